@@ -1,0 +1,153 @@
+// Package catalog turns names as they are uploaded into the keys under which results are charted.
+//
+// Models, hardware and the rest are data: a name that the catalog doesn't know is tidied by the same rules and becomes
+// its own key. Normalising a key gives that key, so an export can be uploaded again.
+package catalog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"paretoboard/internal/model"
+)
+
+// Kind is a field of a series whose names the catalog holds.
+type Kind string
+
+// The kinds.
+const (
+	Model     Kind = "model"
+	Workload  Kind = "workload"
+	Hardware  Kind = "hardware"
+	Framework Kind = "framework"
+	Precision Kind = "precision"
+	Spec      Kind = "spec"
+)
+
+// Kinds lists every kind.
+var Kinds = []Kind{Model, Workload, Hardware, Framework, Precision, Spec}
+
+// Of returns this kind's name in a series.
+func (k Kind) Of(s model.Series) string { return *k.field(&s) }
+
+func (k Kind) field(s *model.Series) *string {
+	switch k {
+	case Model:
+		return &s.Model
+	case Workload:
+		return &s.Workload
+	case Hardware:
+		return &s.Hardware
+	case Framework:
+		return &s.Framework
+	case Precision:
+		return &s.Precision
+	default:
+		return &s.Spec
+	}
+}
+
+// Entry describes one key.
+type Entry struct {
+	Kind Kind   `json:"kind"`
+	Key  string `json:"key"`
+	// Name is the key as people write it.
+	Name   string `json:"name"`
+	Vendor string `json:"vendor"`
+	// KW is the all-in power of one GPU, or 0 where it is unknown.
+	KW float64 `json:"kw,omitzero"`
+	// Aliases are other names of the key, in the form that [Tidy] gives.
+	Aliases []string `json:"aliases"`
+}
+
+type name struct {
+	kind Kind
+	text string
+}
+
+// Catalog is a set of entries. It never changes, and is safe for concurrent use.
+type Catalog struct {
+	entries []Entry
+	byKey   map[name]*Entry
+	// keys maps every known name to its key.
+	keys map[name]string
+}
+
+// New makes a catalog. An alias wins over a key, which is how two names are merged.
+func New(entries []Entry) *Catalog {
+	c := &Catalog{entries: slices.Clone(entries), byKey: map[name]*Entry{}, keys: map[name]string{}}
+	slices.SortFunc(c.entries, func(a, b Entry) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Key, b.Key)) })
+	for i := range c.entries {
+		entry := &c.entries[i]
+		c.byKey[name{entry.Kind, entry.Key}] = entry
+		c.keys[name{entry.Kind, entry.Key}] = entry.Key
+	}
+	for _, entry := range c.entries {
+		for _, alias := range entry.Aliases {
+			c.keys[name{entry.Kind, alias}] = entry.Key
+		}
+	}
+	return c
+}
+
+// Entries lists the entries by kind and key.
+func (c *Catalog) Entries() []Entry { return c.entries }
+
+// Entry returns the entry of a key.
+func (c *Catalog) Entry(kind Kind, key string) (Entry, bool) {
+	if entry, ok := c.byKey[name{kind, key}]; ok {
+		return *entry, true
+	}
+	return Entry{}, false
+}
+
+// Name returns the display name of a key, which is the key itself where the catalog has none.
+func (c *Catalog) Name(kind Kind, key string) string {
+	entry, _ := c.Entry(kind, key)
+	return cmp.Or(entry.Name, key)
+}
+
+// Label names a series for people without its model and workload, such as "B200 SGLang FP4 MTP".
+func (c *Catalog) Label(s model.Series) string {
+	if s.Spec != model.NoSpec {
+		s.Spec = c.Name(Spec, s.Spec)
+	}
+	words := []string{c.Name(Hardware, s.Hardware), c.Name(Framework, s.Framework), c.Name(Precision, s.Precision)}
+	return strings.Join(append(words, s.Options()...), " ")
+}
+
+// KW returns the all-in power per GPU of the hardware that has one.
+func (c *Catalog) KW() map[string]float64 {
+	power := map[string]float64{}
+	for _, entry := range c.entries {
+		if entry.Kind == Hardware && entry.KW > 0 {
+			power[entry.Key] = entry.KW
+		}
+	}
+	return power
+}
+
+// Normalize replaces the names of a series by their keys.
+func (c *Catalog) Normalize(s model.Series) model.Series {
+	for _, kind := range Kinds {
+		field := kind.field(&s)
+		*field = c.Key(kind, *field)
+	}
+	s.Spec = cmp.Or(s.Spec, model.NoSpec)
+	s.Variant = strings.TrimSpace(s.Variant)
+	return s
+}
+
+// lookup follows a tidy name through its aliases. There is more than one step where a key was merged into another.
+func (c *Catalog) lookup(kind Kind, text string) (string, bool) {
+	key, ok := c.keys[name{kind, text}]
+	for range len(c.entries) {
+		next := c.keys[name{kind, key}]
+		if !ok || next == key {
+			break
+		}
+		key = next
+	}
+	return key, ok
+}

@@ -1,0 +1,121 @@
+// Package curve decides which results stand for a series.
+//
+// Within a run, [Resolve] picks the result that stands for each point. Across runs, [Summary.Then] replaces or extends
+// the curve before. Both depend only on the set of results, never on the order in which they came, and that is what
+// makes uploads commute.
+package curve
+
+import (
+	"cmp"
+	"slices"
+
+	"paretoboard/internal/model"
+)
+
+// Curve is the results that stand for a series at one time.
+type Curve struct {
+	Series model.Series
+	// Run made the curve. In mode append, some of the points come from earlier runs.
+	Run *model.Run
+	// Points are in the order of [model.Point.Compare].
+	Points []Standing
+	// Narrowed is true where a published run narrowed the curve before it.
+	Narrowed bool
+}
+
+// Standing is the result that stands for a point.
+type Standing struct {
+	*model.Result
+	// Repeats holds the point's other measurements in the same attempt, by rising throughput.
+	Repeats []*model.Result
+}
+
+// Images lists the images that the curve's points were served from. More than one means that recipes are mixed.
+func (c *Curve) Images() []string {
+	var images []string
+	for _, point := range c.Points {
+		if image := point.Recipe.Image; image != "" && !slices.Contains(images, image) {
+			images = append(images, image)
+		}
+	}
+	slices.Sort(images)
+	return images
+}
+
+// Then returns the curve that follows c once a run with these points is published. c may be nil.
+func (c *Curve) Then(own *Curve) *Curve {
+	if c == nil || own.Run.Mode == model.Replace {
+		return own
+	}
+	measured := make(map[model.Point]bool, len(own.Points))
+	for _, point := range own.Points {
+		measured[point.Point] = true
+	}
+	next := &Curve{Series: own.Series, Run: own.Run, Points: slices.Clone(own.Points)}
+	for _, point := range c.Points {
+		if !measured[point.Point] {
+			next.Points = append(next.Points, point)
+		}
+	}
+	SortPoints(next.Points)
+	return next
+}
+
+// SortPoints puts standing results in the order of their points.
+func SortPoints(points []Standing) {
+	slices.SortFunc(points, func(a, b Standing) int { return a.Point.Compare(b.Point) })
+}
+
+// Resolve picks the result that stands for each point, among the results of one series in one run.
+// Failed and withdrawn results count for nothing; of the rest, the highest attempt at the point wins.
+func Resolve(results []*model.Result) []Standing {
+	counting := slices.DeleteFunc(slices.Clone(results), func(r *model.Result) bool { return !r.Counts() })
+	slices.SortFunc(counting, func(a, b *model.Result) int {
+		return cmp.Or(a.Point.Compare(b.Point), cmp.Compare(b.Attempt, a.Attempt))
+	})
+
+	points := make([]Standing, 0, len(counting))
+	for len(counting) > 0 {
+		first := counting[0]
+		atPoint := leading(counting, func(r *model.Result) bool { return r.Point == first.Point })
+		latest := leading(counting[:atPoint], func(r *model.Result) bool { return r.Attempt == first.Attempt })
+		points = append(points, median(measurements(counting[:latest:latest])))
+		counting = counting[atPoint:]
+	}
+	return points
+}
+
+// leading counts the results at the front that are alike.
+func leading(results []*model.Result, alike func(*model.Result) bool) int {
+	n := 0
+	for n < len(results) && alike(results[n]) {
+		n++
+	}
+	return n
+}
+
+// measurements keeps the fullest of each set of results that report one measurement, and sorts them by their values.
+func measurements(results []*model.Result) []*model.Result {
+	if len(results) == 1 {
+		return results
+	}
+	slices.SortFunc(results, func(a, b *model.Result) int {
+		return cmp.Or(cmp.Compare(b.Fullness(), a.Fullness()), a.CompareValues(b), cmp.Compare(a.ID, b.ID))
+	})
+	var seen Index
+	var distinct []*model.Result
+	for _, r := range results {
+		if seen.Find(r, r.Agrees) == nil {
+			seen.Add(r)
+			distinct = append(distinct, r)
+		}
+	}
+	slices.SortStableFunc(distinct, (*model.Result).CompareValues)
+	return distinct
+}
+
+// median lets the middle of sorted repeats stand, or the lower of the middle two, so that a chart shows a real measurement.
+func median(repeats []*model.Result) Standing {
+	middle := (len(repeats) - 1) / 2
+	return Standing{Result: repeats[middle], Repeats: slices.Concat(repeats[:middle], repeats[middle+1:])}
+}

@@ -1,0 +1,46 @@
+package model
+
+import (
+	"slices"
+	"time"
+)
+
+// Scope says what a token may do. Each scope includes the ones before it in [Scopes].
+type Scope string
+
+// The scopes.
+const (
+	ScopeRead Scope = "read"
+	// ScopeCandidate can write to candidate runs only, which makes it safe to give to pull-request CI.
+	ScopeCandidate Scope = "candidate"
+	ScopePublish   Scope = "publish"
+	ScopeAdmin     Scope = "admin"
+)
+
+// Scopes lists the scopes, smallest first.
+var Scopes = []Scope{ScopeRead, ScopeCandidate, ScopePublish, ScopeAdmin}
+
+// Includes reports whether the scope is enough for what needs another. The empty scope includes none.
+func (s Scope) Includes(needed Scope) bool {
+	return slices.Index(Scopes, s) >= max(slices.Index(Scopes, needed), 0)
+}
+
+// Token is a named right of access. Its secret is shown once, and only a hash of it is kept.
+type Token struct {
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	Scope     Scope     `json:"scope"`
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// Event records who changed what, and when.
+type Event struct {
+	Time time.Time `json:"time"`
+	// Token is the name of the token that made the change.
+	Token string `json:"token"`
+	// Action is a noun and a verb, such as "run.retract".
+	Action string `json:"action"`
+	// Subject is the id or name of what changed.
+	Subject string `json:"subject"`
+	Detail  string `json:"detail"`
+}

@@ -1,0 +1,46 @@
+package model
+
+// Upload is one request's worth of results, read and checked, on its way to the store.
+type Upload struct {
+	// Filename names the file for people. It may be empty.
+	Filename string
+	// Runs holds what the upload states of each run that its results belong to, once for each id.
+	Runs    []*Run
+	Results []*Result
+}
+
+// Receipt says what an upload did.
+type Receipt struct {
+	// Upload is the id by which the upload can be withdrawn. A dry run has none.
+	Upload string `json:"upload"`
+	DryRun bool   `json:"dry_run"`
+	Added  int    `json:"added"`
+	// Unchanged counts the rows that were stored already.
+	Unchanged int `json:"unchanged"`
+	// Failed counts the failed results among the added.
+	Failed int `json:"failed"`
+	// Skipped counts the invalid rows that were left out on request, and Problems says what was wrong with them.
+	Skipped  int       `json:"skipped"`
+	Problems []Problem `json:"problems"`
+	// Ignored names the files of an archive that hold no results.
+	Ignored []string `json:"ignored"`
+	Runs    []string `json:"runs"`
+	// Series counts the upload's results under their names in the catalog.
+	Series   []SeriesCount `json:"series"`
+	Warnings []Warning     `json:"warnings"`
+	// Link is the path and query of the page that shows the upload, relative to the server's address.
+	Link string `json:"link"`
+}
+
+// SeriesCount is the number of results that an upload has in one series.
+type SeriesCount struct {
+	Series
+	Results int `json:"results"`
+}
+
+// Warning is a doubt about data that was stored all the same.
+type Warning struct {
+	// Code is a stable word for programs, such as "no_date".
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
