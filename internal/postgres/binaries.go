@@ -42,7 +42,10 @@ type finder struct {
 func systemFinder() finder {
 	var dirs []string
 	if program, err := exec.LookPath("postgres"); err == nil {
-		dirs = append(dirs, filepath.Dir(program))
+		// It may be a link, made without the programs that belong beside it.
+		if program, err := filepath.EvalSymlinks(program); err == nil {
+			dirs = append(dirs, filepath.Dir(program))
+		}
 	}
 	for _, pattern := range installPatterns {
 		matches, _ := filepath.Glob(pattern) // fails only on a malformed pattern
