@@ -220,7 +220,8 @@ func TestAnInterruptedFirstStartLeavesNoCluster(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	go func() {
-		for len(drafts()) == 0 && sleep(ctx, time.Millisecond) == nil {
+		for len(drafts()) == 0 && ctx.Err() == nil {
+			time.Sleep(time.Millisecond)
 		}
 		cancel()
 	}()

@@ -83,6 +83,16 @@ func TestStartRightAfterAKill(t *testing.T) {
 	wantAnswer(t, mustStart(t, testOptions(dir)).URL("postgres"), "SELECT count(*) FROM starts", "5")
 }
 
+func TestStartAfterBothAreKilled(t *testing.T) {
+	t.Parallel()
+	dir := reachableDir(t)
+	url, kill := startServer(t, dir)
+	wantAnswer(t, url, "CREATE TABLE kept AS SELECT 7 AS n", "")
+	must(t, syscall.Kill(postmasterPID(t, dir), syscall.SIGKILL))
+	kill()
+	wantAnswer(t, mustStart(t, testOptions(dir)).URL("postgres"), "SELECT n FROM kept", "7")
+}
+
 func TestStartWaitsForASlowPredecessor(t *testing.T) {
 	t.Parallel()
 	dir := reachableDir(t)
@@ -90,7 +100,6 @@ func TestStartWaitsForASlowPredecessor(t *testing.T) {
 	wantAnswer(t, url, "CREATE TABLE kept AS SELECT 7 AS n", "")
 
 	// A postmaster can't finish its shutdown while its checkpointer is frozen.
-	// The frozen process is not in the postmaster's group, so orphaning doesn't wake it.
 	answer, err := query(t.Context(), url, "SELECT pid FROM pg_stat_activity WHERE backend_type = 'checkpointer'")
 	must(t, err)
 	var checkpointer int
