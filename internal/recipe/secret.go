@@ -1,0 +1,91 @@
+package recipe
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Mask stands in for a secret.
+const Mask = "REDACTED"
+
+var (
+	// secretName matches a name in lower case, with underscores between its words.
+	secretName = regexp.MustCompile(`(?:^|_)(?:secrets?|password|passwd|passphrase|credentials?|apikey|authorization|` +
+		`(?:api|access|private|license)_keys?|(?:hf|hub|auth|api|access)_?tokens?)(?:_|$)|(?:password|secret)$|(?:^|_)(?:pass|pwd|pat|auth|cookie|dsn)$`)
+	// doubtfulName is a secret's as often as a setting's: GITHUB_TOKEN, but MAX_PREFILL_TOKEN.
+	doubtfulName = regexp.MustCompile(`(?:^|_)(?:token|key)$`)
+	// modelToken names a token of the model's vocabulary.
+	modelToken = regexp.MustCompile(`(?:^|_)(?:per|eos|bos|pad|unk|mask|stop|start|end|first|image|special)_token$`)
+	// plainValue is a switch or a small number.
+	plainValue = regexp.MustCompile(`^(?i:\d{1,6}|true|false|on|off|auto)$`)
+	wordBreak  = regexp.MustCompile(`[^a-z0-9]+`)
+
+	// keyShape matches the keys of Hugging Face, OpenAI and its imitators, NVIDIA, GitHub, GitLab, Slack, AWS and Google, and JWTs.
+	keyShape = regexp.MustCompile(`\b(?:hf_[A-Za-z0-9]{20,}|(?:sk|nvapi|glpat|xox[abprs])-[\w-]{16,}|gh[opsur]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|` +
+		`A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)|(?s:-----BEGIN [A-Z ]*PRIVATE KEY-----.*)`)
+	urlPassword = regexp.MustCompile(`(://[^/\s:@]*:)[^/\s]+@`)
+	bearer      = regexp.MustCompile(`\b((?i:bearer)\s+|Basic\s+)[\w.~+/=-]+`)
+	// innerName finds names within a word: in JSON, a header, a URL's query, docker's -e NAME=value or a quoted command.
+	innerName  = regexp.MustCompile(`(--[\w.-]+)\s+["']?|([\w.-]+)["']?\s*[=:]\s*["']?`)
+	innerValue = regexp.MustCompile(`^[^\s"'&,;{}\[\]]+`)
+)
+
+// IsSecret reports whether a flag, variable or field with this name and value looks like a secret.
+func IsSecret(name, value string) bool {
+	name = wordBreak.ReplaceAllString(strings.ToLower(name), "_")
+	if value == "" || modelToken.MatchString(name) {
+		return false
+	}
+	return secretName.MatchString(name) || doubtfulName.MatchString(name) && !plainValue.MatchString(value)
+}
+
+// maskCommand masks the secrets among the words of a command.
+func maskCommand(words []string) []string {
+	masked := make([]string, len(words))
+	flag := "" // the flag whose values follow
+	for i, word := range words {
+		name, value, joined := strings.Cut(word, "=")
+		switch {
+		case isFlag(word) && joined:
+			masked[i], flag = maskShapes(name)+"="+maskValue(name, value), ""
+		case isFlag(word):
+			masked[i], flag = maskShapes(word), word
+		case variablePattern.MatchString(word) && !IsSecret(flag, word):
+			masked[i] = name + "=" + maskValue(name, value)
+		default:
+			masked[i] = maskValue(flag, word)
+		}
+	}
+	return masked
+}
+
+func maskValue(name, value string) string {
+	if IsSecret(name, value) {
+		return Mask
+	}
+	return maskInnerNames(maskShapes(value))
+}
+
+// maskShapes masks what is a secret under any name.
+func maskShapes(text string) string {
+	text = keyShape.ReplaceAllString(text, Mask)
+	text = urlPassword.ReplaceAllString(text, "${1}"+Mask+"@")
+	return bearer.ReplaceAllString(text, "${1}"+Mask)
+}
+
+func maskInnerNames(text string) string {
+	var masked strings.Builder
+	for {
+		match := innerName.FindStringSubmatchIndex(text)
+		if match == nil {
+			return masked.String() + text
+		}
+		name := text[max(match[2], match[4]):max(match[3], match[5])]
+		masked.WriteString(text[:match[1]])
+		text = text[match[1]:]
+		if value := innerValue.FindString(text); IsSecret(name, value) {
+			masked.WriteString(Mask)
+			text = text[len(value):]
+		}
+	}
+}

@@ -1,0 +1,142 @@
+package recipe
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+var (
+	errTooLong  = fmt.Errorf("is over the limit of %d KiB: shorten it", MaxLength>>10)
+	errCompound = errors.New("holds more than one command: give only the one that starts the server, and put quotes around a value with ; or &")
+
+	plainWord = regexp.MustCompile(`^[A-Za-z0-9_@%+=:,./-]+$`)
+)
+
+// Quote writes a word so that a POSIX shell reads it back unchanged.
+func Quote(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+// Join writes words as a command line for a POSIX shell.
+func Join(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = Quote(word)
+	}
+	if len(words) > 0 && quoted[0] == words[0] && (syntax.IsKeyword(words[0]) || words[0] == "elif") {
+		quoted[0] = "'" + words[0] + "'"
+	}
+	return strings.Join(quoted, " ")
+}
+
+// splitCommand returns the variables that a text sets, and the words of its command. Nothing is expanded: "$MODEL"
+// stays as it is written. Comments, redirections and whatever the command is piped into are left out.
+func splitCommand(text string) (variables []Setting, words []string, err error) {
+	if len(text) > MaxLength {
+		return nil, nil, errTooLong
+	}
+	if strings.TrimSpace(text) == "" {
+		return nil, nil, nil
+	}
+	script := script{text: text}
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(text), "")
+	if err != nil {
+		return nil, nil, fmt.Errorf("a shell couldn't read it (%w): check its quotes", err)
+	}
+	for _, statement := range file.Stmts {
+		if err := script.add(statement); err != nil {
+			return nil, nil, err
+		}
+	}
+	return script.variables, script.words, nil
+}
+
+// script gathers the statements of a text into one command.
+type script struct {
+	text      string
+	variables []Setting
+	words     []string
+}
+
+func (s *script) add(statement *syntax.Stmt) error {
+	switch command := statement.Cmd.(type) {
+	case nil:
+		return nil
+	case *syntax.CallExpr:
+		return s.addCall(command)
+	case *syntax.BinaryCmd:
+		if err := s.add(command.X); err != nil || command.Op == syntax.Pipe {
+			return err
+		}
+		return s.add(command.Y)
+	default:
+		return errCompound
+	}
+}
+
+func (s *script) addCall(call *syntax.CallExpr) error {
+	var words []string
+	for _, assignment := range call.Assigns {
+		value := ""
+		if assignment.Value != nil {
+			value = s.unquote(assignment.Value.Parts, false)
+		}
+		if assignment.Name != nil {
+			words = append(words, assignment.Name.Value+"="+value)
+		}
+	}
+	for _, argument := range call.Args {
+		words = append(words, s.unquote(argument.Parts, false))
+	}
+
+	for ; len(words) > 0; words = words[1:] {
+		if variablePattern.MatchString(words[0]) {
+			name, value, _ := strings.Cut(words[0], "=")
+			s.variables = append(s.variables, Setting{Name: name, Value: value})
+		} else if words[0] != "export" && words[0] != "env" {
+			break
+		}
+	}
+	// A list of flags, one a line, needs no backslashes.
+	if len(s.words) > 0 && len(words) > 0 && !isFlag(words[0]) {
+		return errCompound
+	}
+	s.words = append(s.words, words...)
+	return nil
+}
+
+func (s *script) unquote(parts []syntax.WordPart, inDoubleQuotes bool) string {
+	var word strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			word.WriteString(unescape(part.Value, inDoubleQuotes))
+		case *syntax.SglQuoted:
+			word.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			word.WriteString(s.unquote(part.Parts, true))
+		default:
+			end := min(int(part.End().Offset()), len(s.text))
+			word.WriteString(s.text[min(int(part.Pos().Offset()), end):end])
+		}
+	}
+	return strings.ReplaceAll(word.String(), "\r", "")
+}
+
+func unescape(literal string, inDoubleQuotes bool) string {
+	var text strings.Builder
+	for i := 0; i < len(literal); i++ {
+		if literal[i] == '\\' && i+1 < len(literal) && (!inDoubleQuotes || strings.IndexByte("$`\"\\", literal[i+1]) >= 0) {
+			i++
+		}
+		text.WriteByte(literal[i])
+	}
+	return text.String()
+}
