@@ -22,8 +22,9 @@ var layers = [][]string{
 	{"cmd"},
 	{"server"},
 	{"store", "web"},
-	{"internal/reader", "internal/export", "internal/plan", "internal/demo"},
+	{"internal/reader", "internal/export", "internal/demo"},
 	{"internal/analysis", "internal/coverage", "internal/quality"},
+	{"internal/plan"},
 	{"internal/curve", "internal/catalog"},
 	leaves,
 }
@@ -31,6 +32,7 @@ var layers = [][]string{
 // leaves import nothing of the project's.
 var leaves = []string{
 	"internal/frontier", "internal/model", "internal/spreadsheet", "migrations", "internal/postgres", "internal/prerequisite",
+	"internal/markdown",
 }
 
 // importers names the only packages that may import each of these. Those with

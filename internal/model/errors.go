@@ -39,7 +39,9 @@ const MaxProblems = 100
 type Problem struct {
 	File string `json:"file"`
 	// Row counts from 1, and is 0 for a problem of the whole file.
-	Row     int    `json:"row"`
+	Row int `json:"row"`
+	// Line counts from 1. It is given for a file that people write by hand and that has no rows, such as a plan.
+	Line    int    `json:"line,omitzero"`
 	Field   string `json:"field"`
 	Message string `json:"message"`
 }
@@ -49,6 +51,9 @@ func (p Problem) String() string {
 	var parts []string
 	if p.File != "" {
 		parts = append(parts, p.File)
+	}
+	if p.Line > 0 {
+		parts = append(parts, "line "+strconv.Itoa(p.Line))
 	}
 	if p.Row > 0 {
 		parts = append(parts, "row "+strconv.Itoa(p.Row))

@@ -1,0 +1,230 @@
+// Package coverage holds what was measured against what was planned, and says what is worth measuring next.
+//
+// [Survey] lays each series out as a [Grid] of layouts and loads. [Grid.Advise] reads the grid and the series' recent
+// curves for points to drop and points to try, and [Backtest] checks on history what dropping them would have cost.
+// Everything here is judged on the default axes: the workload's interactivity, and total throughput per GPU.
+package coverage
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"paretoboard/internal/curve"
+	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
+	"paretoboard/internal/plan"
+)
+
+// Record is what has been measured of a series.
+type Record struct {
+	Series model.Series
+	// Curves holds the curve after each recent run, oldest first. The last is the one to survey.
+	Curves []*curve.Curve
+	// Failed holds the failed results of the runs that the last curve draws on, and of later ones.
+	Failed []*model.Result
+}
+
+// State says what became of a point.
+type State string
+
+// The states.
+const (
+	Frontier  State = "frontier"
+	Dominated State = "dominated"
+	// Unplaced is a result that lacks interactivity or throughput, so it is neither on the frontier nor inside it.
+	Unplaced State = "unplaced"
+	Failed   State = "failed"
+	// Missing is a planned point with no result.
+	Missing State = "missing"
+	// Unplanned is a result that no current plan asks for. There are none until there is a plan.
+	Unplanned State = "unplanned"
+)
+
+// States lists the states in the order in which they are shown.
+var States = []State{Frontier, Dominated, Unplaced, Unplanned, Failed, Missing}
+
+// Grid is the planned and the measured points of a series.
+type Grid struct {
+	Record
+	// Sweeps are the entries of current plans whose results land in the series.
+	Sweeps []plan.Sweep
+	// Rows are in the order of their layouts.
+	Rows []*Row
+}
+
+// Row is the points of one layout with one kind of KV offloading.
+type Row struct {
+	Layout    model.Layout
+	KVOffload string
+	// Cells are in the order of their loads.
+	Cells []*Cell
+}
+
+// Label names the row for people.
+func (r *Row) Label() string { return plan.Describe(r.Layout, "", r.KVOffload) }
+
+// Cell is one load of a row.
+type Cell struct {
+	Row         *Row
+	Concurrency int
+	RequestRate float64
+	State       State
+	// Sweep is the entry that plans the point, or nil.
+	Sweep *plan.Sweep
+	// Result is nil for a missing point. Of results that differ only in their fingerprint, it is the best.
+	Result *model.Result
+	// Place is where the result is on the default axes, and is zero where it isn't.
+	Place      frontier.Point
+	OnFrontier bool
+	// Inside is the share of the frontier's throughput that the result falls short by, at its own interactivity.
+	Inside float64
+}
+
+// Survey makes a grid of each series that is planned or measured, in the order of the series.
+// With planned false there is no plan at all, so no result is held to be unplanned.
+func Survey(records []Record, sweeps []plan.Sweep, planned bool) []*Grid {
+	grids := map[model.Series]*Grid{}
+	for _, record := range records {
+		grids[record.Series] = &Grid{Record: record}
+	}
+	measured := maps.Clone(grids)
+	for _, sweep := range sweeps {
+		series := sweep.Series
+		// CI that doesn't pass a job's variant on puts the results of all the recipes in the series that they share.
+		if measured[series] == nil && measured[sweep.Stated()] != nil {
+			series = sweep.Stated()
+		}
+		if grids[series] == nil {
+			grids[series] = &Grid{Record: Record{Series: series}}
+		}
+		grids[series].Sweeps = append(grids[series].Sweeps, sweep)
+	}
+	for _, grid := range grids {
+		grid.fill(planned)
+	}
+	return slices.SortedFunc(maps.Values(grids), func(a, b *Grid) int { return a.Series.Compare(b.Series) })
+}
+
+// Current is the curve that the grid shows, or nil where the series has none.
+func (r Record) Current() *curve.Curve {
+	if len(r.Curves) == 0 {
+		return nil
+	}
+	return r.Curves[len(r.Curves)-1]
+}
+
+// Cells lists the cells row by row.
+func (g *Grid) Cells() []*Cell {
+	var cells []*Cell
+	for _, row := range g.Rows {
+		cells = append(cells, row.Cells...)
+	}
+	return cells
+}
+
+// Recipes lists the keys of the recipes that plan the series.
+func (g *Grid) Recipes() []string {
+	keys := make([]string, len(g.Sweeps))
+	for i, sweep := range g.Sweeps {
+		keys[i] = sweep.Recipe.Key
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// Tally counts cells.
+type Tally struct {
+	// Planned counts those that a plan asks for, and Lacking those of them that are missing or failed.
+	Planned, Lacking int
+	States           map[State]int
+}
+
+// Count tallies the cells of grids.
+func Count(grids ...*Grid) Tally {
+	tally := Tally{States: map[State]int{}}
+	for _, grid := range grids {
+		for _, cell := range grid.Cells() {
+			tally.States[cell.State]++
+			if cell.Sweep != nil {
+				tally.Planned++
+			}
+			if cell.Lacking() {
+				tally.Lacking++
+			}
+		}
+	}
+	return tally
+}
+
+// Lacking reports whether the point is planned and has no successful result.
+func (c *Cell) Lacking() bool { return c.Sweep != nil && (c.State == Missing || c.State == Failed) }
+
+func (g *Grid) fill(planned bool) {
+	cells := measure(g.Current())
+	for _, result := range g.Failed {
+		if key := slotOf(result.Point); cells[key] == nil {
+			cells[key] = &Cell{Result: result, State: Failed}
+		}
+	}
+	match(cells, g.Sweeps)
+
+	var row *Row
+	for _, key := range slices.SortedFunc(maps.Keys(cells), slot.compare) {
+		if row == nil || row.Layout != key.layout || row.KVOffload != key.offload {
+			row = &Row{Layout: key.layout, KVOffload: key.offload}
+			g.Rows = append(g.Rows, row)
+		}
+		cell := cells[key]
+		cell.Row, cell.Concurrency, cell.RequestRate = row, key.concurrency, key.rate
+		if planned && cell.Sweep == nil && cell.State != Failed {
+			cell.State = Unplanned
+		}
+		row.Cells = append(row.Cells, cell)
+	}
+}
+
+// slot is a point without its fingerprint, which no plan can know, and which changes with every flag.
+type slot struct {
+	layout      model.Layout
+	offload     string
+	concurrency int
+	rate        float64
+}
+
+func slotOf(p model.Point) slot { return slot{p.Layout, p.KVOffload, p.Concurrency, p.RequestRate} }
+
+func (s slot) compare(other slot) int {
+	return cmp.Or(
+		s.layout.Compare(other.layout),
+		cmp.Compare(s.offload, other.offload),
+		cmp.Compare(s.concurrency, other.concurrency),
+		cmp.Compare(s.rate, other.rate),
+	)
+}
+
+func (c *Cell) slot() slot { return slot{c.Row.Layout, c.Row.KVOffload, c.Concurrency, c.RequestRate} }
+
+// measure places the results of a curve, which may be nil, against its frontier.
+func measure(c *curve.Curve) map[slot]*Cell {
+	cells := map[slot]*Cell{}
+	if c == nil {
+		return cells
+	}
+	for _, point := range c.Points {
+		cells[slotOf(point.Point)] = &Cell{Result: point.Result, State: Unplaced}
+	}
+	plot := c.Plot(curve.Axes{}, model.Costs{})
+	front := frontier.Of(plot.XY())
+	for _, point := range plot.Placed {
+		cell := &Cell{Result: point.Result, State: Frontier, Place: frontier.Point{X: point.X, Y: point.Y}, OnFrontier: point.OnFrontier}
+		if !point.OnFrontier {
+			cell.State, cell.Inside = Dominated, 1-point.Y/front.At(point.X).Y
+		}
+		key := slotOf(point.Point)
+		if other := cells[key]; other.State == Unplaced || cell.OnFrontier || cell.Inside < other.Inside {
+			cells[key] = cell
+		}
+	}
+	return cells
+}

@@ -1,0 +1,23 @@
+// Package markdown keeps users' text from acting as markup in GitHub's Markdown, where it could link, notify or break a table.
+package markdown
+
+import "strings"
+
+// Code writes text as a code span for a paragraph, a heading or a list. GitHub finds no mention, link or HTML in one.
+func Code(text string) string {
+	text = strings.Join(strings.Fields(text), " ")
+	if text == "" {
+		return ""
+	}
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	if fence != "`" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// Cell is [Code] for a cell of a table, which a pipe would end even inside a code span.
+func Cell(text string) string { return strings.ReplaceAll(Code(text), "|", `\|`) }

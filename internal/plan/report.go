@@ -1,0 +1,104 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+
+	"paretoboard/internal/markdown"
+)
+
+const noChanges = "No recipe's points or image changed."
+
+// Text writes the diff for a terminal.
+func (d Diff) Text() string {
+	if len(d.Recipes) == 0 {
+		return noChanges + "\n"
+	}
+	var text strings.Builder
+	for _, recipe := range d.Recipes {
+		fmt.Fprintf(&text, "%s: %s\n", recipe.Key, recipe.summary())
+		for _, field := range recipe.Fields {
+			fmt.Fprintf(&text, "  %s: %s → %s\n", field.Key, cmp.Or(field.Before, "none"), cmp.Or(field.After, "none"))
+		}
+		table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+		for _, layout := range recipe.Layouts {
+			if len(layout.Dropped) > 0 {
+				fmt.Fprintf(table, "  - %s\t%s\t%s\n", layout.Workload, layout.Layout, Join(layout.Dropped))
+			}
+			if len(layout.Added) > 0 {
+				fmt.Fprintf(table, "  + %s\t%s\t%s\n", layout.Workload, layout.Layout, Join(layout.Added))
+			}
+		}
+		_ = table.Flush() // A strings.Builder takes whatever it is given.
+		text.WriteString("\n")
+	}
+	return text.String() + d.summary() + "\n"
+}
+
+// Markdown writes the diff for a comment on a pull request.
+func (d Diff) Markdown() string {
+	if len(d.Recipes) == 0 {
+		return noChanges + "\n"
+	}
+	var text strings.Builder
+	fmt.Fprintf(&text, "**%s**\n", d.summary())
+	for _, recipe := range d.Recipes {
+		fmt.Fprintf(&text, "\n### %s\n\n- %s\n", markdown.Code(recipe.Key), recipe.summary())
+		for _, field := range recipe.Fields {
+			fmt.Fprintf(&text, "- %s: %s → %s\n", field.Key, cmp.Or(markdown.Code(field.Before), "none"), cmp.Or(markdown.Code(field.After), "none"))
+		}
+		if len(recipe.Layouts) > 0 {
+			text.WriteString("\n| Workload | Layout | Concurrency added | Concurrency dropped |\n| --- | --- | --- | --- |\n")
+		}
+		for _, layout := range recipe.Layouts {
+			fmt.Fprintf(&text, "| %s | %s | %s | %s |\n", layout.Workload, markdown.Cell(layout.Layout), Join(layout.Added), Join(layout.Dropped))
+		}
+	}
+	return text.String()
+}
+
+func (d Diff) summary() string {
+	return fmt.Sprintf("Changed: %d of %s. In all: %s, %s.", len(d.Recipes), counted(d.After.Recipes+d.removed(), "recipe"),
+		fromTo(d.Before.Points, d.After.Points, "point"), fromTo(d.Before.Jobs, d.After.Jobs, "job"))
+}
+
+// removed counts the recipes that only the old plan has.
+func (d Diff) removed() int {
+	n := 0
+	for _, recipe := range d.Recipes {
+		n += 1 - recipe.After.Recipes
+	}
+	return n
+}
+
+func (r RecipeDiff) summary() string {
+	switch {
+	case r.Before.Recipes == 0:
+		return "new recipe of " + counted(r.After.Points, "point")
+	case r.After.Recipes == 0:
+		return "removed, with its " + counted(r.Before.Points, "point")
+	case len(r.Layouts) == 0:
+		return fromTo(r.Before.Points, r.After.Points, "point") + ", " + fromTo(r.Before.Jobs, r.After.Jobs, "job")
+	}
+	added, dropped := 0, 0
+	for _, layout := range r.Layouts {
+		added, dropped = added+len(layout.Added), dropped+len(layout.Dropped)
+	}
+	return fmt.Sprintf("%s (%d added, %d dropped)", fromTo(r.Before.Points, r.After.Points, "point"), added, dropped)
+}
+
+func fromTo(before, after int, noun string) string {
+	if before == after {
+		return counted(after, noun)
+	}
+	return fmt.Sprintf("%d → %s", before, counted(after, noun))
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
