@@ -1,0 +1,71 @@
+package web
+
+import (
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+)
+
+// Names gives the display names of some keys, joined by commas.
+func (f Frame) Names(kind catalog.Kind, keys ...string) string {
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		names[i] = f.Catalog.Name(kind, key)
+	}
+	return strings.Join(names, ", ")
+}
+
+// Labels names series that are shown together. A label has the model or workload only where they differ in it.
+func (f Frame) Labels(series []model.Series) map[model.Series]string {
+	var differing []catalog.Kind
+	for _, kind := range []catalog.Kind{catalog.Model, catalog.Workload} {
+		if slices.ContainsFunc(series, func(s model.Series) bool { return kind.Of(s) != kind.Of(series[0]) }) {
+			differing = append(differing, kind)
+		}
+	}
+	labels := make(map[model.Series]string, len(series))
+	for _, s := range series {
+		parts := []string{f.Catalog.Label(s)}
+		for _, kind := range differing {
+			parts = append(parts, f.Catalog.Name(kind, kind.Of(s)))
+		}
+		labels[s] = strings.Join(parts, " · ")
+	}
+	return labels
+}
+
+// SeriesID is a short name for a series that is safe in a URL or an attribute. Links hold it, so it never changes.
+func SeriesID(s model.Series) string {
+	const bits = 40
+	fields := []string{s.Model, s.Workload, s.Hardware, s.Framework, s.Precision, s.Spec, strconv.FormatBool(s.Disagg), s.Variant}
+	return strconv.FormatUint(hash(strings.Join(fields, "\x00"))%(1<<bits), 36)
+}
+
+func hash(text string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(text))
+	return h.Sum64()
+}
+
+// Date writes the day of a time in UTC, as every page does.
+func Date(t time.Time) string { return string(model.DayOf(t)) }
+
+// Load writes a point's concurrency, its request rate, or both.
+func Load(p model.Point) string {
+	rate := strconv.FormatFloat(p.RequestRate, 'g', 4, 64) + " req/s"
+	switch {
+	case p.RequestRate == 0:
+		return strconv.Itoa(p.Concurrency)
+	case p.Concurrency == 0:
+		return rate
+	default:
+		return strconv.Itoa(p.Concurrency) + " at " + rate
+	}
+}
+
+func compareFolded(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) }

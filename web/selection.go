@@ -1,0 +1,188 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+)
+
+// Selection is a page's filter among all the series that it could choose.
+type Selection struct {
+	Frame
+	Filter model.Filter
+	// All holds every series that has a curve, at any date.
+	All          []model.Series
+	Deprecations model.Deprecations
+}
+
+// fitParameter marks a request from the filter controls. When someone picks another model there, the other controls
+// still hold the choices made for the last one. A link, on the other hand, means exactly what it says.
+const fitParameter = "fit"
+
+// A facet is a field of a series that can be filtered on.
+type facet struct {
+	name, label string
+	of          func(model.Series) string
+	get         func(model.Filter) []string
+	set         func(*model.Filter, []string)
+}
+
+func listFacet(name, label string, of func(model.Series) string, list func(*model.Filter) *[]string) facet {
+	return facet{
+		name: name, label: label, of: of,
+		get: func(f model.Filter) []string { return *list(&f) },
+		set: func(f *model.Filter, keys []string) { *list(f) = keys },
+	}
+}
+
+var (
+	modelFacet    = listFacet("model", "Model", catalog.Model.Of, func(f *model.Filter) *[]string { return &f.Models })
+	workloadFacet = listFacet("workload", "Workload", catalog.Workload.Of, func(f *model.Filter) *[]string { return &f.Workloads })
+	// menuFacets narrow a model and workload down. The first three always show, and the rest where they offer a choice.
+	menuFacets = []facet{
+		listFacet("hardware", "Hardware", catalog.Hardware.Of, func(f *model.Filter) *[]string { return &f.Hardware }),
+		listFacet("framework", "Framework", catalog.Framework.Of, func(f *model.Filter) *[]string { return &f.Frameworks }),
+		listFacet("precision", "Precision", catalog.Precision.Of, func(f *model.Filter) *[]string { return &f.Precisions }),
+		listFacet("spec", "Speculation", catalog.Spec.Of, func(f *model.Filter) *[]string { return &f.Specs }),
+		{
+			name: "disagg", label: "Serving",
+			of: func(s model.Series) string { return strconv.FormatBool(s.Disagg) },
+			get: func(f model.Filter) (keys []string) {
+				for _, disagg := range f.Disagg {
+					keys = append(keys, strconv.FormatBool(disagg))
+				}
+				return keys
+			},
+			set: func(f *model.Filter, keys []string) {
+				f.Disagg = nil
+				for _, key := range keys {
+					f.Disagg = append(f.Disagg, key == "true")
+				}
+			},
+		},
+		listFacet("variant", "Variant", func(s model.Series) string { return s.Variant }, func(f *model.Filter) *[]string { return &f.Variants }),
+	}
+	facets = append([]facet{modelFacet, workloadFacet}, menuFacets...)
+)
+
+// Fitted drops the choices that have no data under the ones before them, if the filter controls sent them.
+// It also spells the frame's parameters as the filter's keys, so that links agree with what is shown.
+func (s Selection) Fitted() Selection {
+	fit := s.Query.Has(fitParameter)
+	s.Frame = s.Without(fitParameter)
+	asked := s.Filter
+	s.Filter = model.Filter{AsOf: asked.AsOf}
+	for _, f := range facets {
+		var keys []string
+		for _, key := range f.get(asked) {
+			if !slices.Contains(keys, key) && (!fit || f.name == modelFacet.name || s.with(f, key).Any()) {
+				keys = append(keys, key)
+			}
+		}
+		s = s.with(f, keys...)
+	}
+	return s
+}
+
+// WithDefaults picks a model and a workload where the filter names none: those with the most series, and of
+// deprecated ones only if there are no others.
+func (s Selection) WithDefaults() Selection {
+	for _, f := range []facet{modelFacet, workloadFacet} {
+		if len(f.get(s.Filter)) == 0 && s.Any() {
+			s = s.with(f, s.fullest(f))
+		}
+	}
+	return s
+}
+
+func (s Selection) fullest(f facet) string {
+	current, all := map[string]int{}, map[string]int{}
+	for _, series := range s.Series() {
+		all[f.of(series)]++
+		if s.Deprecations.For(series) == nil {
+			current[f.of(series)]++
+		}
+	}
+	// Of equals, the last in order wins: the newer version of a model, or the longer prompt.
+	return slices.MaxFunc(s.choices(f), func(a, b string) int {
+		return cmp.Or(cmp.Compare(current[a], current[b]), cmp.Compare(all[a], all[b]), cmp.Compare(a, b))
+	})
+}
+
+func (s Selection) with(f facet, keys ...string) Selection {
+	f.set(&s.Filter, keys)
+	s.Frame = s.With(f.name, keys...)
+	return s
+}
+
+// Series lists the series that the filter lets through, at any date.
+func (s Selection) Series() []model.Series {
+	var matching []model.Series
+	for _, series := range s.All {
+		if s.Filter.Matches(series) {
+			matching = append(matching, series)
+		}
+	}
+	return matching
+}
+
+// Any reports whether the filter lets any series through. A page with none shows [NoData].
+func (s Selection) Any() bool { return slices.ContainsFunc(s.All, s.Filter.Matches) }
+
+// choices lists the keys of a facet that have data under the rest of the filter. Nothing narrows the models, and
+// only they narrow the workloads.
+func (s Selection) choices(f facet) []string {
+	others := s.Filter
+	switch f.name {
+	case modelFacet.name:
+		others = model.Filter{}
+	case workloadFacet.name:
+		others = model.Filter{Models: others.Models}
+	default:
+		f.set(&others, nil)
+	}
+	var keys []string
+	for _, series := range s.All {
+		if key := f.of(series); !slices.Contains(keys, key) && others.Matches(series) {
+			keys = append(keys, key)
+		}
+	}
+	slices.SortFunc(keys, func(a, b string) int { return compareFolded(s.choiceName(f, a), s.choiceName(f, b)) })
+	return keys
+}
+
+// offered is the choices, and whatever else is chosen, so that it can be seen and undone.
+func (s Selection) offered(f facet) []string {
+	keys := s.choices(f)
+	for _, key := range f.get(s.Filter) {
+		if !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (s Selection) choiceName(f facet, key string) string {
+	switch {
+	case f.name == "disagg" && key == "true":
+		return "Disaggregated"
+	case f.name == "disagg":
+		return "Aggregated"
+	case key == "":
+		return "None"
+	default:
+		return s.Catalog.Name(catalog.Kind(f.name), key)
+	}
+}
+
+// Heading names the models and workloads, such as "DeepSeek-R1 · 8k1k".
+func (s Selection) Heading() string {
+	models := cmp.Or(s.Names(catalog.Model, s.Filter.Models...), "All models")
+	if len(s.Filter.Workloads) == 0 {
+		return models
+	}
+	return models + " · " + s.Names(catalog.Workload, s.Filter.Workloads...)
+}
