@@ -1,0 +1,184 @@
+package reader
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/reader/record"
+)
+
+// role is what a column does for its row.
+type role uint8
+
+const (
+	// holdsExtra is the role of a column that isn't known: its numbers are kept under its name.
+	holdsExtra role = iota
+	statesField
+	holdsMetric
+	// isUnused is the role of a column that is derived, or that its format's parser reads by itself.
+	isUnused
+)
+
+// column says what to do with the fields of one name.
+type column struct {
+	role   role
+	field  field
+	metric *model.Metric
+	// divisor turns the column's values into the metric's unit.
+	divisor float64
+
+	// The rest is set by [intake.column].
+	extraName     string
+	secret, unfit bool
+	// resembles is the name that may have been meant by that of an unknown column.
+	resembles string
+}
+
+// columns is the table of a format, by [record.Field.Key].
+type columns map[string]*column
+
+var unused = &column{role: isUnused}
+
+func fieldColumn(f field) *column { return &column{role: statesField, field: f} }
+
+func metricColumn(metric *model.Metric, divisor float64) *column {
+	return &column{role: holdsMetric, metric: metric, divisor: divisor}
+}
+
+// statNames gives the statistics under the names that files have for them.
+var statNames = map[string]model.Stat{
+	"mean": model.Mean, "avg": model.Mean, "median": model.Median, "p50": model.Median, "std": model.Std, "std_dev": model.Std,
+	"p75": model.P75, "p90": model.P90, "p95": model.P95, "p99": model.P99, "p99.9": model.P999, "p999": model.P999,
+}
+
+// addFamily adds a column for each statistic of a family of metrics. The pattern has STAT for the statistic's name.
+func (c columns) addFamily(pattern string, family map[model.Stat]*model.Metric, divisor float64) {
+	for name, stat := range statNames {
+		key := strings.Replace(pattern, "STAT", name, 1)
+		if metric, ok := family[stat]; ok {
+			c[key] = metricColumn(metric, divisor)
+		} else {
+			c[key] = unused
+		}
+	}
+}
+
+func (c columns) addUnused(keys ...string) {
+	for _, key := range keys {
+		c[key] = unused
+	}
+}
+
+// apply does with a field what its column says, and reports false if that is nothing but keeping an extra.
+func (r *row) apply(c *column, f record.Field) bool {
+	switch {
+	case c == nil || c.role == holdsExtra:
+		return false
+	case c.role == statesField:
+		r.state(c.field, f)
+	case c.role == holdsMetric:
+		r.measure(c.metric, f, c.divisor)
+	}
+	return true
+}
+
+// readColumns reads each field of the record by a format's table. One that isn't there but is named like a field of
+// ours is taken as that, so that a harness can add "run" or "variant" to any row. Other numbers become extras.
+func (r *row) readColumns(table columns) {
+	for _, f := range r.record.Fields {
+		if !r.apply(table[f.Key], f) && f.Present() {
+			r.readAdded(f)
+		}
+	}
+}
+
+func (r *row) readAdded(f record.Field) {
+	if c := r.intake.column(f.Key); c.role == statesField && c.field.String() == strings.ReplaceAll(f.Key, "-", "_") {
+		r.state(c.field, f)
+	} else {
+		r.extra(f)
+	}
+}
+
+// column returns what a name means in the flat format, and how its values are kept if they are extras.
+func (in *intake) column(key string) *column {
+	if c, ok := in.columns[key]; ok {
+		return c
+	}
+	if len(in.columns) > 2*record.MaxFields {
+		clear(in.columns)
+	}
+	c := &column{}
+	if known := flatColumns[squash(key)]; known != nil {
+		*c = *known
+	} else {
+		c.resembles = nearestName(key)
+	}
+	c.nameExtra(key)
+	in.columns[key] = c
+	return c
+}
+
+// squash leaves the letters and digits of a name, in lower case, so that "TTFT p99.9 (s)" equals "ttft_p999_s".
+func squash(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name)
+}
+
+// vagueNames are names that say too little to be read, with what may have been meant. They match squashed names.
+var vagueNames = []struct {
+	pattern *regexp.Regexp
+	meant   string
+}{
+	{regexp.MustCompile(`^(?:mean|avg|median|p\d+)?ttft(?:mean|avg|median|p\d+)?$|^ttftm?s$`), "ttft_median_s"},
+	{regexp.MustCompile(`^(?:mean|avg|median|p\d+)?tpot(?:mean|avg|median|p\d+)?$|^tpotm?s$`), "tpot_median_s"},
+	{regexp.MustCompile(`^(?:mean|avg|median|p\d+)?itl(?:mean|avg|median|p\d+)?$|^itlm?s$`), "itl_median_s"},
+	{regexp.MustCompile(`^(?:mean|avg|median|p\d+)?(?:e2el?|latency)(?:mean|avg|median|p\d+)?$|^(?:e2el?|latency)m?s$`), "e2e_median_s"},
+	{regexp.MustCompile(`^(?:interactivity|intvty|toks(?:per)?user)$`), "interactivity_median"},
+	{regexp.MustCompile(`^(?:total)?(?:token)?(?:throughput|tput|toks|tokenss|tokensper(?:s|sec|second))(?:toks)?(?:(?:per)?gpu)?(?:toks)?$`), "total_tok_s_per_gpu"},
+	{regexp.MustCompile(`^output(?:token)?(?:throughput|tput|toks)(?:(?:per)?gpu)?$`), "output_tok_s_per_gpu"},
+	{regexp.MustCompile(`^(?:users|clients|batchsize)$`), "concurrency"},
+	{regexp.MustCompile(`^(?:rate|qps|rps)$`), "request_rate"},
+	{regexp.MustCompile(`^gpu$`), "hardware"},
+}
+
+// nearestName returns the field or metric that an unknown name may be a slip for, or nothing.
+func nearestName(name string) string {
+	const shortest, longest = 5, 40 // one slip turns a shorter name into another word
+	name = squash(name)
+	if len(name) > longest {
+		return ""
+	}
+	for _, vague := range vagueNames {
+		if vague.pattern.MatchString(name) {
+			return vague.meant
+		}
+	}
+	for _, known := range flatNames {
+		if len(known.squashed) >= shortest && oneSlipApart(name, known.squashed) {
+			return known.name
+		}
+	}
+	return ""
+}
+
+// oneSlipApart reports whether two names differ by a letter added, dropped, changed or swapped with the next.
+// A digit that differs is no slip: p25 is not p75.
+func oneSlipApart(a, b string) bool {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	if len(a) > 2 || len(b) > 2 || strings.ContainsAny(a+b, "0123456789") {
+		return false
+	}
+	return max(len(a), len(b)) == 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+}

@@ -1,0 +1,150 @@
+package reader
+
+import (
+	"math"
+
+	"paretoboard/internal/model"
+)
+
+// doubt warns about a valid result that is implausible or incomplete.
+func (r *row) doubt(result *model.Result) {
+	m := &result.Metrics
+	successful, _ := m.Get(model.RequestsSuccessful)
+	errored, _ := m.Get(model.RequestsFailed)
+	if result.Failed {
+		r.warn("failed_result", "", "the benchmark failed, so its result is listed but never charted")
+		return
+	}
+	if errored > 0 {
+		r.warn("failed_requests", "", "%.0f of %.0f requests failed, and the metrics are those of the rest", errored, errored+successful)
+	}
+	if x := model.DefaultX(result.Series.Workload); !has(m, x) {
+		r.warn("no_tpot", x.Name, "there is no TPOT to give %s, so the result can't appear on that axis", x.Name)
+	}
+	if !m.Has(model.TotalThroughput) {
+		r.warn("no_total_throughput", "", "there is no %s, so the result can't appear on that axis", model.TotalThroughput.Name)
+	}
+	if needed := result.Layout.NeededGPUs(); needed > result.Layout.GPUs {
+		r.warn("too_few_gpus", "", "the layout %s needs at least %d GPUs, but has %d: if the count is wrong, so is every rate per GPU",
+			result.Layout, needed, result.Layout.GPUs)
+	}
+	r.doubtSum(m)
+	r.doubtLengths(result)
+	if !r.doubtUnits(result) {
+		r.doubtThroughput(result)
+	}
+}
+
+func has(m *model.Metrics, metric *model.Metric) bool {
+	_, ok := metric.Of(m, model.Costs{})
+	return ok
+}
+
+// typical returns the mean of a family of metrics, or else its median, or else 0.
+func typical(m *model.Metrics, family map[model.Stat]*model.Metric) float64 {
+	if mean, ok := m.Get(family[model.Mean]); ok {
+		return mean
+	}
+	median, _ := m.Get(family[model.Median])
+	return median
+}
+
+func (r *row) doubtSum(m *model.Metrics) {
+	const tolerance = 0.02
+	total, hasTotal := m.Get(model.TotalThroughput)
+	output, hasOutput := m.Get(model.OutputThroughput)
+	input, hasInput := m.Get(model.InputThroughput)
+	if hasTotal && (hasOutput && hasInput && math.Abs(output+input-total) > tolerance*total || max(output, input) > (1+tolerance)*total) {
+		r.warn("throughput_sum", "", "the output (%.6g) and input (%.6g) rates don't add up to the total (%.6g): all three should be over all GPUs",
+			output, input, total)
+	}
+}
+
+// lengths returns a result's mean lengths, or else those of its workload. They are 0 where unknown.
+func lengths(result *model.Result) (input, output float64) {
+	input, hasInput := result.Metrics.Get(model.InputTokensMean)
+	output, hasOutput := result.Metrics.Get(model.OutputTokensMean)
+	if hasInput && hasOutput {
+		return input, output
+	}
+	isl, osl, _ := model.Lengths(result.Series.Workload)
+	return float64(isl), float64(osl)
+}
+
+func (r *row) doubtLengths(result *model.Result) {
+	if !result.Metrics.Has(model.InputTokensMean) {
+		return
+	}
+	// A chat template adds some tokens to every prompt, which matters only for short ones.
+	const template = 32
+	isFar := func(mean float64, length int) bool {
+		return math.Abs(mean-float64(length)) > shortfall*float64(length)+template
+	}
+	input, output := lengths(result)
+	if isl, osl, fixed := model.Lengths(result.Series.Workload); fixed && (isFar(input, isl) || isFar(output, osl)) {
+		r.warn("lengths_differ", "", "the mean lengths are %.0f tokens in and %.0f out, far from those of the workload %s, whose other results it will be compared with",
+			input, output, result.Series.Workload)
+	}
+}
+
+// shortfall is the part by which a mean length may miss that of its workload.
+const shortfall = 0.2
+
+// The longest latencies, in seconds, that are more likely seconds than milliseconds. The slowest sound results at hand
+// take under half a second for a token.
+const (
+	longestTPOT = 2
+	longestE2E  = 4 * 3600
+)
+
+// doubtUnits warns about latencies that look like milliseconds, and reports whether there are any.
+func (r *row) doubtUnits(result *model.Result) bool {
+	m := &result.Metrics
+	ttft, tpot, itl, e2e := typical(m, model.TTFT), typical(m, model.TPOT), typical(m, model.ITL), typical(m, model.E2E)
+	_, tokens := lengths(result)
+	var name string
+	var seconds float64
+	switch {
+	case tpot > longestTPOT:
+		name, seconds = "TPOT", tpot
+	case tpot > 0 && itl > 300*tpot:
+		name, seconds = "ITL", itl
+	case e2e > longestE2E, tpot > 0 && ttft > 0 && tokens > 0 && e2e > 100*(ttft+tpot*tokens):
+		name, seconds = "end-to-end latency", e2e
+	case ttft > longestE2E, e2e > 0 && ttft > 2*e2e, e2e == 0 && ttft > 0 && r.expectedRatio(result, ttft, tpot) > 10:
+		name, seconds = "TTFT", ttft
+	default:
+		return false
+	}
+	r.warn("looks_like_milliseconds", name, "the %s of %.6g seconds looks like milliseconds: if so, withdraw the upload and divide by 1,000", name, seconds)
+	return true
+}
+
+// expectedRatio is a result's throughput over what its concurrency, lengths and latency give, or 0 where that is unknown.
+func (r *row) expectedRatio(result *model.Result, ttft, tpot float64) float64 {
+	input, output := lengths(result)
+	total, _ := result.Metrics.Get(model.TotalThroughput)
+	latency := typical(&result.Metrics, model.E2E)
+	if latency == 0 && tpot > 0 && ttft > 0 {
+		latency = ttft + tpot*output
+	}
+	if result.Concurrency == 0 || result.RequestRate > 0 || input == 0 {
+		return 0
+	}
+	return total * float64(result.Layout.GPUs) * latency / (float64(result.Concurrency) * (input + output))
+}
+
+const (
+	lowestRatio  = 0.1
+	highestRatio = 3
+)
+
+// doubtThroughput holds the throughput against Little's law: each of so many users gets a request's tokens in its latency.
+func (r *row) doubtThroughput(result *model.Result) {
+	ratio := r.expectedRatio(result, typical(&result.Metrics, model.TTFT), typical(&result.Metrics, model.TPOT))
+	if ratio > 0 && (ratio < lowestRatio || ratio > highestRatio) {
+		total, _ := result.Metrics.Get(model.TotalThroughput)
+		r.warn("implausible_throughput", "", "the throughput is %.4g tokens/s per GPU, but concurrency %d, the lengths and the latency give about %.4g "+
+			"on %s: check the GPU count and the units", total, result.Concurrency, total/ratio, result.Layout)
+	}
+}

@@ -1,0 +1,258 @@
+package reader
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/reader/record"
+	"paretoboard/internal/reader/unpack"
+)
+
+// maxStrangeRows is how many rows of no known format show that a file holds no results.
+const maxStrangeRows = model.MaxProblems
+
+// errNotResults stops the reading of a file that holds no results.
+var errNotResults = errors.New("the file holds no results")
+
+// file is a file of an upload while it is being read.
+type file struct {
+	intake *intake
+	name   string
+	// packed is true for one of several files, among which some may be logs and the like.
+	packed bool
+	// text is the content, in UTF-8. It is nil for a workbook.
+	text *bufio.Reader
+
+	// known is set by the first row of a known format. The faults of the strange rows before it wait, as the file may
+	// turn out to be none of ours.
+	known   bool
+	strange []model.Problem
+	// format is that of the last row. All the rows of a table have the same.
+	format *format
+	// refusal says what the file is, if it is known but can't be uploaded.
+	refusal  string
+	accepted int
+}
+
+func (in *intake) readFile(source unpack.File) error {
+	if _, isParameter := parameterField(source.FormField); isParameter || slices.Contains([]string{"dry_run", "skip_invalid"}, source.FormField) {
+		return model.Errorf(model.Invalid, "parameter %s: is a field of the form: put it in the address, as in ?%[1]s=…", source.FormField)
+	}
+	f := &file{intake: in, name: record.CleanText(source.Name), packed: source.Packed}
+	var err error
+	if source.Workbook != nil {
+		err = f.readWorkbook(source.Workbook)
+	} else {
+		f.text = record.Decode(source.Body)
+		err = f.readText()
+	}
+	return f.finish(err)
+}
+
+// jsonStart matches an object, or an array that isn't the time or the level on a line of a log.
+var jsonStart = regexp.MustCompile(`^(?:\{|\[\s*(?:[\[\]{"]|$|null|-?\d+\s*[,\]]))`)
+
+func (f *file) readText() error {
+	head := f.skipSpace()
+	switch {
+	case len(head) == 0:
+		if !f.packed || f.hasExtension(".json", ".jsonl", ".ndjson") {
+			f.broken(place{file: f.name}, "the file is empty: check that the benchmark wrote its output")
+			return nil
+		}
+		return errNotResults
+	case jsonStart.Match(bytes.TrimLeft(head, " \t")):
+		return record.JSON(f.text, f.readRecord)
+	}
+	if err := record.CSV(f.text, f.isHeader, f.readRecord); !errors.Is(err, record.ErrNoHeader) {
+		return err
+	}
+	head, _ = f.text.Peek(f.text.Size()) // unpack reports the error
+	for _, d := range documents {
+		switch {
+		case !d.recognizes(head[:min(len(head), 32<<10)]):
+		case d.read != nil:
+			f.known = true
+			return d.read(f)
+		case d.mayHoldResults:
+			f.broken(place{file: f.name}, "the file "+d.refusal)
+			return nil
+		default:
+			f.refusal = d.refusal
+			return errNotResults
+		}
+	}
+	if f.hasExtension(".json", ".jsonl", ".ndjson") && !bytes.Contains(head, []byte{0}) {
+		f.broken(place{file: f.name}, "the file doesn't start as JSON does, with { or [: take out whatever was written before the results")
+		return nil
+	}
+	return errNotResults
+}
+
+// skipSpace passes over a start that is nothing but white space, and returns the next bytes less their blank lines.
+func (f *file) skipSpace() []byte {
+	for {
+		head, err := f.text.Peek(4 << 10)
+		if text := bytes.TrimLeft(head, " \t\r\n"); len(text) > 0 || err != nil {
+			return text
+		}
+		_, _ = f.text.Discard(len(head)) // they are in the buffer
+	}
+}
+
+func (f *file) hasExtension(extensions ...string) bool {
+	return slices.Contains(extensions, strings.ToLower(path.Ext(f.name)))
+}
+
+// isHeader tells the header of a table from its title, and notes the format of its rows.
+func (f *file) isHeader(header *record.Record) bool {
+	f.format = f.recognize(header)
+	f.known = f.known || f.format != nil && f.format.read != nil
+	return f.format != nil
+}
+
+func (f *file) recognize(r *record.Record) *format {
+	format := recognize(r)
+	if format != nil && format.doubtful != nil && f.packed && !f.known && format.doubtful(r) {
+		return nil
+	}
+	return format
+}
+
+func (f *file) readRecord(r *record.Record) error {
+	at := place{file: f.name, row: r.Row, line: r.Line}
+	if errors.Is(r.Err, record.ErrOutside) {
+		f.readEnvelope(r)
+		return nil
+	}
+	format := f.format
+	if r.Line == 0 {
+		format = f.recognize(r)
+	}
+	switch {
+	case format != nil && format.read == nil && !f.known:
+		f.refusal = format.refusal
+		return errNotResults
+	case format != nil && !f.known:
+		f.known = true
+		for _, problem := range f.strange {
+			f.reject(problem)
+		}
+	}
+
+	switch {
+	case r.Err != nil:
+		return f.rejectOrHold(at.problem("", r.Err.Error()))
+	case format == nil:
+		return f.rejectOrHold(at.problem("", "is in no known format: "+knownFormats))
+	case format.read == nil:
+		return f.rejectOrHold(at.problem("", format.refusal))
+	default:
+		return f.readRow(at, format, r)
+	}
+}
+
+// readRow has a format parse a row, and counts it as accepted or skipped.
+func (f *file) readRow(at place, format *format, source *record.Record) error {
+	in := f.intake
+	r := &in.row
+	*r = row{intake: in, record: source, format: format, place: at, extras: r.extras[:0], warnings: r.warnings[:0]}
+	format.read(r)
+	if len(r.lacks) > 0 {
+		in.problems.addLacks(at, r.lacks)
+	}
+	if r.valid() {
+		in.accepted++
+		f.accepted++
+		for _, w := range r.warnings {
+			in.warnings.add(w.code, w.subject, at, w.format, w.args...)
+		}
+	} else {
+		in.skipped++
+	}
+	return in.checkLimits(f.name)
+}
+
+// readEnvelope looks at what stands beside a list of rows.
+func (f *file) readEnvelope(envelope *record.Record) {
+	if !f.known {
+		return
+	}
+	for _, field := range envelope.Fields {
+		if _, isParameter := parameterField(field.Key); isParameter && field.Present() {
+			f.broken(place{file: f.name}, field.Name+" "+envelope.Err.Error())
+		}
+	}
+	if envelope.Get("next").Present() {
+		f.intake.warnings.add("partial_export", "", place{file: f.name}, "this is one page of a longer list: upload the other pages too, or export CSV, which has no pages")
+	}
+}
+
+func (f *file) reject(problem model.Problem) {
+	f.intake.skipped++
+	f.intake.problems.add(problem)
+}
+
+func (f *file) rejectOrHold(problem model.Problem) error {
+	if f.known {
+		f.reject(problem)
+		return f.intake.checkLimits(f.name)
+	}
+	if f.strange = append(f.strange, problem); len(f.strange) > maxStrangeRows {
+		return errNotResults
+	}
+	return nil
+}
+
+// broken reports a file that can't be read to its end. It can be skipped only whole, and only among other files.
+func (f *file) broken(at place, message string) {
+	f.known = true
+	f.intake.unreadable = f.intake.unreadable || !f.packed || f.accepted > 0
+	f.reject(at.problem("", message))
+}
+
+// finish sorts out how the reading of the file ended, and returns only an error that ends the upload.
+func (f *file) finish(err error) error {
+	at := place{file: f.name}
+	syntax, malformed := errors.AsType[*record.SyntaxError](err)
+	limit, tooLarge := errors.AsType[*record.LimitError](err)
+	switch {
+	case tooLarge:
+		return &limitError{at.problem("", limit.Message)}
+	case malformed:
+		if syntax.Partial != nil {
+			at.row = syntax.Partial.Row
+			f.known = f.known || f.recognize(syntax.Partial) != nil
+		}
+		if f.known || !f.packed || f.hasExtension(".json", ".jsonl", ".ndjson", ".xlsx") {
+			f.broken(at, syntax.Message)
+		}
+	case err == nil && len(f.strange) == 0:
+		f.known = true // if only as an empty list
+	case err != nil && !errors.Is(err, errNotResults) && !errors.Is(err, record.ErrNoHeader):
+		return err
+	}
+
+	switch {
+	case f.known:
+		f.intake.readFiles++
+	case f.packed:
+		f.intake.ignored = append(f.intake.ignored, f.name)
+	case f.refusal != "":
+		f.broken(at, "the file "+f.refusal)
+	default:
+		f.broken(at, "the file is in no known format: "+knownFormats)
+	}
+	return nil
+}
+
+func (f *file) readWorkbook(workbook *io.SectionReader) error {
+	return record.XLSX(workbook, f.isHeader, f.readRecord)
+}

@@ -1,0 +1,156 @@
+package reader
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/reader/record"
+	"paretoboard/internal/recipe"
+)
+
+// derivedFields are in an export, but follow from the rest or belong to the server that wrote it.
+var derivedFields = []string{
+	"id", "upload", "layout", "price_book", "usd_per_gpu_hour", "kw_per_gpu", "repeats", "current", "frontier", "deprecated_on", "synthetic",
+}
+
+// fieldAliases are other names that can mean nothing but one of our fields.
+var fieldAliases = map[string]field{
+	"run_id": fieldRun, "pull_request": fieldPR, "input_len": fieldISL, "output_len": fieldOSL, "input_length": fieldISL, "output_length": fieldOSL,
+	"hw": fieldHardware, "gpu_type": fieldHardware, "spec_decoding": fieldSpec, "spec_method": fieldSpec, "disaggregated": fieldDisagg,
+	"conc": fieldConcurrency, "max_concurrency": fieldConcurrency, "num_gpus": fieldGPUs, "gpu_count": fieldGPUs,
+	"tp_size": fieldTP, "tensor_parallel_size": fieldTP, "pp_size": layoutField("pp"), "pipeline_parallel_size": layoutField("pp"),
+	"ep_size": layoutField("ep"), "dp_attn": layoutField("dp_attention"),
+}
+
+// flatColumns is the table of our own format, by squashed name. flatNames lists the names that it is documented with.
+var flatColumns, flatNames = listFlatColumns()
+
+type flatName struct{ name, squashed string }
+
+func listFlatColumns() (columns, []flatName) {
+	table := columns{}
+	for name, family := range map[string]map[model.Stat]*model.Metric{"ttft": model.TTFT, "tpot": model.TPOT, "itl": model.ITL, "e2e": model.E2E, "e2el": model.E2E} {
+		for unit, divisor := range map[string]float64{"s": asIs, "sec": asIs, "seconds": asIs, "ms": milliseconds, "us": microseconds} {
+			table.addFamily(name+"_STAT_"+unit, family, divisor)
+			table.addFamily("STAT_"+name+"_"+unit, family, divisor)
+		}
+	}
+	table.addFamily("interactivity_STAT", model.Interactivity, asIs)
+	table.addFamily("STAT_interactivity", model.Interactivity, asIs)
+	table.addUnused(derivedFields...)
+	for alias, f := range fieldAliases {
+		table[alias] = fieldColumn(f)
+	}
+
+	var names []flatName
+	for f, d := range definitions {
+		table[d.Name], names = fieldColumn(field(f)), append(names, flatName{d.Name, squash(d.Name)})
+	}
+	for _, metric := range model.Registry {
+		table[metric.Name] = unused
+		if metric.Stored() {
+			table[metric.Name], names = metricColumn(metric, asIs), append(names, flatName{metric.Name, squash(metric.Name)})
+		}
+	}
+	squashed := columns{}
+	for name, c := range table {
+		squashed[squash(name)] = c
+	}
+	return squashed, names
+}
+
+// isExport recognises a row by a name that only our own format has, whatever its extras are called.
+func isExport(r *record.Record) bool { return r.Has(model.TotalThroughput.Name) && r.Has("hardware") }
+
+// isFlat recognises a row that someone wrote by hand, which parameters may complete.
+func isFlat(r *record.Record) bool {
+	fields := 0
+	for _, f := range r.Fields[:min(len(r.Fields), 2*maxNumericFields)] {
+		c := flatColumns[f.Key]
+		if c == nil {
+			c = flatColumns[squash(f.Key)]
+		}
+		switch {
+		case c == nil:
+		case c.role == holdsMetric && c.metric.Group == model.TotalThroughput.Group:
+			return true
+		case c.role == holdsMetric && c.metric.Axis != model.NoAxis, c.role == statesField && c.field >= fieldModel:
+			fields++
+		}
+	}
+	// Only a row that stands alone is taken on so little evidence: see [format.doubtful].
+	return fields >= 3
+}
+
+func hasFlatThroughput(r *record.Record) bool {
+	return slices.ContainsFunc(r.Fields, func(f record.Field) bool {
+		c := flatColumns[squash(f.Key)]
+		return c != nil && c.role == holdsMetric && c.metric.Axis != model.NoAxis
+	})
+}
+
+// readFlat reads our own format: what an export writes, and what a harness or a person may.
+func readFlat(r *row) {
+	var variables, words []string
+	for _, f := range r.record.Fields {
+		switch name, nested := cutFold(f.Name, "env."); {
+		case nested && f.InList:
+			variables = append(variables, recipe.Quote(f.String()))
+		case nested && f.Kind != record.Null:
+			variables = append(variables, name+"="+recipe.Quote(f.String()))
+		case f.InList && strings.HasPrefix(f.Key, "flags."):
+			words = append(words, f.String())
+		case !f.Present(), f.Kind == record.List && (f.Key == "env" || f.Key == "flags"):
+		default:
+			r.readFlatField(f)
+		}
+	}
+	r.state(fieldEnv, record.NewField("env", strings.Join(variables, " ")))
+	r.state(fieldFlags, record.NewField("flags", recipe.Join(words)))
+	r.readLayoutText(r.record.Get("layout"))
+	r.restoreDayRun()
+	if synthetic, _, _ := r.record.Get("synthetic").Bool(); synthetic {
+		r.warn("synthetic", "", "the row is marked synthetic, and only a server in demo mode will say so: withdraw the upload if it sits beside real results")
+	}
+	r.addResult()
+}
+
+func cutFold(text, prefix string) (after string, found bool) {
+	if len(text) > len(prefix) && text[len(prefix)-1] == prefix[len(prefix)-1] && strings.EqualFold(text[:len(prefix)], prefix) {
+		return text[len(prefix):], true
+	}
+	return "", false
+}
+
+func (r *row) readFlatField(f record.Field) {
+	c := r.intake.column(f.Key)
+	if r.apply(c, f) {
+		return
+	}
+	kept := r.extra(f)
+	switch {
+	case c.resembles != "" && !r.record.Has(c.resembles):
+		hint := strconv.Quote(f.Name) + " is not a known field: rename it if it is meant as " + c.resembles
+		if metric, ok := model.LookupMetric(c.resembles); ok {
+			hint += ", or as another metric of its family (in " + metric.Unit + ")"
+		}
+		r.hints = append(r.hints, hint)
+		r.warn("unknown_field", f.Key, "%s", hint)
+	case !kept && !f.InList:
+		r.warn("field_not_stored", f.Key, "%.60q is neither a known field nor a number, so it was not stored", f.Name)
+	}
+}
+
+// restoreDayRun undoes what a spreadsheet does to the id of a day run, which it takes for a date and writes in its own way.
+func (r *row) restoreDayRun() {
+	id, date := &r.values[fieldRun], r.values[fieldDate].date
+	const serialDigits = 5
+	if r.record.Line == 0 || date.IsZero() || len(id.text) != serialDigits && strings.Count(id.text, "/") != 2 && strings.Count(id.text, ".") != 2 {
+		return
+	}
+	if day, err := r.record.Get(record.Fold(id.name)).Date(); err == nil && day.Equal(model.DayOf(date).Start()) {
+		id.text = model.DayRunID(day)
+	}
+}

@@ -1,0 +1,113 @@
+package reader
+
+import (
+	"bytes"
+	"regexp"
+
+	"paretoboard/internal/reader/record"
+)
+
+// format is a kind of row, in JSON or in a table.
+type format struct {
+	// recognizes tells a row by the names of its fields. For the header of a table, those have no values.
+	recognizes func(*record.Record) bool
+	// read parses a row. A format without it is known but can't be uploaded, and its refusal says what to do.
+	read    func(*row)
+	refusal string
+	// doubtful, if set, tells a row that may as well be a settings file. In an archive such a file is ignored.
+	doubtful func(*record.Record) bool
+	// spelling and throughput name what a row lacks, where the format's names aren't ours.
+	spelling   map[field]string
+	throughput string
+}
+
+// formats is searched in order, so a format comes before any whose marks its rows also bear.
+var formats = []*format{
+	{recognizes: isExport, read: readFlat},
+	{recognizes: isEval, refusal: "holds accuracy scores, not benchmark results: leave it out"},
+	{
+		recognizes: isInferenceXAPI, read: readInferenceXAPI, throughput: "metrics.tput_per_gpu",
+		spelling: map[field]string{fieldConcurrency: "conc"},
+	},
+	{
+		recognizes: isInferenceXCI, read: readInferenceXCI, throughput: "tput_per_gpu",
+		spelling: map[field]string{fieldHardware: "hw", fieldConcurrency: "conc"},
+	},
+	{recognizes: hasAll("n_success", "total", "hardware"), refusal: "holds counts of CI jobs, not benchmark results: leave it out"},
+	{recognizes: hasAll("entries", "head_ref"), refusal: "is a run's changelog, not benchmark results: give what changed as the note parameter"},
+	{recognizes: isAvailability, refusal: "is InferenceX's list of the days that have results, and holds none itself: " + saveBenchmarks},
+	{recognizes: hasAll("runs", "runs.0.github_run_id"), refusal: "is InferenceX's list of CI runs, and holds no results itself: " + saveBenchmarks},
+	{recognizes: isFlat, read: readFlat, doubtful: func(r *record.Record) bool { return !hasFlatThroughput(r) }},
+}
+
+// document is a kind of file that is neither JSON nor a table.
+type document struct {
+	// recognizes tells a file by its start, which is in UTF-8 if it is text.
+	recognizes func(head []byte) bool
+	// read parses a file. It gives each entry to [file.readRow], and reports a malformed file with [file.broken].
+	// A document without it is known but can't be uploaded, and its refusal says what to do.
+	read    func(*file) error
+	refusal string
+	// mayHoldResults marks a refusal that stands even in an archive, where other files are merely ignored.
+	mayHoldResults bool
+}
+
+var documents = []document{
+	{recognizes: matches(`(?m)^\s*-\s+config-keys:`), refusal: "is a changelog, not benchmark results: give what changed as the note parameter"},
+	{
+		recognizes: matches(`(?m)^\s+(?:-\s+)?(?:search-space|seq-len-configs):`),
+		refusal:    "is a sweep plan, not benchmark results: send it to POST /api/v1/plans",
+	},
+	{
+		recognizes: startsWith("\xd0\xcf\x11\xe0"), mayHoldResults: true,
+		refusal: "is an old Excel file, or one with a password: save it as XLSX without one, or as CSV",
+	},
+	{recognizes: startsWith("PAR1"), refusal: "is a Parquet file, which can't be uploaded: export the results as CSV or JSON"},
+	{
+		recognizes: startsWith("BZh9", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf", "Rar!\x1a"),
+		refusal:    "is compressed in a way that can't be read: use gzip, zip or tar.gz",
+	},
+	{recognizes: matches(`(?i)^\s*<(?:!doctype html|html)`), refusal: "is a web page, as a download gives when it fails or needs a login: download the results again"},
+}
+
+const (
+	knownFormats = "upload the output of vLLM, SGLang, AIPerf, GuideLLM or InferenceX, " +
+		"or rows of JSON, CSV or XLSX with fields such as concurrency, total_tok_s_per_gpu and tpot_median_s"
+	saveBenchmarks = "upload a reply of its /api/v1/benchmarks or /api/v1/benchmarks/history"
+)
+
+func recognize(r *record.Record) *format {
+	for _, f := range formats {
+		if f.recognizes(r) {
+			return f
+		}
+	}
+	return nil
+}
+
+func hasAll(keys ...string) func(*record.Record) bool {
+	return func(r *record.Record) bool { return r.Has(keys...) }
+}
+
+func matches(pattern string) func([]byte) bool { return regexp.MustCompile(pattern).Match }
+
+func startsWith(marks ...string) func([]byte) bool {
+	return func(head []byte) bool {
+		for _, mark := range marks {
+			if bytes.HasPrefix(head, []byte(mark)) {
+				return true
+			}
+		}
+		return false
+	}
+}
+
+// isEval recognises a row of accuracy scores, which has a series' fields and a concurrency just as a result does.
+func isEval(r *record.Record) bool {
+	return r.Has("task") && !r.Has("tput_per_gpu") &&
+		(r.Has("em_strict") || r.Has("score") || r.Has("metrics.em_strict") || r.Has("metrics.score") || r.Has("conc"))
+}
+
+func isAvailability(r *record.Record) bool {
+	return r.Has("spec_method", "hardware", "date") && !r.Has("conc") && !hasFlatThroughput(r)
+}

@@ -1,0 +1,213 @@
+package reader
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/reader/record"
+)
+
+// inferenceXColumns is the table of InferenceX's rows, from its CI and from its API, where the metrics are nested.
+var inferenceXColumns = func() columns {
+	table := columns{}
+	for _, prefix := range []string{"", "metrics."} {
+		for name, family := range map[string]map[model.Stat]*model.Metric{
+			"ttft": model.TTFT, "tpot": model.TPOT, "itl": model.ITL, "e2el": model.E2E, "intvty": model.Interactivity,
+		} {
+			table.addFamily(prefix+"STAT_"+name, family, asIs)
+			table.addFamily("request_metrics.latency."+name+".STAT", family, asIs)
+		}
+		for name, metric := range map[string]*model.Metric{
+			"tput_per_gpu": model.TotalThroughput, "output_tput_per_gpu": model.OutputThroughput, "input_tput_per_gpu": model.InputThroughput,
+			"avg_power_w": model.MeasuredPower, "joules_per_total_token": model.MeasuredEnergyTotal, "joules_per_output_token": model.MeasuredEnergyOutput,
+			"num_requests_successful": model.RequestsSuccessful, "duration_seconds": model.Duration,
+			"mean_input_tokens": model.InputTokensMean, "mean_output_tokens_actual": model.OutputTokensMean,
+		} {
+			table[prefix+name] = metricColumn(metric, asIs)
+		}
+		table.addUnused(prefix + "power_valid")
+	}
+	for name, metric := range map[string]*model.Metric{
+		"throughput.per_gpu.total_tput_tps": model.TotalThroughput, "throughput.per_gpu.output_tput_tps": model.OutputThroughput,
+		"throughput.per_gpu.input_tput_tps": model.InputThroughput, "throughput.duration_seconds": model.Duration,
+		"tokens.input.mean": model.InputTokensMean, "tokens.output_actual.mean": model.OutputTokensMean,
+	} {
+		table["request_metrics."+name] = metricColumn(metric, asIs)
+	}
+	for name, f := range map[string]field{
+		"hw": fieldHardware, "hardware": fieldHardware, "framework": fieldFramework, "precision": fieldPrecision, "conc": fieldConcurrency,
+		"spec_decoding": fieldSpec, "spec_method": fieldSpec, "disagg": fieldDisagg, "infmax_model_prefix": fieldModel, "image": fieldImage,
+		"recipe_fingerprint": fieldFingerprint, "num_prefill_gpu": fieldPrefillGPUs, "num_decode_gpu": fieldDecodeGPUs, "num_gpus": fieldGPUs,
+		"prefill_num_workers": layoutField("prefill_workers"), "decode_num_workers": layoutField("decode_workers"),
+	} {
+		table[name] = fieldColumn(f)
+	}
+	for _, pool := range []string{"", "prefill_", "decode_"} {
+		for _, name := range []string{"tp", "pp", "ep", "dp_attention", "dcp_size", "pcp_size"} {
+			table[pool+name] = fieldColumn(layoutField(pool + strings.TrimSuffix(name, "_size")))
+		}
+	}
+	table.addUnused("model", "isl", "osl", "mtp", "is_multinode", "id", "config_id", "workflow_run_id", "kv_offloading", "offloading", "offload_mode")
+	return table
+}()
+
+func isInferenceXCI(r *record.Record) bool {
+	return r.Has("hw", "conc") && !hasFlatThroughput(r) || r.Has("tput_per_gpu")
+}
+
+func isInferenceXAPI(r *record.Record) bool {
+	return r.HasObject("metrics") && r.Has("hardware") && (r.Has("conc") || r.Has("metrics.tput_per_gpu"))
+}
+
+// readInferenceXCI reads a row of an agg_*.json file.
+func readInferenceXCI(r *row) {
+	r.readInferenceX()
+	checkpoint := r.record.Get("model")
+	r.state(fieldCheckpoint, checkpoint)
+	if mtp := r.record.Get("mtp"); !r.values[fieldSpec].present() {
+		if on, ok, err := mtp.Bool(); r.check(mtp, err) && ok {
+			r.set(fieldSpec, textValue(map[bool]string{true: "mtp", false: model.NoSpec}[on]), stated)
+		}
+	}
+	if !r.values[fieldWorkload].present() && !r.values[fieldISL].present() {
+		r.inferWorkloadFromName()
+	}
+
+	v := &r.values
+	switch {
+	case v[fieldPrefillGPUs].present() && v[fieldDecodeGPUs].present():
+		if v[fieldDisagg].present() && !v[fieldDisagg].isTrue() {
+			r.warn("disagg_corrected", "", "disagg is false, but there are both prefill and decode GPUs, so the row was read as disaggregated")
+			v[fieldDisagg].number = 1
+		}
+		r.dropWholeLayout()
+	case v[fieldPrefillGPUs].present(), !v[fieldDisagg].isTrue() && v[fieldDisagg].present() && v[prefillTP].present():
+		r.aggregatePools(true)
+	case v[prefillTP].present():
+		r.dropWholeLayout()
+	default:
+		// In 2025 nothing but its framework told that a row was disaggregated.
+		r.set(fieldDisagg, switchValue(strings.HasPrefix(strings.ToLower(v[fieldFramework].text), "dynamo-")), inferred)
+		if v[fieldDisagg].isTrue() {
+			r.keepOnlyCount(v[fieldTP])
+		}
+	}
+	r.addResult()
+}
+
+var runInURL = regexp.MustCompile(`/runs/(\d{1,30})/?$`)
+
+// readInferenceXAPI reads a row of a reply from /api/v1/benchmarks or /benchmarks/history.
+func readInferenceXAPI(r *row) {
+	r.readInferenceX()
+	r.state(fieldModel, r.record.Get("model"))
+	r.stateRunOfURL()
+
+	v := &r.values
+	switch {
+	case !v[fieldDisagg].isTrue():
+		// The counts of an aggregated row hold TP × EP in both pools. Only one from several nodes has a true count, in one.
+		r.aggregatePools(!v[fieldDecodeGPUs].present() && v[prefillWorkers].present())
+	case !v[prefillWorkers].present() && !v[decodeWorkers].present():
+		r.keepOnlyCount(v[prefillTP])
+	case !v[fieldDecodeGPUs].present() && !v[decodeTP].present():
+		r.aggregatePools(true)
+	}
+	r.addResult()
+}
+
+// stateRunOfURL takes the run's id from an address like …/runs/ID.
+func (r *row) stateRunOfURL() {
+	address := &r.values[fieldRunURL]
+	if i := strings.LastIndex(address.text, "/runs/"); i >= 0 && !r.values[fieldRun].present() {
+		if match := runInURL.FindStringSubmatch(address.text[i:]); match != nil {
+			r.set(fieldRun, value{text: match[1], name: address.name}, stated)
+		}
+	}
+}
+
+// readInferenceX reads what the rows of the CI and of the API have in common.
+func (r *row) readInferenceX() {
+	for _, f := range r.record.Fields {
+		if r.apply(inferenceXColumns[f.Key], f) || !f.Present() {
+			continue
+		}
+		// An extra has one name, whether it came from the CI or through the API.
+		if key, nested := strings.CutPrefix(f.Key, "metrics."); nested {
+			f.Key = key
+			r.extra(f)
+		} else {
+			r.readAdded(f)
+		}
+	}
+	r.ratesPerPool = true
+
+	if scenario := r.record.Get("scenario_type", "benchmark_type"); strings.HasPrefix(strings.ToLower(scenario.String()), model.Agentic) {
+		r.readAgentic(scenario)
+	} else {
+		r.state(fieldISL, r.record.Get("isl"))
+		r.state(fieldOSL, r.record.Get("osl"))
+	}
+	r.readOffload()
+	r.readMixedHardware()
+
+	if valid, known, _ := r.record.Get("power_valid", "metrics.power_valid").Bool(); known && !valid {
+		r.metrics.Clear(model.MeasuredPower)
+		r.metrics.Clear(model.MeasuredEnergyTotal)
+		r.metrics.Clear(model.MeasuredEnergyOutput)
+		r.extras = slices.DeleteFunc(r.extras, func(e model.Extra) bool {
+			return strings.Contains(e.Name, "joules_per_") || strings.HasSuffix(e.Name, "power_w")
+		})
+		r.warn("power_invalid", "", "power_valid is false, so the measured power and energy were left out")
+	}
+}
+
+func (r *row) readAgentic(scenario record.Field) {
+	r.set(fieldWorkload, value{text: model.Agentic, name: scenario.Name}, stated)
+	if !r.record.HasObject("request_metrics") && !r.record.HasObject("metrics") {
+		// The flat rows took percentiles of the speed itself, so that their p90 is the fast tail.
+		for stat, metric := range model.Interactivity {
+			if stat != model.Median {
+				r.metrics.Clear(metric)
+			}
+		}
+	}
+	// The count of errors includes those of the warm-up, which don't count, so the failures are what is left over.
+	total, counted := r.number(r.record.Get("request_accounting.records_total", "num_requests_total", "metrics.num_requests_total"))
+	warmUp, accounted := r.number(r.record.Get("request_accounting.records_warmup_dropped"))
+	if successful, ok := r.metrics.Get(model.RequestsSuccessful); ok && counted && (accounted || !r.record.HasObject("metrics")) {
+		r.metrics.Set(model.RequestsFailed, max(total-warmUp-successful, 0))
+	}
+}
+
+// readOffload names the offloading by its tier and backend, such as "dram-lmcache".
+func (r *row) readOffload() {
+	tier := r.record.Get("kv_offloading", "metrics.kv_offloading", "offloading", "offload_mode")
+	if !tier.Present() || r.values[fieldKVOffload].present() {
+		return
+	}
+	r.state(fieldKVOffload, tier)
+	backend := r.record.Get("kv_offload_backend", "kv_offload_backend.name", "metrics.kv_offload_backend")
+	if offload := r.values[fieldKVOffload].text; offload != "" && !backend.IsBlank() && !strings.EqualFold(offload, backend.String()) {
+		r.values[fieldKVOffload] = value{}
+		r.state(fieldKVOffload, record.NewField(tier.Name, offload+"-"+backend.String()))
+	}
+}
+
+// readMixedHardware keeps a row whose pools have different GPUs off the curve of either.
+func (r *row) readMixedHardware() {
+	if !r.values[prefillTP].present() {
+		return
+	}
+	prefill, decode := r.record.Get("prefill_hw"), r.record.Get("decode_hw")
+	own := r.values[fieldHardware].text
+	pools := [...]value{textValue(cmp.Or(prefill.String(), own)), textValue(cmp.Or(decode.String(), own))}
+	if !sameMeaning(fieldHardware, &pools[0], &pools[1]) {
+		mix := "prefill " + pools[0].text + ", decode " + pools[1].text
+		r.infer(fieldVariant, record.NewField(prefill.Name, mix))
+		r.warn("mixed_hardware", "", "the pools have different GPUs (%s), so the row is a variant of its own, with cost and power as if all were %s", mix, own)
+	}
+}

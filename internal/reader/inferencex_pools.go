@@ -1,0 +1,83 @@
+package reader
+
+import (
+	"math"
+
+	"paretoboard/internal/model"
+)
+
+var (
+	prefillTP      = layoutField("prefill_tp")
+	decodeTP       = layoutField("decode_tp")
+	prefillWorkers = layoutField("prefill_workers")
+	decodeWorkers  = layoutField("decode_workers")
+)
+
+// dropWholeLayout forgets what a row with pools says of the layout as a whole, where its tp is the sum of theirs.
+func (r *row) dropWholeLayout() { clear(r.values[fieldGPUs+1 : fieldPrefillGPUs]) }
+
+// keepOnlyCount makes the layout of a disaggregated row of 2025, whose tp is its whole GPU count.
+func (r *row) keepOnlyCount(tp value) {
+	clear(r.values[fieldGPUs+1:])
+	if tp.present() {
+		r.set(fieldGPUs, tp, stated)
+	}
+}
+
+// aggregatePools makes one layout of a row that writes it as a prefill pool. Its workers are replicas.
+func (r *row) aggregatePools(countIsRight bool) {
+	v := &r.values
+	pool, workers := v[fieldPrefillGPUs:prefillWorkers], v[prefillWorkers]
+	if !v[prefillTP].present() && v[decodeTP].present() {
+		pool, workers = v[fieldDecodeGPUs:decodeWorkers], v[decodeWorkers]
+	}
+	// A pool has the fields of the whole layout in the same order, and then its workers.
+	for i, value := range pool {
+		if value.present() && (i > 0 || countIsRight) {
+			v[fieldGPUs+field(i)] = value
+		}
+	}
+	if workers.present() {
+		v[fieldDP] = workers
+	}
+	clear(v[fieldPrefillGPUs:])
+	r.ratesPerPool = false
+}
+
+// convertPoolRates sorts out the output and input rates of a disaggregated row. InferenceX divides them by the decode
+// and the prefill GPUs, but hasn't always, so they are held against the total, which is always per all GPUs.
+func (r *row) convertPoolRates(result *model.Result) {
+	m, layout := &r.metrics, result.Layout
+	total, hasTotal := m.Get(model.TotalThroughput)
+	output, hasOutput := m.Get(model.OutputThroughput)
+	input, hasInput := m.Get(model.InputThroughput)
+	if !hasOutput && !hasInput {
+		return
+	}
+	// These shares are 0 where the pools are unknown, and then the rates can't be converted.
+	outputOfAll := output * float64(layout.Decode.GPUs) / float64(layout.GPUs)
+	inputOfAll := input * float64(layout.Prefill.GPUs) / float64(layout.GPUs)
+
+	// Both rates add up to the total. One alone makes the part of it that the lengths give, if less exactly.
+	expected, tolerance := total, 0.005
+	if isl, osl, fixed := model.Lengths(result.Series.Workload); hasOutput != hasInput && fixed {
+		length := map[bool]int{true: osl, false: isl}[hasOutput]
+		expected, tolerance = total*float64(length)/float64(isl+osl), 0.15
+	}
+	missAsIs, missConverted := math.Abs((output+input)/expected-1), math.Abs((outputOfAll+inputOfAll)/expected-1)
+	if hasTotal && missAsIs <= tolerance && missAsIs <= missConverted {
+		return
+	}
+
+	m.Set(model.DecodeThroughput, output)
+	m.Set(model.PrefillThroughput, input)
+	if !hasTotal || missConverted <= tolerance {
+		m.Set(model.OutputThroughput, outputOfAll)
+		m.Set(model.InputThroughput, inputOfAll)
+		return
+	}
+	m.Clear(model.OutputThroughput)
+	m.Clear(model.InputThroughput)
+	r.warn("throughput_split_unknown", "", "the output and input rates fit the total of %.6g neither per GPU nor per pool, "+
+		"so they are kept as rates per decode and per prefill GPU, and the rates over all GPUs are left empty", total)
+}

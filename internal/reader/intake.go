@@ -1,0 +1,128 @@
+package reader
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/reader/record"
+)
+
+// The limits on what an upload holds. Together they keep the largest one within about 500 MB of memory.
+const (
+	maxRows          = 200_000
+	maxNumericFields = 1_000
+	maxExtras        = 5_000_000
+	maxExtraNames    = 10_000
+	maxTextBytes     = 64 << 20
+)
+
+// limitError ends an upload at once, whether or not invalid rows are being skipped.
+type limitError struct{ model.Problem }
+
+func (e *limitError) Error() string { return e.String() }
+
+// intake is an upload while it is being read.
+type intake struct {
+	ctx         context.Context
+	now         time.Time
+	skipInvalid bool
+	// given holds the parameters.
+	given values
+
+	upload  *model.Upload
+	runs    map[string]*model.Run
+	ignored []string
+	// accepted and skipped count the valid and the invalid rows, and readFiles the files that are in a known format.
+	accepted, skipped, readFiles int
+	// unreadable is set by a file of which an unknown part is lost, so that there is no skipping it.
+	unreadable bool
+	problems   problems
+	warnings   warnings
+
+	// row is the one being read. It is large, so there is only one.
+	row row
+	// Rows mostly repeat the text of others, which is stored and worked on once.
+	texts      map[string]string
+	textBytes  int
+	columns    map[string]*column
+	recipes    map[model.Recipe]cleanRecipe
+	extras     int
+	extraNames map[string]bool
+}
+
+func newIntake(ctx context.Context, opts Options) *intake {
+	return &intake{
+		ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{},
+		runs: map[string]*model.Run{}, texts: map[string]string{}, columns: map[string]*column{},
+		recipes: map[model.Recipe]cleanRecipe{}, extraNames: map[string]bool{},
+	}
+}
+
+// keep returns a copy of a text that doesn't hold on to the row it came from.
+func (in *intake) keep(text string) string {
+	const overhead = 64 // bytes of an entry in the map
+	kept, ok := in.texts[text]
+	if !ok {
+		kept = strings.Clone(text)
+		in.texts[kept] = kept
+		in.textBytes += len(kept) + overhead
+	}
+	return kept
+}
+
+// checkLimits returns an error once the upload has grown past a limit.
+func (in *intake) checkLimits(file string) error {
+	var limit string
+	switch {
+	case in.accepted+in.skipped > maxRows:
+		limit = "200,000 results"
+	case in.extras > maxExtras:
+		limit = "5,000,000 values of fields that aren't known metrics"
+	case len(in.extraNames) > maxExtraNames:
+		limit = "10,000 names of fields that aren't known metrics"
+	case in.textBytes > maxTextBytes:
+		limit = fmt.Sprintf("%d MiB of distinct names, notes and recipes", maxTextBytes>>20)
+	default:
+		return in.ctx.Err()
+	}
+	return &limitError{model.Problem{File: file, Message: "the upload is over the limit of " + limit + ": send it in parts"}}
+}
+
+// refuse returns the error of an upload that was cut off by a problem, which comes first so that it is among those listed.
+func (in *intake) refuse(problem model.Problem) error {
+	problem.File = record.CleanText(problem.File)
+	refusal := in.problems.report(false)
+	refusal.Problems = slices.Insert(refusal.Problems, 0, problem)
+	refusal.Problems = refusal.Problems[:min(len(refusal.Problems), model.MaxProblems)]
+	refusal.Total++
+	return refusal
+}
+
+func (in *intake) finish() (*Reading, error) {
+	report := in.problems.report(in.accepted == 0)
+	switch {
+	case report.Total > 0 && (!in.skipInvalid || in.unreadable || in.accepted == 0):
+		return nil, report
+	case in.readFiles == 0:
+		return nil, in.refuse(model.Problem{File: in.upload.Filename, Message: "no file of the upload holds results" + in.listIgnored() + ": " + knownFormats})
+	case in.accepted == 0:
+		in.warnings.add("empty", "", place{}, "the upload holds no results, so nothing was stored: check that the benchmark wrote its output")
+	}
+	return &Reading{Upload: in.upload, Skipped: in.skipped, Problems: report.Problems, Ignored: in.ignored, Warnings: in.warnings.list()}, nil
+}
+
+func (in *intake) listIgnored() string {
+	const shown = 5
+	switch n := len(in.ignored); {
+	case n == 0:
+		return ""
+	case n > shown:
+		return fmt.Sprintf(" (it has %s and %d more)", strings.Join(in.ignored[:shown], ", "), n-shown)
+	default:
+		return " (it has " + strings.Join(in.ignored, ", ") + ")"
+	}
+}

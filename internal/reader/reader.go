@@ -1,0 +1,74 @@
+// Package reader turns the bytes of a request into a checked [model.Upload].
+//
+// The way in has four steps. Package unpack finds the files within the body. Package record makes rows of each, be it
+// JSON, CSV or XLSX. A format recognises a row by the names of its fields, and says what the row states and what can be
+// inferred from it. Last, the upload's parameters fill the gaps, and the row is checked and becomes a result.
+//
+// # Adding a format
+//
+// A format is a recogniser and a parser, in a file of its own, and an entry of the table in formats.go.
+//
+// The parser of results calls [row.state], [row.infer] and [row.measure], and ends with [row.addResult]. A parser of
+// anything else reads row.record, reports faults with [row.problem] or [row.check], and if [row.valid] appends to a field
+// of row.intake.upload. For the same names, parameters and runs as results have, it states its fields in the same way
+// and calls [row.series], [row.layout], [row.require] and, once the row is valid, [row.joinRun]. Text that is kept goes
+// through [intake.keep]. Counting rows, skipping invalid ones and the limits are taken care of.
+//
+// A file that is neither JSON nor a table, such as YAML, is an entry of the table of documents, in the same file.
+package reader
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/url"
+	"time"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/reader/unpack"
+)
+
+// Options says how to read a body.
+type Options struct {
+	// Params are the upload's parameters, each of which must be among [Parameters].
+	Params url.Values
+	// ContentType matters only for the boundary of a multipart body. Formats are recognised by their content.
+	ContentType string
+	// Now dates the day run of results that have neither a run nor a date.
+	Now time.Time
+	// SkipInvalid leaves out the invalid rows instead of refusing the upload.
+	SkipInvalid bool
+}
+
+// Reading is what a body holds.
+type Reading struct {
+	Upload *model.Upload
+	// Skipped counts the invalid rows that were left out, and Problems says what was wrong with the first of them.
+	Skipped  int
+	Problems []model.Problem
+	// Ignored names the files of an archive that hold no results.
+	Ignored  []string
+	Warnings []model.Warning
+}
+
+// Read reads a body in any format that is known, within any containers.
+//
+// A parameter that is unknown or malformed gives a [*model.Error]. Anything wrong with the files, a limit included,
+// gives a [*model.FileError]. The errors of the body and the context are returned wrapped.
+func Read(ctx context.Context, body io.Reader, opts Options) (*Reading, error) {
+	in := newIntake(ctx, opts)
+	if err := in.readParameters(opts.Params); err != nil {
+		return nil, err
+	}
+	err := unpack.Walk(ctx, body, in.upload.Filename, opts.ContentType, in.readFile)
+	if refusal, ok := errors.AsType[*unpack.Error](err); ok {
+		return nil, in.refuse(model.Problem{File: refusal.File, Message: refusal.Message})
+	}
+	if limit, ok := errors.AsType[*limitError](err); ok {
+		return nil, in.refuse(limit.Problem)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return in.finish()
+}

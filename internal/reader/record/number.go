@@ -1,0 +1,151 @@
+package record
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// locale is how a table writes numbers and dates, as far as its own cells show.
+type locale struct {
+	decimalPoint, decimalComma bool
+	dayFirst, monthFirst       bool
+	// semicolons marks a table whose delimiter hints at decimal commas.
+	semicolons bool
+	// serialEpoch is day 0 of a workbook's dates, as days before 1970, and 0 outside a workbook.
+	serialEpoch int
+}
+
+var (
+	// doubtfulNumber has a mark that may part either thousands or decimals.
+	doubtfulNumber = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
+	pointNumber    = regexp.MustCompile(`^[-+]?(?:\d*|[1-9]\d{0,2}(?:[, '’\x{a0}\x{202f}]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?(?:[eE][-+]?\d+)?$`)
+	commaNumber    = regexp.MustCompile(`^[-+]?(?:\d*|[1-9]\d{0,2}(?:[. '’\x{a0}\x{202f}]\d{3})+)(?:,\d+)?(?:[eE][-+]?\d+)?$`)
+)
+
+// learnNumber notes the decimal mark of a cell that can be read in only one way.
+func (l *locale) learnNumber(cell string) {
+	if !strings.ContainsAny(cell, ".,") || !strings.ContainsAny(cell, "0123456789") || doubtfulNumber.MatchString(cell) {
+		return
+	}
+	if !l.decimalPoint && pointNumber.MatchString(cell) {
+		l.decimalPoint = true
+	}
+	if !l.decimalComma && strings.Contains(cell, ",") && commaNumber.MatchString(cell) {
+		l.decimalComma = true
+	}
+}
+
+// IsBlank reports whether the field is missing, or has one of the ways to write that a number is.
+func (f Field) IsBlank() bool {
+	if f.Kind != Text {
+		return f.Kind == Null
+	}
+	if len(f.Raw) > 0 && '0' <= f.Raw[0] && f.Raw[0] <= '9' {
+		return false
+	}
+	switch strings.ToLower(f.String()) {
+	case "", "nan", "inf", "+inf", "-inf", "infinity", "-infinity", "null", "none", "na", "n/a", "#n/a", "<na>", `\n`, "-", "–", "—":
+		return true
+	default:
+		return false
+	}
+}
+
+// Number reads a finite number. A blank field is missing, which is no error.
+func (f Field) Number() (value float64, ok bool, err error) {
+	if f.IsBlank() {
+		return 0, false, nil
+	}
+	text := f.Raw
+	if f.Kind != Number {
+		if text, err = f.plainNumber(); err != nil {
+			return 0, false, err
+		}
+	}
+	value, err = strconv.ParseFloat(text, 64)
+	switch {
+	case math.IsInf(value, 0):
+		return 0, false, fmt.Errorf("%s is too large to be a measurement: correct it", f.Quoted())
+	case err != nil:
+		return 0, false, f.notANumber()
+	default:
+		return value + 0, true, nil // -0 + 0 is 0
+	}
+}
+
+func (f Field) notANumber() error {
+	return fmt.Errorf("%s is not a number: write a bare number, in the field's own unit", f.Quoted())
+}
+
+// plainNumber rewrites a number as programs write it.
+func (f Field) plainNumber() (string, error) {
+	text := strings.Replace(f.String(), "−", "-", 1)
+	var l locale
+	if f.locale != nil {
+		l = *f.locale
+	}
+	pointsDoubtful := l.decimalComma || l.semicolons && !l.decimalPoint
+	plain := !strings.ContainsFunc(text, func(r rune) bool { return (r < '0' || r > '9') && r != '.' && r != '-' && r != 'e' })
+
+	comma := false
+	switch {
+	case f.Kind != Text:
+		return "", f.notANumber()
+	case plain && !pointsDoubtful:
+		return text, nil
+	case doubtfulNumber.MatchString(text):
+		if l.decimalComma == l.decimalPoint && (pointsDoubtful || strings.Contains(text, ",")) {
+			return "", fmt.Errorf("%s is ambiguous, as its mark may part thousands or decimals: write %s, or %s0 with a point",
+				f.Quoted(), strings.NewReplacer(".", "", ",", "").Replace(text), strings.ReplaceAll(text, ",", "."))
+		}
+		comma = l.decimalComma
+	case pointNumber.MatchString(text):
+	case commaNumber.MatchString(text):
+		comma = true
+	default:
+		return "", f.notANumber()
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ',' && comma, r == '.' && !comma:
+			return '.'
+		case '0' <= r && r <= '9', strings.ContainsRune("eE+-", r):
+			return r
+		default:
+			return -1
+		}
+	}, text), nil
+}
+
+// Count reads a whole number from 0 to the largest int32. A blank field is missing, which is no error.
+func (f Field) Count() (count int, ok bool, err error) {
+	value, ok, err := f.Number()
+	switch {
+	case err != nil || !ok:
+		return 0, false, err
+	case value < 0 || value != math.Trunc(value):
+		return 0, false, fmt.Errorf("%s is not a count: write a positive whole number", f.Quoted())
+	case value > math.MaxInt32:
+		return 0, false, fmt.Errorf("%s is too large for a count: correct it", f.Quoted())
+	default:
+		return int(value), true, nil
+	}
+}
+
+// Bool reads true or false, in the spellings of programs and of spreadsheets in the commonest languages.
+// A blank field is missing, which is no error.
+func (f Field) Bool() (value, ok bool, err error) {
+	switch strings.ToLower(f.String()) {
+	case "true", "1", "1.0", "yes", "y", "t", "on", "wahr", "vrai", "verdadero", "vero", "waar":
+		return true, true, nil
+	case "false", "0", "0.0", "no", "n", "f", "off", "falsch", "faux", "falso", "onwaar":
+		return false, true, nil
+	}
+	if f.IsBlank() {
+		return false, false, nil
+	}
+	return false, false, fmt.Errorf("%s is neither true nor false: write one of them", f.Quoted())
+}

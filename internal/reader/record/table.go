@@ -1,0 +1,170 @@
+package record
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+const (
+	// maxTitleRows is how many rows with text may stand above the header.
+	maxTitleRows = 50
+	// A table's locale is learnt from its first rows, up to either of these sizes.
+	sampleRows  = 1000
+	sampleBytes = 1 << 20
+)
+
+// ErrNoHeader is the error of a table in whose first rows there is no header that the caller knows.
+var ErrNoHeader = errors.New("no header was found")
+
+// IsHeader reports whether a row of a table is a header. The fields of its record have names and no values.
+type IsHeader func(*Record) bool
+
+// tableRow is a row of cells at a line of its file.
+type tableRow struct {
+	line  int
+	cells []string
+}
+
+// table makes records of the rows of a CSV file or a sheet.
+type table struct {
+	// next returns the next row, or io.EOF.
+	next   func() (tableRow, error)
+	locale locale
+	// unescape, if set, undoes what was done to text to make it safe in a cell.
+	unescape func(string) string
+	// ragged marks a table whose rows end at their last value.
+	ragged bool
+
+	header []Field
+	record Record
+}
+
+func (t *table) read(isHeader IsHeader, yield func(*Record) error) error {
+	if err := t.findHeader(isHeader); err != nil {
+		return err
+	}
+	sample, err := t.sample()
+	for _, row := range sample {
+		if err := t.emit(row, yield); err != nil {
+			return err
+		}
+	}
+	for err == nil {
+		var row tableRow
+		if row, err = t.nextWithText(); err == nil {
+			err = t.emit(row, yield)
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
+}
+
+func (t *table) nextWithText() (tableRow, error) {
+	for {
+		row, err := t.next()
+		if err != nil {
+			return row, err
+		}
+		if len(row.cells) > MaxFields {
+			return row, errTooManyFields
+		}
+		if countFilled(row.cells) > 0 {
+			return row, nil
+		}
+	}
+}
+
+func countFilled(cells []string) (filled int) {
+	for _, cell := range cells {
+		if strings.TrimSpace(cell) != "" && cell != "\x1a" { // DOS ends a file with ^Z
+			filled++
+		}
+	}
+	return filled
+}
+
+func (t *table) findHeader(isHeader IsHeader) error {
+	for range maxTitleRows {
+		row, err := t.nextWithText()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return err
+		}
+		if t.header = t.headerOf(row.cells); isHeader(&Record{Fields: t.header}) {
+			return nil
+		}
+	}
+	return ErrNoHeader
+}
+
+func (t *table) headerOf(cells []string) []Field {
+	header := make([]Field, len(cells))
+	for i, cell := range cells {
+		name := CleanText(t.text(cell))
+		header[i] = Field{Name: name, Key: Fold(name), locale: &t.locale}
+	}
+	return header
+}
+
+func (t *table) text(cell string) string {
+	if t.unescape == nil {
+		return cell
+	}
+	return t.unescape(cell)
+}
+
+// sample reads the first rows, and learns the locale from them.
+func (t *table) sample() (rows []tableRow, err error) {
+	for size := 0; len(rows) < sampleRows && size < sampleBytes; {
+		row, err := t.nextWithText()
+		if err != nil {
+			return rows, err
+		}
+		for _, cell := range row.cells {
+			size += len(cell) + 1
+			if cell = strings.TrimSpace(cell); len(cell) > 1 && '0' <= cell[0] && cell[0] <= '9' {
+				t.locale.learnNumber(cell)
+				t.locale.learnDate(cell)
+			}
+		}
+		rows = append(rows, tableRow{row.line, slices.Clone(row.cells)})
+	}
+	return rows, nil
+}
+
+func (t *table) emit(row tableRow, yield func(*Record) error) error {
+	if t.isRemark(row.cells) {
+		return nil
+	}
+	t.record = Record{Row: t.record.Row + 1, Line: row.line, Fields: t.record.Fields[:0]}
+	for i, field := range t.header {
+		if field.Key == "" {
+			continue // the index that pandas writes, or a margin
+		}
+		if i < len(row.cells) && strings.TrimSpace(row.cells[i]) != "" {
+			field.Kind, field.Raw = Text, t.text(row.cells[i])
+		}
+		t.record.Fields = append(t.record.Fields, field)
+	}
+	switch have, want := len(row.cells), len(t.header); {
+	case have > want && !t.ragged && countFilled(row.cells[want:]) > 0:
+		t.record.Err = fmt.Errorf("has %d cells, but the header has %d: put quotes around a cell that holds the delimiter, such as a decimal comma", have, want)
+	case have < want && !t.ragged && slices.ContainsFunc(t.header[have:], func(f Field) bool { return f.Key != "" }):
+		t.record.Err = fmt.Errorf("has %d cells, but the header has %d: the file may be cut short; write a delimiter for each empty cell", have, want)
+	}
+	return yield(&t.record)
+}
+
+// isRemark reports whether a row is a comment, or the header again, as where files were joined.
+func (t *table) isRemark(cells []string) bool {
+	if strings.HasPrefix(cells[0], "#") && (strings.HasPrefix(cells[0], "# ") || countFilled(cells) == 1) && countFilled(cells) <= len(t.header)/2 {
+		return true
+	}
+	return slices.EqualFunc(cells, t.header, func(cell string, field Field) bool { return strings.EqualFold(CleanText(cell), field.Name) })
+}

@@ -1,0 +1,181 @@
+package reader
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"paretoboard/internal/model"
+)
+
+// place is a row of a file. Its line is 0 in JSON, and its row is 0 for the whole file.
+type place struct {
+	file      string
+	row, line int
+}
+
+func (p place) String() string {
+	switch {
+	case p.row == 0:
+		return p.file
+	case p.file == "":
+		return "row " + strconv.Itoa(p.row)
+	default:
+		return p.file + " row " + strconv.Itoa(p.row)
+	}
+}
+
+// problem adds the line, since under a header an editor counts differently.
+func (p place) problem(field, message string) model.Problem {
+	if p.line > 0 {
+		message += " (line " + strconv.Itoa(p.line) + ")"
+	}
+	return model.Problem{File: p.file, Row: p.row, Field: fmt.Sprintf("%.*s", model.MaxNameLength, field), Message: message}
+}
+
+// lack is something that a row needs, and that a parameter can supply.
+type lack struct {
+	parameter string
+	// field is the name under which the row's format would state it.
+	field string
+	// hint is a clause that says more, or is empty.
+	hint string
+}
+
+// problems gathers what is wrong with an upload.
+type problems struct {
+	// all has a problem for each row that lacks something, and faults has only the other problems.
+	all, faults model.FileError
+	// lacks holds the first lack of each parameter.
+	lacks        []lack
+	lackingRows  int
+	firstLacking place
+}
+
+func (p *problems) add(problem model.Problem) {
+	p.all.Add(problem)
+	p.faults.Add(problem)
+}
+
+func (p *problems) addLacks(at place, lacks []lack) {
+	if p.lackingRows++; p.lackingRows == 1 {
+		p.firstLacking = at
+	}
+	p.all.Add(lackProblem(at, "", lacks))
+	for _, l := range lacks {
+		if !slices.ContainsFunc(p.lacks, func(known lack) bool { return known.parameter == l.parameter }) {
+			p.lacks = append(p.lacks, l)
+		}
+	}
+}
+
+// report returns the problems. Where no row was valid, what rows lack is a matter of the upload's parameters rather
+// than of any one row, so it is said once.
+func (p *problems) report(noneValid bool) *model.FileError {
+	report := p.all
+	if p.lackingRows > 1 && (noneValid || p.lackingRows > model.MaxProblems/2) {
+		report = model.FileError{}
+		report.Add(lackProblem(p.firstLacking, fmt.Sprintf(" from %d rows, of which this is the first", p.lackingRows), p.lacks))
+		for _, fault := range p.faults.Problems {
+			report.Add(fault)
+		}
+		report.Total = p.faults.Total + 1
+	}
+	for _, l := range p.lacks {
+		report.Missing = append(report.Missing, l.parameter)
+	}
+	return &report
+}
+
+func lackProblem(at place, where string, lacks []lack) model.Problem {
+	var parameters, fields []string
+	var hints strings.Builder
+	for _, l := range lacks {
+		parameters, fields = append(parameters, l.parameter), append(fields, l.field)
+		if l.hint != "" {
+			hints.WriteString("; " + l.hint)
+		}
+	}
+	format := "%s are missing%s: give them as upload parameters%s"
+	if len(lacks) == 1 {
+		format = "%s is missing%s: give it as an upload parameter%s"
+	}
+	return at.problem(strings.Join(fields, ", "), fmt.Sprintf(format, listWords(parameters, "and"), where, hints.String()))
+}
+
+// listWords joins words as in a sentence: "a, b and c".
+func listWords(words []string, conjunction string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
+}
+
+const (
+	// maxWarnings is the most warnings with one code.
+	maxWarnings = 20
+	// placesNamed is how many rows a warning names after the first.
+	placesNamed = 10
+)
+
+// warnings groups the doubts about an upload by code and subject, in the order in which they first came up.
+type warnings struct {
+	groups []*warningGroup
+}
+
+type warningGroup struct {
+	code, subject, message string
+	first                  place
+	others                 []place
+	unnamed                int
+}
+
+// add keeps the message of the first row with a code and subject, and the places of the next.
+func (w *warnings) add(code, subject string, at place, format string, args ...any) {
+	siblings := 0
+	for _, group := range w.groups {
+		if group.code != code {
+			continue
+		}
+		if siblings++; group.subject != subject {
+			continue
+		}
+		if len(group.others) < placesNamed {
+			group.others = append(group.others, at)
+		} else {
+			group.unnamed++
+		}
+		return
+	}
+	if siblings < maxWarnings {
+		w.groups = append(w.groups, &warningGroup{code: code, subject: subject, first: at, message: fmt.Sprintf(format, args...)})
+	}
+}
+
+func (w *warnings) list() []model.Warning {
+	var list []model.Warning
+	for _, group := range w.groups {
+		message := group.message
+		if at := group.first.String(); at != "" {
+			message = at + ": " + message
+		}
+		var others []string
+		previous := group.first
+		for _, at := range group.others {
+			name := at
+			if at.file == previous.file && at.row > 0 {
+				name.file = ""
+			}
+			others, previous = append(others, name.String()), at
+		}
+		if group.unnamed > 0 {
+			others = append(others, strconv.Itoa(group.unnamed)+" more")
+		}
+		if len(others) > 0 {
+			message += " (likewise " + listWords(others, "and") + ")"
+		}
+		list = append(list, model.Warning{Code: group.code, Message: message})
+	}
+	return list
+}

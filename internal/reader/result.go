@@ -1,0 +1,291 @@
+package reader
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+	"paretoboard/internal/reader/record"
+	"paretoboard/internal/recipe"
+)
+
+// addResult fills the row's gaps from the parameters, checks it, and if it is valid adds its result to the upload.
+func (r *row) addResult() {
+	r.applyParameters()
+	r.workload()
+	result := &model.Result{Series: r.series(), Withdrawn: r.values[fieldWithdrawn].isTrue()}
+	result.Layout = r.layout(result.Series.Disagg)
+	result.Recipe, result.Fingerprint = r.recipe()
+	result.Concurrency, result.RequestRate = r.values[fieldConcurrency].count(), r.values[fieldRequestRate].number
+	result.KVOffload = r.intake.keep(strings.ToLower(r.values[fieldKVOffload].text))
+	if !r.values[fieldRequestRate].present() && !r.faulty[fieldRequestRate] {
+		r.require(fieldConcurrency, "")
+	}
+	result.Failed = r.failed()
+	if !result.Failed && r.faults == 0 && !r.hasThroughput() {
+		r.problem(cmp.Or(r.format.throughput, model.TotalThroughput.Name),
+			"is missing, and a result needs a throughput: give one, or 0 if the benchmark failed%s", strings.Join(append([]string{""}, r.hints...), "; "))
+	}
+	result.Extras = r.sortedExtras()
+	if !r.valid() {
+		return
+	}
+
+	r.divideThroughput(result)
+	result.Metrics = r.metrics
+	result.Complete()
+	if result.Run, result.Attempt = r.joinRun(); !r.valid() {
+		return
+	}
+	r.doubt(result)
+	r.intake.extras += len(result.Extras)
+	r.intake.upload.Results = append(r.intake.upload.Results, result)
+}
+
+// ownRunFields describe one run, so a row of another run doesn't take them from the parameters.
+var ownRunFields = []field{fieldAttempt, fieldBranch, fieldCommit, fieldRunURL, fieldPR}
+
+// applyParameters fills what the row lacks, and overrides what is only inferred.
+func (r *row) applyParameters() {
+	parameters := &r.intake.given
+	otherRun := r.values[fieldRun].origin == stated && parameters[fieldRun].present() && r.values[fieldRun].text != parameters[fieldRun].text
+	aggregated := r.values[fieldDisagg].origin == stated && !r.values[fieldDisagg].isTrue()
+	for i := range parameters {
+		f, parameter, own := field(i), &parameters[i], &r.values[i]
+		switch {
+		case !parameter.present() || r.faulty[f], otherRun && slices.Contains(ownRunFields, f):
+		case aggregated && f >= fieldPrefillGPUs:
+			r.warn("parameter_overruled", f.String(), "the row isn't disaggregated, so the parameter %s was not used", f)
+		case own.origin != stated:
+			*own = *parameter
+		case !sameMeaning(f, own, parameter):
+			r.overruled(f, own.String(), parameter.String())
+		}
+	}
+}
+
+func (r *row) overruled(f field, own, parameter string) {
+	r.warn("parameter_overruled", f.String(), "the row states its %s, %s, so the parameter's %s was not used", f, own, parameter)
+}
+
+var (
+	catalogKinds = map[field]catalog.Kind{
+		fieldModel: catalog.Model, fieldWorkload: catalog.Workload, fieldHardware: catalog.Hardware,
+		fieldFramework: catalog.Framework, fieldPrecision: catalog.Precision,
+	}
+)
+
+// sameMeaning reports whether a parameter says what a row does, if less exactly or in another spelling.
+func sameMeaning(f field, own, parameter *value) bool {
+	if own.equal(parameter) {
+		return true
+	}
+	if kind, ok := catalogKinds[f]; ok {
+		return catalog.Seed().Key(kind, own.text) == catalog.Seed().Key(kind, parameter.text)
+	}
+	return f == fieldDate && model.DayOf(own.date) == model.DayOf(parameter.date)
+}
+
+// series returns the row's series. All of it but the workload is required here.
+func (r *row) series() model.Series {
+	if checkpoint := r.values[fieldCheckpoint]; checkpoint.present() {
+		r.inferModel(record.NewField(checkpoint.name, checkpoint.text))
+	}
+	text := func(f field) string { return r.intake.keep(r.values[f].text) }
+	for _, f := range []field{fieldModel, fieldHardware, fieldFramework, fieldPrecision} {
+		r.require(f, "")
+	}
+	return model.Series{
+		Model: text(fieldModel), Workload: text(fieldWorkload), Hardware: text(fieldHardware), Framework: text(fieldFramework),
+		Precision: text(fieldPrecision), Spec: cmp.Or(text(fieldSpec), model.NoSpec), Disagg: r.disaggregated(), Variant: text(fieldVariant),
+	}
+}
+
+// inferModel takes the model from the name or path of its checkpoint.
+func (r *row) inferModel(checkpoint record.Field) {
+	if r.values[fieldModel].present() || r.faulty[fieldModel] {
+		return
+	}
+	if utf8.RuneCountInString(checkpoint.Raw) > model.MaxNameLength {
+		checkpoint.Raw = catalog.Tidy(catalog.Model, checkpoint.String())
+	}
+	r.infer(fieldModel, checkpoint)
+}
+
+// disaggregated reports what the row or a parameter says, or else whether there are pools.
+func (r *row) disaggregated() bool {
+	disagg := &r.values[fieldDisagg]
+	if disagg.origin >= given {
+		return disagg.isTrue()
+	}
+	return disagg.isTrue() || slices.ContainsFunc(r.values[fieldPrefillGPUs:], func(v value) bool { return v.isTrue() })
+}
+
+// layout returns the row's layout, resolved.
+func (r *row) layout(disagg bool) model.Layout {
+	var layout model.Layout
+	for i, f := range model.LayoutFields {
+		switch v := &r.values[firstLayoutField+field(i)]; {
+		case !v.present():
+		case f.Count != nil:
+			*f.Count(&layout) = v.count()
+		default:
+			*f.Flag(&layout) = v.isTrue()
+		}
+	}
+	if slices.Contains(r.faulty[firstLayoutField:], true) || r.faulty[fieldDisagg] {
+		return layout
+	}
+	resolved, problem := layout.Resolve(disagg)
+	switch {
+	case problem == nil && resolved.GPUs > math.MaxInt32:
+		r.problem(r.nameOf(fieldGPUs), "the layout spans %d GPUs, which can't be: correct it", resolved.GPUs)
+	case problem == nil:
+	case problem.Field == fieldDisagg.String():
+		r.problem(r.nameOf(fieldDisagg), "%s", problem.Message)
+	case layout.GPUs > 0:
+		r.problem(r.nameOf(fieldGPUs), "%s", problem.Message)
+	case layout == model.Layout{}:
+		r.lack(fieldGPUs, "in place of gpus, tp will do, or prefill_gpus and decode_gpus")
+	default:
+		r.lack(fieldGPUs, problem.Message)
+	}
+	return resolved
+}
+
+// cleanRecipe is the outcome of cleaning a recipe.
+type cleanRecipe struct {
+	model.Recipe
+	fingerprint string
+	err         *recipe.Error
+}
+
+func (r *row) recipe() (_ model.Recipe, fingerprint string) {
+	v := &r.values
+	raw := model.Recipe{Image: v[fieldImage].text, Checkpoint: v[fieldCheckpoint].text, Flags: v[fieldFlags].text, Env: v[fieldEnv].text}
+	if len(r.sweptFlags) > 0 {
+		raw.Flags += "\n" + recipe.Join(r.sweptFlags)
+	}
+	clean := r.intake.cleanRecipe(raw)
+	if clean.err != nil {
+		f, _ := parameterField(clean.err.Field)
+		r.problem(r.nameOf(f), "%s", clean.err.Message)
+	}
+	return clean.Recipe, r.intake.keep(cmp.Or(v[fieldFingerprint].text, clean.fingerprint))
+}
+
+func (in *intake) cleanRecipe(raw model.Recipe) cleanRecipe {
+	const remembered = 500
+	if clean, ok := in.recipes[raw]; ok {
+		return clean
+	}
+	var clean cleanRecipe
+	cleaned, err := recipe.Clean(raw)
+	if !errors.As(err, &clean.err) {
+		clean.Recipe = model.Recipe{
+			Image: in.keep(cleaned.Image), Checkpoint: in.keep(cleaned.Checkpoint), Flags: in.keep(cleaned.Flags), Env: in.keep(cleaned.Env),
+		}
+		clean.fingerprint = recipe.Fingerprint(cleaned)
+	}
+	if len(in.recipes) == remembered {
+		clear(in.recipes)
+	}
+	clone := strings.Clone
+	in.recipes[model.Recipe{Image: clone(raw.Image), Checkpoint: clone(raw.Checkpoint), Flags: clone(raw.Flags), Env: clone(raw.Env)}] = clean
+	return clean
+}
+
+// failed reports whether no request succeeded, or over half were in error.
+func (r *row) failed() bool {
+	successful, counted := r.metrics.Get(model.RequestsSuccessful)
+	errored, _ := r.metrics.Get(model.RequestsFailed)
+	nothingCame := r.zeroThroughput && !r.metrics.Has(model.TotalThroughput) && r.server.total == 0
+	return r.values[fieldFailed].isTrue() || nothingCame || counted && (successful == 0 || errored > successful)
+}
+
+func (r *row) hasThroughput() bool {
+	m := &r.metrics
+	return r.server.total > 0 || r.server.output > 0 || m.Has(model.TotalThroughput) || m.Has(model.OutputThroughput) ||
+		m.Has(model.InputThroughput) || m.Has(model.DecodeThroughput) || m.Has(model.PrefillThroughput)
+}
+
+// divideThroughput makes the throughputs per GPU, over all GPUs.
+func (r *row) divideThroughput(result *model.Result) {
+	if r.ratesPerPool && result.Series.Disagg {
+		r.convertPoolRates(result)
+	}
+	gpus := float64(result.Layout.GPUs)
+	if r.server.total > 0 {
+		r.metrics.Set(model.TotalThroughput, r.server.total/gpus)
+	}
+	if r.server.output > 0 {
+		r.metrics.Set(model.OutputThroughput, r.server.output/gpus)
+	}
+}
+
+func (r *row) sortedExtras() []model.Extra {
+	if len(r.extras) == 0 {
+		return nil
+	}
+	slices.SortStableFunc(r.extras, func(a, b model.Extra) int { return cmp.Compare(a.Name, b.Name) })
+	extras := slices.Compact(r.extras)
+	for i, extra := range extras {
+		r.intake.extraNames[extra.Name] = true
+		if i > 0 && extra.Name == extras[i-1].Name {
+			r.problem(extra.Name, "is given twice, as %g and %g: keep one of them", extras[i-1].Value, extra.Value)
+		}
+	}
+	if count := len(extras); count > maxNumericFields {
+		r.problem("", "has %d numeric fields of its own, over the limit of 1,000: leave some out", count)
+	}
+	return slices.Clone(extras)
+}
+
+// joinRun returns the row's attempt and its run, to which it adds what the row says of that.
+// Call it last, and only for a valid row. It may find the row invalid after all.
+func (r *row) joinRun() (run *model.Run, attempt int) {
+	in, v := r.intake, &r.values
+	text := func(f field) string { return in.keep(v[f].text) }
+	own := model.Run{
+		ID: text(fieldRun), Date: v[fieldDate].date, Status: model.Status(text(fieldStatus)), Mode: model.Mode(text(fieldMode)),
+		Branch: text(fieldBranch), Commit: text(fieldCommit), URL: text(fieldRunURL), PullRequest: text(fieldPR),
+		Note: text(fieldNote), Reason: text(fieldReason),
+	}
+	if own.ID == "" {
+		own.ID = model.DayRunID(cmp.Or(own.Date, in.now))
+	}
+	// A day's grace covers every time zone that is written without saying so.
+	if own.Date.After(in.now.Add(24 * time.Hour)) {
+		r.warn("future_date", "", "the date %s is in the future, so this run will outrank all others until then: if it is a typo, withdraw the upload",
+			model.DayOf(own.Date))
+	}
+
+	run, known := in.runs[own.ID]
+	if !known {
+		run = &model.Run{ID: own.ID}
+		in.runs[run.ID], in.upload.Runs = run, append(in.upload.Runs, run)
+	}
+	r.agree(fieldStatus, string(own.Status), string(run.Status), run)
+	r.agree(fieldMode, string(own.Mode), string(run.Mode), run)
+	if r.valid() {
+		run.Absorb(&own)
+	}
+	named := v[fieldRunURL].count()
+	if v[fieldRunURL].origin > v[fieldAttempt].origin && named > 0 {
+		return run, named
+	}
+	return run, cmp.Or(v[fieldAttempt].count(), named, 1)
+}
+
+func (r *row) agree(f field, own, earlier string, run *model.Run) {
+	if own != "" && earlier != "" && own != earlier {
+		r.problem(r.nameOf(f), "is %s, but an earlier row of run %s says %s: a run has one %s", own, fmt.Sprintf("%q", run.ID), earlier, f)
+	}
+}

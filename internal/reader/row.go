@@ -1,0 +1,189 @@
+package reader
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/reader/record"
+	"paretoboard/internal/recipe"
+)
+
+// row is what a format has made of a record so far.
+type row struct {
+	intake *intake
+	record *record.Record
+	format *format
+	place  place
+
+	values  values
+	metrics model.Metrics
+	extras  []model.Extra
+	// server holds a whole server's throughputs, until its GPUs are known.
+	server struct{ total, output float64 }
+	// sweptFlags are added to the flags of the recipe, wherever those come from.
+	sweptFlags []string
+	// ratesPerPool marks output and input rates that may be per decode and per prefill GPU.
+	ratesPerPool bool
+	// zeroThroughput is set by a total or output throughput of 0, which Metrics takes for missing.
+	zeroThroughput bool
+
+	// faulty marks the fields whose value was refused, so that they aren't called missing as well.
+	faulty   [len(values{})]bool
+	faults   int
+	lacks    []lack
+	hints    []string
+	warnings []rowWarning
+}
+
+// rowWarning waits for its row to prove valid.
+type rowWarning struct {
+	code, subject, format string
+	args                  []any
+}
+
+// valid reports whether nothing has been found wrong with the row so far.
+func (r *row) valid() bool { return r.faults == 0 && len(r.lacks) == 0 }
+
+// problem reports a fault of a field, named as the file spells it.
+func (r *row) problem(name, format string, args ...any) {
+	r.faults++
+	r.intake.problems.add(r.place.problem(name, fmt.Sprintf(format, args...)))
+}
+
+// check reports the error of reading a field, and returns whether there was none.
+func (r *row) check(f record.Field, err error) bool {
+	if err != nil {
+		r.problem(f.Name, "%v", err)
+	}
+	return err == nil
+}
+
+// warn reports a doubt. Rows with the same code and subject share one warning.
+func (r *row) warn(code, subject, format string, args ...any) {
+	r.warnings = append(r.warnings, rowWarning{code, subject, format, args})
+}
+
+// require reports a field as missing unless it has a value. The hint may be empty.
+func (r *row) require(f field, hint string) {
+	if !r.values[f].present() && !r.faulty[f] {
+		r.lack(f, hint)
+	}
+}
+
+func (r *row) lack(f field, hint string) {
+	if hint == "" && len(r.hints) > 0 {
+		hint, r.hints = r.hints[0], r.hints[1:]
+	}
+	r.lacks = append(r.lacks, lack{parameter: f.String(), field: r.nameOf(f), hint: hint})
+}
+
+// nameOf returns a field's name as the file spells it, or would.
+func (r *row) nameOf(f field) string {
+	if v := &r.values[f]; v.name != "" {
+		return v.name
+	}
+	if name, ok := r.format.spelling[f]; ok {
+		return name
+	}
+	return f.String()
+}
+
+// state sets a field to what the row says of it, if it says anything.
+func (r *row) state(f field, source record.Field) { r.read(f, source, stated) }
+
+// infer sets a field to a guess, which a parameter overrides.
+func (r *row) infer(f field, source record.Field) { r.read(f, source, inferred) }
+
+func (r *row) read(f field, source record.Field, how origin) {
+	if !source.Present() || r.values[f].origin > how {
+		return
+	}
+	v, ok, err := definitions[f].parse(source)
+	if !r.check(source, err) {
+		r.faulty[f] = true
+	} else if ok {
+		v.name = source.Name
+		r.set(f, v, how)
+	}
+}
+
+// set gives a field a value, unless it has one of a stronger origin.
+func (r *row) set(f field, v value, how origin) {
+	switch old := &r.values[f]; {
+	case old.origin < how:
+		v.origin = how
+		*old = v
+	case how == stated && !old.equal(&v):
+		r.problem(v.name, "is %s, but %s is %s: keep one of them", v.String(), r.nameOf(f), old.String())
+	}
+}
+
+// number reads a measured value, which can't be negative.
+func (r *row) number(f record.Field) (float64, bool) {
+	number, ok, err := f.Number()
+	if number < 0 {
+		err = fmt.Errorf("%s is negative, which no measurement is: correct it, or leave it out", f.Quoted())
+	}
+	return number, r.check(f, err) && ok
+}
+
+// The divisors that turn a time into seconds.
+const (
+	asIs         = 1
+	milliseconds = 1e3
+	microseconds = 1e6
+	nanoseconds  = 1e9
+)
+
+// measure sets a metric to a field's value over a divisor.
+func (r *row) measure(metric *model.Metric, f record.Field, divisor float64) {
+	// Two names of one value, such as median and p50, may be computed in different ways.
+	const tolerance = 1e-6
+	number, ok := r.number(f)
+	if !ok {
+		return
+	}
+	number /= divisor
+	if old, has := r.metrics.Get(metric); has {
+		if math.Abs(old-number) > tolerance*old {
+			r.problem(f.Name, "gives %s as %g, but another field gives it as %g: keep one of them", metric.Name, number, old)
+		}
+		return
+	}
+	r.zeroThroughput = r.zeroThroughput || number == 0 && (metric == model.TotalThroughput || metric == model.OutputThroughput)
+	r.metrics.Set(metric, number)
+}
+
+// extra keeps a field that the format doesn't know, if it is a number and no secret. It reports whether it was a number.
+func (r *row) extra(f record.Field) bool {
+	if f.InList || f.Kind != record.Number && f.Kind != record.Text || f.Key == "" {
+		return false
+	}
+	number, ok, err := f.Number()
+	if !ok {
+		return err == nil
+	}
+	c := r.intake.column(f.Key)
+	switch {
+	case c.unfit:
+		r.problem(f.Name, "is over the limit of %d characters for a name, or has a control character: rename it", model.MaxNameLength)
+	case !c.secret || f.Kind == record.Number && number != math.Trunc(number):
+		r.extras = append(r.extras, model.Extra{Name: c.extraName, Value: number})
+	}
+	return true
+}
+
+// nameExtra gives a column the name under which its numbers are kept, which is none that the flat format would read
+// as something else.
+func (c *column) nameExtra(key string) {
+	c.extraName = key
+	if c.role != holdsExtra {
+		c.extraName = "extra_" + key
+	}
+	c.secret = recipe.IsSecret(key, "1")
+	c.unfit = utf8.RuneCountInString(c.extraName) > model.MaxNameLength || strings.ContainsFunc(key, unicode.IsControl)
+}
