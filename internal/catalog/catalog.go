@@ -102,6 +102,12 @@ func (c *Catalog) Entry(kind Kind, key string) (Entry, bool) {
 	return Entry{}, false
 }
 
+// AliasOf returns the key that a tidy name means, if the name is an alias.
+func (c *Catalog) AliasOf(kind Kind, tidy string) (string, bool) {
+	key, known := c.lookup(kind, tidy)
+	return key, known && key != tidy
+}
+
 // Name returns the display name of a key, which is the key itself where the catalog has none.
 func (c *Catalog) Name(kind Kind, key string) string {
 	entry, _ := c.Entry(kind, key)

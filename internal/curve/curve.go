@@ -32,14 +32,17 @@ type Standing struct {
 
 // Images lists the images that the curve's points were served from. More than one means that recipes are mixed.
 func (c *Curve) Images() []string {
-	var images []string
-	for _, point := range c.Points {
-		if image := point.Recipe.Image; image != "" && !slices.Contains(images, image) {
-			images = append(images, image)
-		}
+	images := make([]string, len(c.Points))
+	for i, point := range c.Points {
+		images[i] = point.Recipe.Image
 	}
+	return DistinctImages(images)
+}
+
+// DistinctImages sorts images in place, and drops the repeated and the unknown ones.
+func DistinctImages(images []string) []string {
 	slices.Sort(images)
-	return images
+	return slices.DeleteFunc(slices.Compact(images), func(image string) bool { return image == "" })
 }
 
 // Then returns the curve that follows c once a run with these points is published. c may be nil.
@@ -57,12 +60,11 @@ func (c *Curve) Then(own *Curve) *Curve {
 			next.Points = append(next.Points, point)
 		}
 	}
-	SortPoints(next.Points)
+	sortPoints(next.Points)
 	return next
 }
 
-// SortPoints puts standing results in the order of their points.
-func SortPoints(points []Standing) {
+func sortPoints(points []Standing) {
 	slices.SortFunc(points, func(a, b Standing) int { return a.Point.Compare(b.Point) })
 }
 

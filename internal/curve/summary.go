@@ -15,7 +15,7 @@ type Mark struct {
 	Result int64
 	// Point is the [PointKey] of the result.
 	Point int64
-	// Recipe is the store's id of the result's recipe, or 0.
+	// Recipe is the store's id of the result's recipe.
 	Recipe int32
 	// X is the workload's default interactivity and Y the total throughput per GPU. Either is 0 where it is missing.
 	X, Y float64
@@ -24,11 +24,12 @@ type Mark struct {
 // Summary is a curve as marks. Each standing result is followed by its repeats, which have the same Point.
 type Summary []Mark
 
-// Summarize reduces standing results to marks.
-func Summarize(points []Standing, recipeID func(model.Recipe) int32) Summary {
+// Summarize reduces the standing results of a workload to marks.
+func Summarize(points []Standing, workload string, recipeID func(model.Recipe) int32) Summary {
 	summary := make(Summary, 0, len(points))
+	x := model.DefaultX(workload)
 	for _, point := range points {
-		key, x := PointKey(point.Point), model.DefaultX(point.Series.Workload)
+		key := PointKey(point.Point)
 		for _, r := range append([]*model.Result{point.Result}, point.Repeats...) {
 			mark := Mark{Result: r.ID, Point: key, Recipe: recipeID(r.Recipe)}
 			mark.X, _ = x.Of(&r.Metrics, model.Costs{})
@@ -57,14 +58,52 @@ func (s Summary) Then(own Summary, mode model.Mode) Summary {
 	return next
 }
 
-// Stands reports whether the mark at a position stands for its point, rather than being a repeat.
-func (s Summary) Stands(i int) bool { return i == 0 || s[i-1].Point != s[i].Point }
+// stands reports whether the mark at a position stands for its point, rather than being a repeat.
+func (s Summary) stands(i int) bool { return i == 0 || s[i-1].Point != s[i].Point }
+
+// Standings gives the summary its results back.
+func (s Summary) Standings(byID map[int64]*model.Result) []Standing {
+	points := make([]Standing, 0, len(s))
+	for i, mark := range s {
+		if s.stands(i) {
+			points = append(points, Standing{Result: byID[mark.Result]})
+		} else {
+			last := &points[len(points)-1]
+			last.Repeats = append(last.Repeats, byID[mark.Result])
+		}
+	}
+	sortPoints(points)
+	return points
+}
+
+// Count is the number of points.
+func (s Summary) Count() int {
+	count := 0
+	for i := range s {
+		if s.stands(i) {
+			count++
+		}
+	}
+	return count
+}
+
+// Recipes lists the recipes of the standing results, once each.
+func (s Summary) Recipes() []int32 {
+	var ids []int32
+	for i, mark := range s {
+		if s.stands(i) && (len(ids) == 0 || ids[len(ids)-1] != mark.Recipe) {
+			ids = append(ids, mark.Recipe)
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
 
 // Points places the standing results that have both metrics on the default axes.
 func (s Summary) Points() []frontier.Point {
 	points := make([]frontier.Point, 0, len(s))
 	for i, mark := range s {
-		if s.Stands(i) && mark.X > 0 && mark.Y > 0 {
+		if s.stands(i) && mark.X > 0 && mark.Y > 0 {
 			points = append(points, frontier.Point{X: mark.X, Y: mark.Y})
 		}
 	}

@@ -1,5 +1,7 @@
 package model
 
+import "time"
+
 // Upload is one request's worth of results, read and checked, on its way to the store.
 type Upload struct {
 	// Filename names the file for people. It may be empty.
@@ -7,6 +9,19 @@ type Upload struct {
 	// Runs holds what the upload states of each run that its results belong to, once for each id.
 	Runs    []*Run
 	Results []*Result
+}
+
+// UploadRecord is what is kept of an upload.
+type UploadRecord struct {
+	ID        string    `json:"id"`
+	CreatedAt time.Time `json:"created_at"`
+	// Token is the name of the token that made the upload.
+	Token     string   `json:"token"`
+	Filename  string   `json:"filename"`
+	Added     int      `json:"added"`
+	Unchanged int      `json:"unchanged"`
+	Withdrawn bool     `json:"withdrawn"`
+	Runs      []string `json:"runs"`
 }
 
 // Receipt says what an upload did.

@@ -1,0 +1,125 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+)
+
+func loadCatalog(ctx context.Context, tx pgx.Tx) (*catalog.Catalog, error) {
+	entries, err := collect(ctx, tx, "the catalog", pgx.RowToStructByPos[catalog.Entry], `
+		SELECT kind, key, name, vendor, coalesce(kw, 0),
+			ARRAY(SELECT alias FROM aliases a WHERE a.kind = catalog.kind AND a.key = catalog.key ORDER BY alias)
+		FROM catalog`)
+	return catalog.New(entries), err
+}
+
+// seedCatalog adds the entries of the seed that the catalog lacks, and leaves an admin's edits alone.
+func (s *Store) seedCatalog(ctx context.Context) error {
+	return s.write(ctx, model.Token{}, func(w *writer) error {
+		fresh := slices.DeleteFunc(slices.Clone(catalog.Seed().Entries()), func(e catalog.Entry) bool {
+			_, known := w.Catalog.Entry(e.Kind, e.Key)
+			return known
+		})
+		if w.discard = len(fresh) == 0; w.discard {
+			return nil
+		}
+		if err := w.saveEntries(ctx, fresh...); err != nil {
+			return err
+		}
+		return w.refile(ctx)
+	})
+}
+
+// SaveEntry sets the display name, vendor and power of a key, which it adds to the catalog if need be.
+// It leaves the key's aliases as they are, and returns the entry as stored.
+func (s *Store) SaveEntry(ctx context.Context, by model.Token, entry catalog.Entry) (catalog.Entry, error) {
+	entry.Key, entry.Aliases = catalog.Tidy(entry.Kind, entry.Key), nil
+	err := s.write(ctx, by, func(w *writer) error {
+		if key, isAlias := w.Catalog.AliasOf(entry.Kind, entry.Key); isAlias {
+			return model.Errorf(model.Conflict, "%q is an alias of %q: edit that entry, or remove the alias first", entry.Key, key)
+		}
+		if err := w.saveEntries(ctx, entry); err != nil {
+			return err
+		}
+		if err := w.refile(ctx); err != nil {
+			return err
+		}
+		entry, _ = w.Catalog.Entry(entry.Kind, entry.Key)
+		return w.record(ctx, "catalog.save", entry.Key, fmt.Sprintf("%s named %q, vendor %q, %g kW", entry.Kind, entry.Name, entry.Vendor, entry.KW))
+	})
+	return entry, err
+}
+
+// AddAlias makes a name mean a key, in earlier results too. It returns the key's entry.
+func (s *Store) AddAlias(ctx context.Context, by model.Token, kind catalog.Kind, alias, key string) (entry catalog.Entry, err error) {
+	err = s.write(ctx, by, func(w *writer) error {
+		alias, key = catalog.Tidy(kind, alias), w.Catalog.Key(kind, key)
+		if current, isAlias := w.Catalog.AliasOf(kind, alias); isAlias && current != key {
+			return model.Errorf(model.Conflict, "%q is an alias of %q already: remove that alias first", alias, current)
+		}
+		if alias == key {
+			return model.Errorf(model.Invalid, "alias: %q and the key are one name already: name the spelling that should go", alias)
+		}
+		entry, _ = w.Catalog.Entry(kind, key)
+		entry.Kind, entry.Key, entry.Aliases = kind, key, []string{alias}
+		if err := w.saveEntries(ctx, entry); err != nil {
+			return err
+		}
+		if err := w.refile(ctx); err != nil {
+			return err
+		}
+		entry, _ = w.Catalog.Entry(kind, key)
+		return w.record(ctx, "alias.add", alias, fmt.Sprintf("%s %s", kind, key))
+	})
+	return entry, err
+}
+
+// RemoveAlias undoes an alias: the results that were uploaded under it go back to a series of that name.
+func (s *Store) RemoveAlias(ctx context.Context, by model.Token, kind catalog.Kind, alias string) error {
+	alias = catalog.Tidy(kind, alias)
+	return s.write(ctx, by, func(w *writer) error {
+		removed, err := w.count(ctx, "remove the alias", `DELETE FROM aliases WHERE kind = $1 AND alias = $2`, kind, alias)
+		if err != nil {
+			return err
+		}
+		if removed == 0 {
+			return model.Errorf(model.NotFound, "%q is not an alias of any %s: the catalog lists the aliases", alias, kind)
+		}
+		if err := w.refile(ctx); err != nil {
+			return err
+		}
+		return w.record(ctx, "alias.remove", alias, string(kind))
+	})
+}
+
+// saveEntries stores entries, and those of their aliases that mean nothing yet. The results must then be refiled.
+func (w *writer) saveEntries(ctx context.Context, entries ...catalog.Entry) error {
+	err := w.exec(ctx, "save the catalog", `
+		INSERT INTO catalog (kind, key, name, vendor, kw)
+		SELECT * FROM unnest($1::text[], $2::text[], $3::text[], $4::text[], $5::float8[])
+		ON CONFLICT (kind, key) DO UPDATE SET name = excluded.name, vendor = excluded.vendor, kw = excluded.kw`,
+		column(entries, func(e catalog.Entry) string { return string(e.Kind) }),
+		column(entries, func(e catalog.Entry) string { return e.Key }),
+		column(entries, func(e catalog.Entry) string { return cmp.Or(e.Name, e.Key) }),
+		column(entries, func(e catalog.Entry) string { return e.Vendor }),
+		column(entries, func(e catalog.Entry) *float64 { return nullable(e.KW) }))
+	if err != nil {
+		return err
+	}
+	var kinds, aliases, keys []string
+	for _, entry := range entries {
+		for _, alias := range entry.Aliases {
+			kinds, aliases, keys = append(kinds, string(entry.Kind)), append(aliases, alias), append(keys, entry.Key)
+		}
+	}
+	return w.exec(ctx, "save aliases", `
+		INSERT INTO aliases (kind, alias, key) SELECT * FROM unnest($1::text[], $2::text[], $3::text[]) ON CONFLICT DO NOTHING`,
+		kinds, aliases, keys)
+}

@@ -1,0 +1,36 @@
+package store
+
+import (
+	"errors"
+	"io"
+	"net"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// Unavailable tells a fault that will pass, such as a stopped database or a full disk, from a bug.
+// Its reason is fit to show to users. err must come from the store.
+func Unavailable(err error) (reason string, ok bool) {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		// The codes are those of "PostgreSQL Error Codes" in its manual.
+		switch code := refusal.Code; {
+		case code == "53100":
+			return "the database's disk is full", true
+		case code == "25006":
+			return "the database is read-only", true
+		case code == "40001":
+			return "the read replica cancelled the query to catch up", true
+		case strings.HasPrefix(code, "53"), strings.HasPrefix(code, "58"):
+			return "the database is out of resources", true
+		case strings.HasPrefix(code, "08"), strings.HasPrefix(code, "57P"):
+			return "the database is restarting or unreachable", true
+		}
+	}
+	_, refused := errors.AsType[*pgconn.ConnectError](err)
+	_, dropped := errors.AsType[*net.OpError](err)
+	if refused || dropped || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) {
+		return "the database is unreachable", true
+	}
+	return "", false
+}

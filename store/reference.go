@@ -1,0 +1,43 @@
+package store
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+)
+
+// Reference is the small part of the database that nearly every request needs and few uploads change.
+// A store keeps it in memory for as long as its revision lasts.
+type Reference struct {
+	Catalog      *catalog.Catalog
+	Deprecations model.Deprecations
+	// PriceBooks are newest first.
+	PriceBooks []model.PriceBook
+
+	revision string
+	// series is in the order of model.Series.Compare.
+	series       []*seriesRow
+	seriesByID   map[int32]*seriesRow
+	seriesByName map[model.Series]*seriesRow
+}
+
+func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {
+	r := &Reference{}
+	var err error
+	if r.Catalog, err = loadCatalog(ctx, tx); err != nil {
+		return nil, err
+	}
+	if r.Deprecations, err = loadDeprecations(ctx, tx, r.Catalog); err != nil {
+		return nil, err
+	}
+	if r.PriceBooks, err = loadPriceBooks(ctx, tx, r.Catalog); err != nil {
+		return nil, err
+	}
+	if err := r.loadSeries(ctx, tx); err != nil {
+		return nil, err
+	}
+	return r, nil
+}

@@ -1,0 +1,82 @@
+package store
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"paretoboard/internal/model"
+)
+
+// Snapshot is the database at one instant. It is not safe for concurrent use, and what it returns must not be changed.
+type Snapshot struct {
+	*Reference
+	// Revision names the state of the database. Whatever is computed from the snapshot holds while it stays the same.
+	Revision string
+
+	tx pgx.Tx
+	// What has been read so far, by id.
+	runs    map[int32]*runRow
+	layouts map[int32]model.Layout
+	recipes map[int32]model.Recipe
+}
+
+// Read calls use with a snapshot, which is valid until use returns.
+func (s *Store) Read(ctx context.Context, use func(*Snapshot) error) error {
+	tx, err := s.replica.BeginTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly})
+	if err != nil {
+		return fmt.Errorf("begin reading: %w", err)
+	}
+	defer tx.Rollback(ctx) //nolint:errcheck // Nothing was written, and the pool drops a connection on which this fails.
+
+	snapshot, err := s.snapshot(ctx, tx, `SELECT data::text, reference::text FROM revision`)
+	if err != nil {
+		return err
+	}
+	return use(snapshot)
+}
+
+// Revision returns the revision that a snapshot taken now would have.
+func (s *Store) Revision(ctx context.Context) (string, error) {
+	var revision string
+	if err := s.replica.QueryRow(ctx, `SELECT data::text FROM revision`).Scan(&revision); err != nil {
+		return "", fmt.Errorf("read the revision: %w", err)
+	}
+	return revision, nil
+}
+
+func (s *Store) snapshot(ctx context.Context, tx pgx.Tx, revisionQuery string) (*Snapshot, error) {
+	snapshot := &Snapshot{tx: tx, Reference: s.reference.Load()}
+	snapshot.forget()
+
+	var referenceRevision string
+	if err := tx.QueryRow(ctx, revisionQuery).Scan(&snapshot.Revision, &referenceRevision); err != nil {
+		return nil, fmt.Errorf("read the revision: %w", err)
+	}
+	if snapshot.Reference == nil || snapshot.revision != referenceRevision {
+		reference, err := loadReference(ctx, tx)
+		if err != nil {
+			return nil, err
+		}
+		reference.revision = referenceRevision
+		snapshot.Reference = reference
+		s.reference.Store(reference)
+	}
+	return snapshot, nil
+}
+
+// forget drops what the snapshot has read so far.
+func (s *Snapshot) forget() {
+	s.runs, s.layouts, s.recipes = map[int32]*runRow{}, map[int32]model.Layout{}, map[int32]model.Recipe{}
+}
+
+// collect runs a query and scans each row. what names the rows in an error.
+func collect[T any](ctx context.Context, tx pgx.Tx, what string, scan pgx.RowToFunc[T], query string, args ...any) ([]T, error) {
+	rows, _ := tx.Query(ctx, query, args...) // the rows carry the error too
+	values, err := pgx.CollectRows(rows, scan)
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", what, err)
+	}
+	return values, nil
+}

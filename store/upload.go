@@ -1,0 +1,199 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"paretoboard/internal/model"
+)
+
+// Upload stores an upload in one transaction, and says what it did. A dry run gives the same receipt and stores nothing.
+func (s *Store) Upload(ctx context.Context, by model.Token, upload *model.Upload, dryRun bool) (*model.Receipt, error) {
+	receipt := &model.Receipt{DryRun: dryRun}
+	err := s.write(ctx, by, func(w *writer) error {
+		w.keepsReference, w.discard = true, dryRun
+		u := &uploader{writer: w, upload: upload, receipt: receipt}
+		// In this order: each step needs what the ones before it leave in u.
+		for _, step := range []func(context.Context) error{
+			u.begin, u.claimRuns, u.groupResults, u.matchResults, u.saveClaims, u.saveResults, u.settleCurves, u.finish,
+		} {
+			if err := step(ctx); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return receipt, nil
+}
+
+// uploader is an upload under way.
+type uploader struct {
+	*writer
+	upload  *model.Upload
+	receipt *model.Receipt
+
+	id int64
+	// claims holds a claim for each of the upload's runs, by the run's id.
+	claims map[string]*claim
+	// batches holds a batch for each series and run of the upload, in that order.
+	batches []*batch
+}
+
+func (u *uploader) begin(ctx context.Context) error {
+	err := u.tx.QueryRow(ctx, `INSERT INTO uploads (created_at, token, filename) VALUES ($1, $2, $3) RETURNING id`,
+		u.now, u.by.Name, u.upload.Filename).Scan(&u.id)
+	if err != nil {
+		return fmt.Errorf("record the upload: %w", err)
+	}
+	if !u.receipt.DryRun {
+		u.receipt.Upload = strconv.FormatInt(u.id, 10)
+	}
+	return nil
+}
+
+// groupResults sorts the results into batches, under the catalog's names.
+func (u *uploader) groupResults(ctx context.Context) error {
+	normalized := map[model.Series]model.Series{}
+	for _, r := range u.upload.Results {
+		if _, ok := normalized[r.Series]; !ok {
+			normalized[r.Series] = u.Catalog.Normalize(r.Series)
+		}
+	}
+	distinct := slices.Compact(slices.SortedFunc(maps.Values(normalized), model.Series.Compare))
+	u.warnOfNames(distinct)
+	u.warnOfDeprecations(distinct)
+	if err := u.addSeries(ctx, distinct); err != nil {
+		return err
+	}
+
+	byKey := map[curveKey]*batch{}
+	for _, r := range u.upload.Results {
+		series, claim := u.seriesByName[normalized[r.Series]], u.claims[r.Run.ID]
+		key := curveKey{series.id, claim.run.id}
+		if byKey[key] == nil {
+			byKey[key] = &batch{key: key, series: series.Series, claim: claim}
+			u.batches = append(u.batches, byKey[key])
+		}
+		byKey[key].incoming = append(byKey[key].incoming, r)
+	}
+	slices.SortFunc(u.batches, func(a, b *batch) int {
+		return cmp.Or(a.series.Compare(b.series), cmp.Compare(a.key.run, b.key.run))
+	})
+	return nil
+}
+
+// matchResults tells the new results from those that their runs have already.
+func (u *uploader) matchResults(ctx context.Context) error {
+	var keys []curveKey
+	for _, b := range u.batches {
+		if !b.claim.isNew {
+			keys = append(keys, b.key)
+		}
+	}
+	stored, err := u.resultsOf(ctx, keys)
+	if err != nil {
+		return err
+	}
+	for _, b := range u.batches {
+		b.match(stored[b.key], u.id)
+		b.claim.adds = b.claim.adds || b.added > 0
+		u.addToReceipt(b)
+	}
+	return nil
+}
+
+func (u *uploader) addToReceipt(b *batch) {
+	r := u.receipt
+	r.Added, r.Failed, r.Unchanged = r.Added+b.added, r.Failed+b.failed, r.Unchanged+len(b.incoming)-b.added
+	if len(r.Series) == 0 || r.Series[len(r.Series)-1].Series != b.series {
+		r.Series = append(r.Series, model.SeriesCount{Series: b.series})
+	}
+	r.Series[len(r.Series)-1].Results += len(b.incoming)
+}
+
+func (u *uploader) saveResults(ctx context.Context) error {
+	u.batches = slices.DeleteFunc(u.batches, func(b *batch) bool { return !b.changes() || b.claim.objection != nil })
+	var fresh, amended []*resultRow
+	for _, b := range u.batches {
+		fresh, amended = append(fresh, b.fresh...), append(amended, b.amended...)
+	}
+	if err := u.amendResults(ctx, amended); err != nil || len(fresh) == 0 {
+		return err
+	}
+	if err := u.identify(ctx, fresh); err != nil {
+		return err
+	}
+	if err := u.addExtraNames(ctx, fresh); err != nil {
+		return err
+	}
+	return u.insertResults(ctx, fresh)
+}
+
+// identify gives new results their own ids, and those of their spellings, layouts and recipes.
+func (u *uploader) identify(ctx context.Context, fresh []*resultRow) error {
+	spellingIDs, layoutIDs, recipeIDs := map[model.Series]int32{}, map[model.Layout]int32{}, map[model.Recipe]int32{}
+	for _, r := range fresh {
+		spellingIDs[r.Series], layoutIDs[r.Layout], recipeIDs[r.Recipe] = 0, 0, 0
+	}
+	if err := spellings.intern(ctx, u.writer, spellingIDs); err != nil {
+		return err
+	}
+	if err := layouts.intern(ctx, u.writer, layoutIDs); err != nil {
+		return err
+	}
+	if err := recipes.intern(ctx, u.writer, recipeIDs); err != nil {
+		return err
+	}
+	// Writes take turns and results are never deleted, so this needs no sequence.
+	var id int64
+	if err := u.tx.QueryRow(ctx, `SELECT coalesce(max(id), 0) FROM results`).Scan(&id); err != nil {
+		return fmt.Errorf("number the results: %w", err)
+	}
+	for _, r := range fresh {
+		id++
+		r.ID, r.spelling, r.layout, r.recipe = id, spellingIDs[r.Series], layoutIDs[r.Layout], recipeIDs[r.Recipe]
+	}
+	return nil
+}
+
+// amendResults stores what an upload can change of a stored result, which is nothing that was measured.
+func (u *uploader) amendResults(ctx context.Context, rows []*resultRow) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	return u.exec(ctx, "amend results", `
+		UPDATE results SET attempt = amended.attempt, upload_id = amended.upload_id, withdrawn = false
+		FROM unnest($1::bigint[], $2::integer[], $3::integer[]) AS amended (id, attempt, upload_id)
+		WHERE results.id = amended.id`,
+		column(rows, func(r *resultRow) int64 { return r.ID }),
+		column(rows, func(r *resultRow) int { return r.Attempt }),
+		column(rows, func(r *resultRow) int64 { return r.Upload }))
+}
+
+func (u *uploader) settleCurves(ctx context.Context) error {
+	tallies := make(map[curveKey]tally, len(u.batches))
+	for _, b := range u.batches {
+		tallies[b.key] = tallyOf(slices.Concat(b.stored, b.fresh), b.series.Workload)
+	}
+	var movedRuns []int32
+	for _, c := range u.claims {
+		if c.moved {
+			movedRuns = append(movedRuns, c.run.id)
+		}
+	}
+	curves, err := u.settle(ctx, tallies, movedRuns...)
+	u.warnOfNarrowing(curves)
+	return err
+}
+
+func (u *uploader) finish(ctx context.Context) error {
+	return u.exec(ctx, "record the upload", `UPDATE uploads SET added = $2, unchanged = $3 WHERE id = $1`,
+		u.id, u.receipt.Added, u.receipt.Unchanged)
+}

@@ -1,0 +1,89 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+)
+
+func (u *uploader) warn(code, format string, args ...any) {
+	u.receipt.Warnings = append(u.receipt.Warnings, model.Warning{Code: code, Message: fmt.Sprintf(format, args...)})
+}
+
+// warnOfNames mentions the names that neither the catalog nor any chart has, as each may be a typo.
+func (u *uploader) warnOfNames(series []model.Series) {
+	series = slices.DeleteFunc(slices.Clone(series), func(s model.Series) bool {
+		row := u.seriesByName[s]
+		return row != nil && row.charted
+	})
+	if len(series) == 0 {
+		return
+	}
+	charted := u.Series(model.Filter{})
+	for _, kind := range catalog.Kinds {
+		seen := map[string]bool{}
+		for _, s := range charted {
+			seen[kind.Of(s)] = true
+		}
+		var fresh []string
+		for _, s := range series {
+			name := kind.Of(s)
+			if _, listed := u.Catalog.Entry(kind, name); !listed && !seen[name] {
+				fresh = append(fresh, strconv.Quote(name))
+			}
+			seen[name] = true
+		}
+		if len(fresh) > 0 {
+			u.warn("new_name", "new %s: %s; if that is a typo, withdraw the upload or add an alias", kind, someOf(fresh))
+		}
+	}
+}
+
+func (u *uploader) warnOfDeprecations(series []model.Series) {
+	warned := map[*model.Deprecation]bool{}
+	for _, s := range series {
+		if d := u.Deprecations.For(s); d != nil && !warned[d] {
+			warned[d] = true
+			u.warn("deprecated", "%s was deprecated on %s; its results are stored all the same", scopeOf(*d), d.Date)
+		}
+	}
+}
+
+func (u *uploader) warnOfUndated(claims []*claim) {
+	var undated []string
+	for _, c := range claims {
+		if !c.run.dated {
+			undated = append(undated, strconv.Quote(c.run.ID))
+		}
+	}
+	if len(undated) > 0 {
+		u.warn("no_date", "run %s has no date, so the time of its first upload stands in, and old results will pass for new: "+
+			"give date=YYYY-MM-DD unless they were just measured", someOf(undated))
+	}
+}
+
+func (u *uploader) warnOfNarrowing(curves []*curveRow) {
+	narrowed := slices.DeleteFunc(slices.Clone(curves), func(c *curveRow) bool { return !c.narrowed })
+	if len(narrowed) == 0 {
+		return
+	}
+	u.sortCurves(narrowed)
+	u.warn("narrowed", "the upload leaves a curve narrower than the one before it: %s; if more of the sweep is to come, upload it "+
+		"to the same run, and if the run was meant to add points, set its mode to append",
+		someOf(column(narrowed, func(c *curveRow) string {
+			return fmt.Sprintf("%s in run %s", u.seriesByID[c.series].Series, u.runs[c.run].ID)
+		})))
+}
+
+// someOf joins the first few items, and counts the rest.
+func someOf(items []string) string {
+	const shown = 5
+	if len(items) <= shown {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+}

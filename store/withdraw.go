@@ -1,0 +1,107 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"paretoboard/internal/model"
+)
+
+// Withdraw makes the results that an upload added stop counting, and takes back the dates that it gave its runs.
+// It returns the number of results that it withdrew, which is 0 the second time.
+func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int32) (withdrawn int, err error) {
+	err = s.write(ctx, by, func(w *writer) error {
+		w.keepsReference = true
+		runs, err := w.markWithdrawn(ctx, uploadID)
+		if err != nil {
+			return err
+		}
+		keys, err := collect(ctx, w.tx, "withdrawn results", scanCurveKey, `
+			UPDATE results r SET withdrawn = true
+			FROM curves c
+			WHERE c.run_id = ANY($2) AND r.series_id = c.series_id AND r.run_id = c.run_id AND r.upload_id = $1 AND NOT r.withdrawn
+			RETURNING r.series_id, r.run_id`, uploadID, column(runs, func(r *runRow) int32 { return r.id }))
+		if err != nil {
+			return err
+		}
+		withdrawn = len(keys)
+		tallies, err := w.retally(ctx, keys)
+		if err != nil {
+			return err
+		}
+		movedRuns, err := w.redate(ctx, runs)
+		if err != nil {
+			return err
+		}
+		if _, err := w.settle(ctx, tallies, movedRuns...); err != nil {
+			return err
+		}
+		return w.record(ctx, "upload.withdraw", strconv.Itoa(int(uploadID)), fmt.Sprintf("%d results", withdrawn))
+	})
+	return withdrawn, err
+}
+
+// markWithdrawn checks that the upload may be withdrawn, notes that it is, and returns its runs.
+func (w *writer) markWithdrawn(ctx context.Context, uploadID int32) ([]*runRow, error) {
+	found, err := w.count(ctx, "withdraw the upload",
+		`UPDATE uploads SET withdrawn_at = coalesce(withdrawn_at, $2) WHERE id = $1`, uploadID, w.now)
+	if err != nil {
+		return nil, err
+	}
+	if found == 0 {
+		return nil, model.Errorf(model.NotFound, "there is no upload %d: take the id from its receipt, or from the list of uploads", uploadID)
+	}
+	runs, err := w.queryRuns(ctx, `JOIN upload_runs ON run_id = runs.id WHERE upload_id = $1`, uploadID)
+	if err != nil {
+		return nil, err
+	}
+	onlyCandidates := len(runs) > 0 && !slices.ContainsFunc(runs, func(r *runRow) bool { return r.Status != model.Candidate })
+	if !onlyCandidates && !w.by.Scope.Includes(model.ScopePublish) {
+		return nil, model.Errorf(model.Forbidden,
+			"upload %d is not of candidate runs alone: withdraw it with a token of scope publish", uploadID)
+	}
+	return runs, nil
+}
+
+// redate gives runs the earliest date of their uploads that still count, and returns the ids of those that moved.
+// A run with no such date keeps the one it has, but as a default that the next upload's date overrules.
+func (w *writer) redate(ctx context.Context, runs []*runRow) (moved []int32, err error) {
+	type earliest struct {
+		Run  int32
+		Date *time.Time
+	}
+	dates, err := collect(ctx, w.tx, "the dates of runs", pgx.RowToStructByPos[earliest], `
+		SELECT run_id, min(date) FILTER (WHERE withdrawn_at IS NULL)
+		FROM upload_runs JOIN uploads ON uploads.id = upload_id
+		WHERE run_id = ANY($1) GROUP BY run_id`, column(runs, func(r *runRow) int32 { return r.id }))
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range dates {
+		run := w.runs[d.Run]
+		run.dated = d.Date != nil
+		if run.dated && !d.Date.Equal(run.Date) {
+			run.Date = d.Date.UTC()
+			moved = append(moved, run.id)
+		}
+	}
+	return moved, w.saveRuns(ctx, runs)
+}
+
+// Uploads lists uploads, newest first, starting below an id unless that is 0.
+func (s *Snapshot) Uploads(ctx context.Context, below int32, limit int) ([]model.UploadRecord, error) {
+	return collect(ctx, s.tx, "uploads", func(row pgx.CollectableRow) (model.UploadRecord, error) {
+		var u model.UploadRecord
+		err := row.Scan(&u.ID, &u.CreatedAt, &u.Token, &u.Filename, &u.Added, &u.Unchanged, &u.Withdrawn, &u.Runs)
+		u.CreatedAt = u.CreatedAt.UTC()
+		return u, err
+	}, `
+		SELECT id::text, created_at, token, filename, added, unchanged, withdrawn_at IS NOT NULL,
+			ARRAY(SELECT name FROM upload_runs JOIN runs ON runs.id = run_id WHERE upload_id = uploads.id ORDER BY position)
+		FROM uploads WHERE $1 = 0 OR id < $1 ORDER BY uploads.id DESC LIMIT $2`, below, limit)
+}

@@ -1,0 +1,102 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"paretoboard/internal/model"
+)
+
+// writer is a transaction that holds the revision's lock. Its queries see its own changes.
+type writer struct {
+	*Snapshot
+	// by is the token that makes the change, and now its time.
+	by  model.Token
+	now time.Time
+	// keepsReference is set by a write that is sure to have changed nothing in a [Reference].
+	keepsReference bool
+	// discard is set by a write that is only a rehearsal.
+	discard bool
+}
+
+// write runs change in a transaction, when its turn comes, and commits unless it fails.
+func (s *Store) write(ctx context.Context, by model.Token, change func(*writer) error) error {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return fmt.Errorf("wait for other writes: %w", ctx.Err())
+	}
+
+	// Under read committed, every statement after the lock sees the writes that held it before.
+	tx, err := s.primary.BeginTx(ctx, pgx.TxOptions{IsoLevel: pgx.ReadCommitted})
+	if err != nil {
+		return fmt.Errorf("begin writing: %w", err)
+	}
+	defer tx.Rollback(ctx) //nolint:errcheck // It does nothing after a commit, and the pool drops a connection on which it fails.
+
+	snapshot, err := s.snapshot(ctx, tx, `SELECT data::text, reference::text FROM revision FOR UPDATE`)
+	if err != nil {
+		return err
+	}
+	w := &writer{Snapshot: snapshot, by: by, now: s.now().UTC().Truncate(time.Microsecond)}
+	if err := change(w); err != nil || w.discard {
+		return err
+	}
+	err = w.exec(ctx, "raise the revision", `
+		UPDATE revision SET data = gen_random_uuid(), reference = CASE WHEN $1 THEN reference ELSE gen_random_uuid() END`,
+		w.keepsReference)
+	if err != nil {
+		return err
+	}
+	if err := tx.Commit(ctx); err != nil {
+		return fmt.Errorf("commit: %w", err)
+	}
+	return nil
+}
+
+// exec runs a statement. what says what it does, for an error.
+func (w *writer) exec(ctx context.Context, what, statement string, args ...any) error {
+	_, err := w.count(ctx, what, statement, args...)
+	return err
+}
+
+// count runs a statement, and returns the number of rows that it changed.
+func (w *writer) count(ctx context.Context, what, statement string, args ...any) (int, error) {
+	tag, err := w.tx.Exec(ctx, statement, args...)
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w", what, err)
+	}
+	return int(tag.RowsAffected()), nil
+}
+
+// reloadReference lets the rest of the write see its changes to what a [Reference] holds.
+func (w *writer) reloadReference(ctx context.Context) error {
+	reference, err := loadReference(ctx, w.tx)
+	if err != nil {
+		return err
+	}
+	w.Reference, w.keepsReference = reference, false
+	return nil
+}
+
+// column gathers one field of each row, to be bound as an array and unnested by a set-based statement.
+func column[Row, Value any](rows []Row, field func(Row) Value) []Value {
+	values := make([]Value, len(rows))
+	for i, row := range rows {
+		values[i] = field(row)
+	}
+	return values
+}
+
+// nullable turns a zero value into NULL.
+func nullable[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
