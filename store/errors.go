@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net"
@@ -29,6 +30,9 @@ func Unavailable(err error) (reason string, ok bool) {
 	}
 	_, refused := errors.AsType[*pgconn.ConnectError](err)
 	_, dropped := errors.AsType[*net.OpError](err)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return "the database doesn't answer", true
+	}
 	if refused || dropped || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, pgconn.ErrConnClosed) {
 		return "the database is unreachable", true
 	}

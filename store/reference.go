@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -40,4 +41,10 @@ func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {
 		return nil, err
 	}
 	return r, nil
+}
+
+// Knows reports whether a key is in the catalog, or is the name of any series.
+func (r *Reference) Knows(kind catalog.Kind, key string) bool {
+	_, listed := r.Catalog.Entry(kind, key)
+	return listed || slices.ContainsFunc(r.series, func(row *seriesRow) bool { return kind.Of(row.Series) == key })
 }

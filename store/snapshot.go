@@ -71,9 +71,14 @@ func (s *Snapshot) forget() {
 	s.runs, s.layouts, s.recipes = map[int32]*runRow{}, map[int32]model.Layout{}, map[int32]model.Recipe{}
 }
 
+// querier is a transaction or a pool.
+type querier interface {
+	Query(ctx context.Context, query string, args ...any) (pgx.Rows, error)
+}
+
 // collect runs a query and scans each row. what names the rows in an error.
-func collect[T any](ctx context.Context, tx pgx.Tx, what string, scan pgx.RowToFunc[T], query string, args ...any) ([]T, error) {
-	rows, _ := tx.Query(ctx, query, args...) // the rows carry the error too
+func collect[T any](ctx context.Context, db querier, what string, scan pgx.RowToFunc[T], query string, args ...any) ([]T, error) {
+	rows, _ := db.Query(ctx, query, args...) // the rows carry the error too
 	values, err := pgx.CollectRows(rows, scan)
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", what, err)

@@ -65,16 +65,16 @@ func (w *writer) createToken(ctx context.Context, name string, scope model.Scope
 }
 
 // RevokeToken ends a token's access at once.
-func (s *Store) RevokeToken(ctx context.Context, by model.Token, id string) error {
+func (s *Store) RevokeToken(ctx context.Context, by model.Token, id int64) error {
 	return s.write(ctx, by, func(w *writer) error {
 		w.keepsReference = true
 		revoked, err := collect(ctx, w.tx, "the revoked token", scanToken,
-			`UPDATE tokens SET revoked_at = $2 WHERE id::text = $1 AND revoked_at IS NULL RETURNING `+tokenColumns, id, w.now)
+			`UPDATE tokens SET revoked_at = $2 WHERE id = $1 AND revoked_at IS NULL RETURNING `+tokenColumns, id, w.now)
 		if err != nil {
 			return err
 		}
 		if len(revoked) == 0 {
-			return model.Errorf(model.NotFound, "there is no such token in use: give an id from the list of tokens")
+			return model.Errorf(model.NotFound, "there is no token %d in use: give an id from the list of tokens", id)
 		}
 		return w.record(ctx, "token.revoke", revoked[0].Name, string(revoked[0].Scope))
 	})
@@ -94,6 +94,6 @@ func (s *Store) Authenticate(ctx context.Context, secret string) (model.Token, e
 }
 
 // Tokens lists the tokens that aren't revoked, oldest first.
-func (s *Snapshot) Tokens(ctx context.Context) ([]model.Token, error) {
-	return collect(ctx, s.tx, "tokens", scanToken, `SELECT `+tokenColumns+` FROM tokens WHERE revoked_at IS NULL ORDER BY tokens.id`)
+func (s *Store) Tokens(ctx context.Context) ([]model.Token, error) {
+	return collect(ctx, s.primary, "tokens", scanToken, `SELECT `+tokenColumns+` FROM tokens WHERE revoked_at IS NULL ORDER BY tokens.id`)
 }

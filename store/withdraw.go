@@ -14,7 +14,7 @@ import (
 
 // Withdraw makes the results that an upload added stop counting, and takes back the dates that it gave its runs.
 // It returns the number of results that it withdrew, which is 0 the second time.
-func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int32) (withdrawn int, err error) {
+func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int64) (withdrawn int, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
 		w.keepsReference = true
 		runs, err := w.markWithdrawn(ctx, uploadID)
@@ -41,13 +41,13 @@ func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int32) (w
 		if _, err := w.settle(ctx, tallies, movedRuns...); err != nil {
 			return err
 		}
-		return w.record(ctx, "upload.withdraw", strconv.Itoa(int(uploadID)), fmt.Sprintf("%d results", withdrawn))
+		return w.record(ctx, "upload.withdraw", strconv.FormatInt(uploadID, 10), fmt.Sprintf("%d results", withdrawn))
 	})
 	return withdrawn, err
 }
 
 // markWithdrawn checks that the upload may be withdrawn, notes that it is, and returns its runs.
-func (w *writer) markWithdrawn(ctx context.Context, uploadID int32) ([]*runRow, error) {
+func (w *writer) markWithdrawn(ctx context.Context, uploadID int64) ([]*runRow, error) {
 	found, err := w.count(ctx, "withdraw the upload",
 		`UPDATE uploads SET withdrawn_at = coalesce(withdrawn_at, $2) WHERE id = $1`, uploadID, w.now)
 	if err != nil {
@@ -94,7 +94,7 @@ func (w *writer) redate(ctx context.Context, runs []*runRow) (moved []int32, err
 }
 
 // Uploads lists uploads, newest first, starting below an id unless that is 0.
-func (s *Snapshot) Uploads(ctx context.Context, below int32, limit int) ([]model.UploadRecord, error) {
+func (s *Snapshot) Uploads(ctx context.Context, below, limit int) ([]model.UploadRecord, error) {
 	return collect(ctx, s.tx, "uploads", func(row pgx.CollectableRow) (model.UploadRecord, error) {
 		var u model.UploadRecord
 		err := row.Scan(&u.ID, &u.CreatedAt, &u.Token, &u.Filename, &u.Added, &u.Unchanged, &u.Withdrawn, &u.Runs)

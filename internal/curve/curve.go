@@ -30,6 +30,18 @@ type Standing struct {
 	Repeats []*model.Result
 }
 
+// Spread is the lowest and the highest value of a metric among the standing result and its repeats.
+func (s Standing) Spread(metric *model.Metric, costs model.Costs) (low, high float64, ok bool) {
+	low, ok = metric.Of(&s.Metrics, costs)
+	high = low
+	for _, repeat := range s.Repeats {
+		if value, has := metric.Of(&repeat.Metrics, costs); has {
+			low, high = min(low, value), max(high, value)
+		}
+	}
+	return low, high, ok
+}
+
 // Images lists the images that the curve's points were served from. More than one means that recipes are mixed.
 func (c *Curve) Images() []string {
 	images := make([]string, len(c.Points))

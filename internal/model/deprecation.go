@@ -36,6 +36,14 @@ func (all Deprecations) For(s Series) *Deprecation {
 	return found
 }
 
+// DateFor returns the day on which a series was deprecated, or no day.
+func (all Deprecations) DateFor(s Series) Day {
+	if d := all.For(s); d != nil {
+		return d.Date
+	}
+	return ""
+}
+
 // ForModel returns the deprecation of a whole model, or nil.
 func (all Deprecations) ForModel(name string) *Deprecation { return all.For(Series{Model: name}) }
 

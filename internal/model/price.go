@@ -31,6 +31,18 @@ func (p Pricing) For(hardware string) Costs {
 	return Costs{USDPerGPUHour: price, KW: p.KW[hardware]}
 }
 
+// Source names where the price of some hardware comes from: the book, "override", or "" where it has no price.
+func (p Pricing) Source(hardware string) string {
+	switch {
+	case p.Overrides[hardware] > 0:
+		return "override"
+	case p.Book.Prices[hardware] > 0:
+		return p.Book.Name
+	default:
+		return ""
+	}
+}
+
 // Costs is what one GPU costs to run. Zero means unknown, and then nothing is derived from it.
 type Costs struct {
 	USDPerGPUHour float64

@@ -1,0 +1,89 @@
+openapi: 3.0.3
+info:
+  title: Paretoboard
+  version: "1"
+  description: >-
+    Results of LLM inference benchmarks, and their Pareto frontiers. Reading needs no token unless the server is private.
+    A parameter that is unknown or malformed is a 400 that names it. Later releases may add fields, and never remove one.
+security: [{}, {token: []}]
+paths:
+  /openapi.json:
+    get:
+      operationId: getOpenAPI
+      summary: This document
+      responses:
+        "200":
+          description: The document.
+          content: {application/json: {schema: {type: object}}}
+        default: {$ref: "#/components/responses/Problem"}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    model: {name: model, in: query, description: A model's key or any of its names., schema: {$ref: "#/components/schemas/Names"}}
+    workload: {name: workload, in: query, description: "Such as 8k1k, 8k/1k, 8192x1024 or agentic.", schema: {$ref: "#/components/schemas/Names"}}
+    hardware: {name: hardware, in: query, schema: {$ref: "#/components/schemas/Names"}}
+    framework: {name: framework, in: query, schema: {$ref: "#/components/schemas/Names"}}
+    precision: {name: precision, in: query, schema: {$ref: "#/components/schemas/Names"}}
+    spec: {name: spec, in: query, description: "The method of speculative decoding, or none.", schema: {$ref: "#/components/schemas/Names"}}
+    disagg: {name: disagg, in: query, schema: {type: array, items: {type: boolean}}}
+    variant: {name: variant, in: query, description: An empty value picks the series with no variant., schema: {$ref: "#/components/schemas/Names"}}
+    as_of:
+      name: as_of
+      in: query
+      description: Counts only the runs up to the end of this day (UTC), or up to this RFC 3339 timestamp.
+      schema: {type: string, example: "2026-05-01"}
+    x: {name: x, in: query, description: "By default interactivity_median, or interactivity_p90 for agentic.", schema: {$ref: "#/components/schemas/AxisMetric"}}
+    "y": {name: "y", in: query, description: By default total_tok_s_per_gpu., schema: {$ref: "#/components/schemas/AxisMetric"}}
+    prices:
+      name: prices
+      in: query
+      description: The price book. A parameter such as price.b200=2.10 overrides the $ per GPU-hour of one GPU.
+      schema: {type: string, default: neocloud-2026-07}
+    after: {name: after, in: query, description: The "next" of the page before., schema: {type: string}}
+  responses:
+    Problem:
+      description: What went wrong, and what to do about it (RFC 9457). A 429 or 503 has a Retry-After header.
+      content: {application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}}
+    Done:
+      description: Done.
+  schemas:
+    Names: {type: array, items: {type: string}}
+    AxisMetric: {type: string}
+    Next: {type: string, nullable: true, description: "The \"after\" of the next page, or null on the last."}
+    DeprecatedOn: {type: string, format: date, nullable: true}
+    Series:
+      type: object
+      required: [model, workload, hardware, framework, precision, spec, disagg, variant]
+      properties:
+        model: {type: string}
+        workload: {type: string}
+        hardware: {type: string}
+        framework: {type: string}
+        precision: {type: string}
+        spec: {type: string}
+        disagg: {type: boolean}
+        variant: {type: string}
+    Problem:
+      type: object
+      required: [title, status, detail]
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        problems: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/FileProblem"}}
+        missing: {type: array, items: {type: string}, description: The upload parameters that would supply what rows lack.}
+    FileProblem:
+      type: object
+      required: [file, row, field, message]
+      properties:
+        file: {type: string}
+        row: {type: integer, description: "Counts from 1, and is 0 for a problem of the whole file."}
+        field: {type: string}
+        message: {type: string}
+    Warning:
+      type: object
+      required: [code, message]
+      properties:
+        code: {type: string}
+        message: {type: string}

@@ -1,0 +1,159 @@
+package server
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"mime"
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"paretoboard/internal/curve"
+	"paretoboard/internal/export"
+	"paretoboard/internal/model"
+	"paretoboard/store"
+)
+
+const (
+	defaultPageSize = 1000
+	maxPageSize     = 10_000
+)
+
+// listing is the results that a request asks for, and how it wants them shown.
+type listing struct {
+	store.Listing
+	view export.View
+	// limit is the most results to write, or 0 for all of them.
+	limit int
+}
+
+func (s *Server) listing(q *query, snapshot *store.Snapshot) listing {
+	return listing{
+		Listing: store.Listing{Filter: q.filter(snapshot.Catalog), All: q.choice("scope", "current", "all") == "all", Run: q.text("run")},
+		view:    s.view(q, snapshot),
+	}
+}
+
+func (s *Server) getResults(c echo.Context) error {
+	return s.stream(c, s.gates.exports, func(c echo.Context, snapshot *store.Snapshot) error {
+		q := newQuery(c)
+		l := s.listing(q, snapshot)
+		l.limit, l.After = q.count("limit", defaultPageSize, maxPageSize), int64(q.count("after", 0, math.MaxInt))
+		if err := q.err(); err != nil {
+			return err
+		}
+		c.Response().Header().Set(echo.HeaderContentType, export.JSON.ContentType)
+		out := &prefixedWriter{Writer: c.Response(), prefix: `{"results":`}
+		last, err := l.write(c.Request().Context(), snapshot, out, export.JSON)
+		if err != nil {
+			return err
+		}
+		next := "null"
+		if last != 0 {
+			next = strconv.Quote(strconv.FormatInt(last, 10))
+		}
+		_, err = fmt.Fprintf(out, ",\"next\":%s}\n", next)
+		return err
+	})
+}
+
+// exportResults streams a whole listing as a file.
+func (s *Server) exportResults(format export.Format) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		gate := s.gates.exports
+		if q := newQuery(c); q.choice("scope", "current", "all") == "all" && q.text("run") == "" {
+			gate = s.gates.fullExports
+		}
+		return s.stream(c, gate, func(c echo.Context, snapshot *store.Snapshot) error {
+			q := newQuery(c)
+			l := s.listing(q, snapshot)
+			if err := q.err(); err != nil {
+				return err
+			}
+			s.attach(c, "results", format)
+			if c.Request().Method == http.MethodHead {
+				return c.NoContent(http.StatusOK)
+			}
+			_, err := l.write(c.Request().Context(), snapshot, c.Response(), format)
+			return err
+		})
+	}
+}
+
+// stream runs a handler whose reply may be too long to keep in memory.
+func (s *Server) stream(c echo.Context, gate gate, handle readHandler) error {
+	ctx := c.Request().Context()
+	if err := gate.enter(ctx); err != nil {
+		return err
+	}
+	defer gate.leave()
+	return s.store.Read(ctx, func(snapshot *store.Snapshot) error {
+		if isFresh(c, "W/"+strconv.Quote(snapshot.Revision+"-"+s.config.Version)) {
+			return c.NoContent(http.StatusNotModified)
+		}
+		return handle(c, snapshot)
+	})
+}
+
+// attach makes the response a file to download. name says what it holds, and is never a user's text.
+func (s *Server) attach(c echo.Context, name string, format export.Format) {
+	if s.config.Synthetic {
+		name = "synthetic-" + name
+	}
+	header := c.Response().Header()
+	header.Set(echo.HeaderContentType, format.ContentType)
+	header.Set(echo.HeaderContentDisposition,
+		mime.FormatMediaType("attachment", map[string]string{"filename": "paretoboard-" + name + "." + format.Extension}))
+}
+
+var errPageFull = errors.New("the page is full")
+
+// write writes the listing's results. If its limit leaves some out, it returns the id of the last one written.
+func (l listing) write(ctx context.Context, snapshot *store.Snapshot, w io.Writer, format export.Format) (last int64, err error) {
+	file, err := export.Results(snapshot.ExtraNames(l.Filter)).NewWriter(w, format)
+	if err != nil {
+		return 0, err
+	}
+	written := 0
+	err = snapshot.Results(ctx, l.Listing, func(results []*model.Result, current *curve.Curve) error {
+		rows := l.view.Rows(results, current)
+		for i := range rows {
+			if written == l.limit && l.limit > 0 {
+				return errPageFull
+			}
+			if err := file.Write(&rows[i]); err != nil {
+				return err
+			}
+			written, last = written+1, rows[i].ID
+		}
+		return nil
+	})
+	switch {
+	case errors.Is(err, errPageFull):
+		return last, file.Close()
+	case err != nil:
+		return 0, err
+	default:
+		return 0, file.Close()
+	}
+}
+
+// prefixedWriter holds back the start of a reply until more follows, so that an error before then still gets its status.
+type prefixedWriter struct {
+	io.Writer
+	prefix string
+}
+
+func (w *prefixedWriter) Write(p []byte) (int, error) {
+	if w.prefix != "" {
+		if _, err := io.WriteString(w.Writer, w.prefix); err != nil {
+			return 0, err
+		}
+		w.prefix = ""
+	}
+	return w.Writer.Write(p)
+}

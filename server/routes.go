@@ -1,0 +1,55 @@
+package server
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"paretoboard/internal/export"
+	"paretoboard/internal/model"
+)
+
+const api = "/api/v1"
+
+type route struct {
+	method, path string
+	// scope is the least that a token needs. Only a private server asks for one of scope read.
+	scope   model.Scope
+	handler echo.HandlerFunc
+}
+
+// routes lists everything that the server answers.
+func (s *Server) routes() []route {
+	const (
+		get, post, del = http.MethodGet, http.MethodPost, http.MethodDelete
+
+		read, candidate, admin = model.ScopeRead, model.ScopeCandidate, model.ScopeAdmin
+	)
+	return []route{
+		{get, "/healthz", anyone, s.getHealth},
+		{get, api + "/openapi.json", read, s.getOpenAPI},
+
+		{post, api + "/results", candidate, s.postResults},
+		{get, api + "/results", read, s.getResults},
+		{get, api + "/results.csv", read, s.exportResults(export.CSV)},
+		{get, api + "/results.jsonl", read, s.exportResults(export.JSONLines)},
+		{get, api + "/uploads", read, s.cached(s.getUploads)},
+		{post, api + "/uploads/:id/withdraw", candidate, s.postWithdrawal},
+
+		{get, api + "/frontiers", read, s.cached(s.getFrontiers)},
+		{get, api + "/metrics", read, s.getMetrics},
+
+		{get, api + "/deprecations", read, s.cached(s.getDeprecations)},
+		{post, api + "/deprecations", admin, s.postDeprecation},
+		{del, api + "/deprecations", admin, s.deleteDeprecation},
+
+		{get, api + "/catalog", read, s.cached(s.getCatalog)},
+		{post, api + "/catalog", admin, s.postCatalogEntry},
+		{post, api + "/aliases", admin, s.postAlias},
+		{del, api + "/aliases", admin, s.deleteAlias},
+
+		{get, api + "/tokens", admin, s.getTokens},
+		{post, api + "/tokens", admin, s.postToken},
+		{del, api + "/tokens/:id", admin, s.deleteToken},
+	}
+}

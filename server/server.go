@@ -1,0 +1,129 @@
+// Package server serves the API and the pages. routes.go lists them all, and each resource has a file of its own.
+//
+// Handlers return errors, and one place turns an error into a reply. A handler that only reads gets a snapshot of the
+// store, and its reply is cached for as long as the database's revision lasts.
+package server
+
+import (
+	"cmp"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/gzhttp"
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"paretoboard/store"
+)
+
+// Config configures a server. The zero value is a public server at the root of its host.
+type Config struct {
+	// AdminToken is the secret of an admin token that isn't in the database. Empty means none.
+	AdminToken string
+	// BaseURL is the address at which users reach the server, with any path prefix. Nil means that of each request.
+	BaseURL *url.URL
+	// Private makes reading need a token too.
+	Private bool
+	// Synthetic marks every page and export as made-up data.
+	Synthetic bool
+	// Version is that of the program.
+	Version string
+	// Logger defaults to slog's, and Now to time.Now.
+	Logger *slog.Logger
+	Now    func() time.Time
+}
+
+// Server is the HTTP handler of Paretoboard.
+type Server struct {
+	store  *store.Store
+	config Config
+	// prefix is the path of BaseURL, without a final slash.
+	prefix  string
+	handler http.Handler
+
+	replies  *replyCache
+	revision *revisionReader
+	gates    gates
+}
+
+// New returns a server of a store.
+func New(st *store.Store, config Config) *Server {
+	config.Logger = cmp.Or(config.Logger, slog.Default())
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	s := &Server{store: st, config: config, replies: newReplyCache(), revision: &revisionReader{store: st}, gates: newGates()}
+	if config.BaseURL != nil {
+		s.prefix = strings.TrimRight(config.BaseURL.Path, "/")
+	}
+
+	e := echo.New()
+	e.HTTPErrorHandler = s.handleError
+	e.Use(recoverPanics(), secureHeaders(), crossOriginReads())
+	for _, r := range s.routes() {
+		methods := []string{r.method}
+		if r.method == http.MethodGet {
+			methods = append(methods, http.MethodHead)
+		}
+		e.Match(methods, r.path, r.handler, s.require(r.scope))
+	}
+	s.handler = gzhttp.GzipHandler(e)
+	return s
+}
+
+// ServeHTTP serves a request, whether or not a proxy has taken the path prefix off it.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch rest, prefixed := strings.CutPrefix(r.URL.Path, s.prefix); {
+	case s.prefix == "" || !prefixed:
+		s.handler.ServeHTTP(w, r)
+	case rest == "":
+		http.Redirect(w, r, (&url.URL{Path: s.prefix + "/", RawQuery: r.URL.RawQuery}).String(), http.StatusPermanentRedirect)
+	case rest[0] == '/':
+		http.StripPrefix(s.prefix, s.handler).ServeHTTP(w, r)
+	default:
+		s.handler.ServeHTTP(w, r)
+	}
+}
+
+// address is the server's URL as the request's sender knows it, without a final slash.
+func (s *Server) address(c echo.Context) string {
+	if base := s.config.BaseURL; base != nil {
+		return strings.TrimRight(base.String(), "/")
+	}
+	scheme := "http"
+	if c.Scheme() == "https" { // which may come from a header, so it is not passed on as it is
+		scheme = "https"
+	}
+	return scheme + "://" + c.Request().Host
+}
+
+func recoverPanics() echo.MiddlewareFunc {
+	return middleware.RecoverWithConfig(middleware.RecoverConfig{
+		DisableStackAll: true,
+		LogErrorFunc:    func(_ echo.Context, err error, stack []byte) error { return &panicError{err, stack} },
+	})
+}
+
+// contentSecurityPolicy denies everything that a page doesn't need. Images may be blobs, from which a PNG is drawn.
+const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; " +
+	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+
+func secureHeaders() echo.MiddlewareFunc {
+	return middleware.SecureWithConfig(middleware.SecureConfig{
+		ContentTypeNosniff: "nosniff", ContentSecurityPolicy: contentSecurityPolicy, ReferrerPolicy: "same-origin",
+	})
+}
+
+// crossOriginReads lets any site's script read. Browsers send no cookies with such requests, so it reads only what is
+// public or what its own token allows.
+func crossOriginReads() echo.MiddlewareFunc {
+	return middleware.CORSWithConfig(middleware.CORSConfig{
+		AllowOrigins:  []string{"*"},
+		AllowMethods:  []string{http.MethodGet, http.MethodHead},
+		AllowHeaders:  []string{echo.HeaderAuthorization, headerIfNoneMatch},
+		ExposeHeaders: []string{headerETag, echo.HeaderContentDisposition, echo.HeaderRetryAfter},
+	})
+}

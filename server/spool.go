@@ -1,0 +1,81 @@
+package server
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"os"
+
+	"github.com/labstack/echo/v4"
+
+	"paretoboard/internal/model"
+)
+
+const (
+	// largeUpload is the size in bytes from which a body is kept on disk, and is read one at a time.
+	largeUpload = 4 << 20
+	// maxBody is the limit on an upload after decompression, with room for the framing of an archive or a form.
+	maxBody = (256 + 16) << 20
+)
+
+// spooled is a request's whole body. Taking it in before its turn keeps a slow sender from holding up other uploads.
+type spooled struct {
+	io.Reader
+	// file holds the end of a large body, and is nil for a small one.
+	file *os.File
+}
+
+func spool(request *http.Request) (*spooled, error) {
+	if request.ContentLength > maxBody {
+		return nil, errBodyTooLarge
+	}
+	var head bytes.Buffer
+	head.Grow(int(min(max(request.ContentLength, 0), largeUpload)) + bytes.MinRead)
+	size, err := head.ReadFrom(io.LimitReader(request.Body, largeUpload))
+	if err != nil {
+		return nil, spoolError(err)
+	}
+	if size < largeUpload {
+		return &spooled{Reader: &head}, nil
+	}
+
+	file, err := os.CreateTemp("", "paretoboard-upload-")
+	if err != nil {
+		return nil, spoolError(err)
+	}
+	_ = os.Remove(file.Name()) // where the system allows it, so that not even a kill leaves the file behind
+	body := &spooled{file: file}
+	rest, err := io.Copy(file, io.LimitReader(request.Body, maxBody-size+1))
+	switch {
+	case err != nil:
+		body.close()
+		return nil, spoolError(err)
+	case size+rest > maxBody:
+		body.close()
+		return nil, errBodyTooLarge
+	}
+	body.Reader = io.MultiReader(&head, io.NewSectionReader(file, 0, rest))
+	return body, nil
+}
+
+func (s *spooled) close() {
+	if s.file != nil {
+		_ = s.file.Close() // its contents are no longer needed
+		_ = os.Remove(s.file.Name())
+	}
+}
+
+var errBodyTooLarge = &model.FileError{Total: 1, Problems: []model.Problem{
+	{Message: "the upload is over the limit of 256 MiB: send it in parts, under the same run"},
+}}
+
+func spoolError(err error) error {
+	if disk, ok := errors.AsType[*fs.PathError](err); ok {
+		return echo.NewHTTPError(http.StatusServiceUnavailable,
+			fmt.Sprintf("the server has no room for the upload (%v): try again shortly", disk.Err)).SetInternal(err)
+	}
+	return echo.NewHTTPError(http.StatusRequestTimeout, "the upload was cut short, and nothing was stored: send it again")
+}
