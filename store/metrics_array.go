@@ -25,7 +25,7 @@ func (a *metricsArray) Dimensions() []pgtype.ArrayDimension {
 	if a.metrics.Span() == 0 {
 		return []pgtype.ArrayDimension{}
 	}
-	return []pgtype.ArrayDimension{{Length: int32(a.metrics.Span()), LowerBound: 1}} //nolint:gosec // At most model.Slots.
+	return []pgtype.ArrayDimension{{Length: int32(a.metrics.Span()), LowerBound: 1}}
 }
 
 func (a *metricsArray) SetDimensions(dimensions []pgtype.ArrayDimension) error {

@@ -24,7 +24,7 @@ func migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	if err != nil {
 		return fmt.Errorf("begin migrating: %w", err)
 	}
-	defer lock.Rollback() //nolint:errcheck // It only releases the lock, which closing the connection does too.
+	defer lock.Rollback()
 	if _, err := lock.ExecContext(ctx, `SELECT pg_advisory_xact_lock($1)`, migrationLock); err != nil {
 		return fmt.Errorf("wait for other servers to migrate: %w", err)
 	}

@@ -33,7 +33,7 @@ func (r *runRow) position() []byte { return append(timePosition(r.Date), r.SortK
 
 func timePosition(t time.Time) []byte {
 	const signBit = 1 << 63                                                  // flipped, so that times before 1970 come first
-	return binary.BigEndian.AppendUint64(nil, uint64(t.UnixMicro())^signBit) //nolint:gosec // The wrap is the encoding.
+	return binary.BigEndian.AppendUint64(nil, uint64(t.UnixMicro())^signBit)
 }
 
 // positionAfter is above the position of every run up to a time, and below those of later runs. Zero means all runs.

@@ -28,7 +28,7 @@ func (s *Store) Read(ctx context.Context, use func(*Snapshot) error) error {
 	if err != nil {
 		return fmt.Errorf("begin reading: %w", err)
 	}
-	defer tx.Rollback(ctx) //nolint:errcheck // Nothing was written, and the pool drops a connection on which this fails.
+	defer tx.Rollback(ctx)
 
 	snapshot, err := s.snapshot(ctx, tx, `SELECT data::text, reference::text FROM revision`)
 	if err != nil {

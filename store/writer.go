@@ -36,7 +36,7 @@ func (s *Store) write(ctx context.Context, by model.Token, change func(*writer) 
 	if err != nil {
 		return fmt.Errorf("begin writing: %w", err)
 	}
-	defer tx.Rollback(ctx) //nolint:errcheck // It does nothing after a commit, and the pool drops a connection on which it fails.
+	defer tx.Rollback(ctx)
 
 	snapshot, err := s.snapshot(ctx, tx, `SELECT data::text, reference::text FROM revision FOR UPDATE`)
 	if err != nil {

@@ -38,12 +38,7 @@ func (f databaseFlags) externalURL() (string, error) {
 
 // startPrivate starts the private Postgres, and returns the URL of one of its databases. The caller must stop it.
 func (f databaseFlags) startPrivate(ctx context.Context, database string, logger *slog.Logger) (url string, stop func() error, err error) {
-	dataDir := f.DataDir
-	if dataDir == "" {
-		if dataDir, err = postgres.DefaultDataDir(); err != nil {
-			return "", nil, err
-		}
-	}
+	dataDir := cmp.Or(f.DataDir, postgres.DefaultDataDir())
 	cluster, err := postgres.Start(ctx, postgres.Options{DataDir: dataDir, BinDir: f.PostgresBin, Logger: logger})
 	if err != nil {
 		return "", nil, err

@@ -128,7 +128,7 @@ func PointKey(p model.Point) int64 {
 
 	hash := fnv.New64a()
 	hash.Write(data)
-	return int64(hash.Sum64()) //nolint:gosec // The bits are the key, and Postgres has no unsigned integers.
+	return int64(hash.Sum64())
 }
 
 // Outline is a published curve without its results: enough to read it at a target, and cheap to load for all of history.
