@@ -14,6 +14,7 @@ import (
 	"paretoboard/internal/curve"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
+	"paretoboard/internal/recipe"
 )
 
 func resultsOf(uploads []*model.Upload) []*model.Result {
@@ -54,6 +55,18 @@ func TestNamesAreKeysOfTheCatalog(t *testing.T) {
 			if _, ok := names.Entry(kind, kind.Of(r.Series)); !ok {
 				t.Fatalf("the %s of %s is not in the catalog", kind, r.Series)
 			}
+		}
+	}
+}
+
+func TestRecipesAreAsAReaderLeavesThem(t *testing.T) {
+	seen := map[model.Recipe]bool{}
+	for _, r := range resultsOf(append(Story().Uploads, slices.Collect(Bulk(BulkRunSize))...)) {
+		seen[r.Recipe] = true
+	}
+	for served := range seen {
+		if clean, err := recipe.Clean(served); clean != served || err != nil {
+			t.Errorf("%+v is cleaned to %+v, %v", served, clean, err)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"paretoboard/internal/model"
+	"paretoboard/internal/recipe"
 )
 
 // Notice starts the note of every run.
@@ -127,7 +128,7 @@ func (a *attempt) measure(sweeps ...sweep) []*model.Result {
 	before := len(a.upload.Results)
 	for _, s := range sweeps {
 		served := s.recipe(a.version)
-		points := s.points(fingerprint(served))
+		points := s.points(recipe.Fingerprint(served))
 		machine := server{llm: s.llm, gpu: s.gpu, precision: s.precision, speculative: s.speculative, efficiency: a.version.efficiency(s.framework)}
 		for _, tuning := range s.tunings {
 			machine.efficiency = machine.efficiency.times(tuning)
@@ -145,8 +146,4 @@ func (a *attempt) measure(sweeps ...sweep) []*model.Result {
 		}
 	}
 	return a.upload.Results[before:]
-}
-
-func fingerprint(served model.Recipe) string {
-	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(served.Flags+"\n"+served.Env)))
 }
