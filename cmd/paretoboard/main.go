@@ -3,27 +3,71 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 )
 
-// version is set by the release script.
-var version string
+// variablePrefix starts the name of each flag's variable.
+const variablePrefix = "PARETOBOARD"
 
 type commands struct {
-	Serve serveCommand `cmd:"" help:"Run the server."`
+	Serve     serveCommand     `cmd:"" help:"Run the server."`
+	Upload    uploadCommand    `cmd:"" help:"Upload result files."`
+	Uploads   uploadsCommand   `cmd:"" help:"List the latest uploads."`
+	Withdraw  withdrawCommand  `cmd:"" help:"Take back the results that one upload added."`
+	Export    exportCommand    `cmd:"" help:"Download results as CSV, JSON Lines, XLSX or Parquet."`
+	Alias     aliasCommand     `cmd:"" help:"Merge two names of one model, GPU or framework."`
+	Deprecate deprecateCommand `cmd:"" help:"Mark models and workloads as retired."`
+	Token     tokenCommand     `cmd:"" help:"Give and end access to the server."`
+	Health    healthCommand    `cmd:"" help:"Exit with 0 if the server can serve."`
+	Version   versionCommand   `cmd:"" help:"Print this program's version."`
 }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // so that a second signal ends the program at once
-	command := kong.Parse(&commands{},
+	os.Exit(execute(ctx, os.Args[1:], newConsole(os.Stdin, os.Stdout, os.Stderr)))
+}
+
+// execute carries out a command line, and returns the exit code. A command's Run may take the context and the console.
+func execute(ctx context.Context, args []string, c *console) int {
+	unsetEmptyVariables()
+	parser := kong.Must(&commands{Upload: newUploadCommand()},
 		kong.Name("paretoboard"),
 		kong.Description("A database and dashboard of LLM inference benchmarks."),
-		kong.DefaultEnvars("PARETOBOARD"),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.DefaultEnvars(variablePrefix),
+		kong.Writers(c.out, c.err),
+		kong.Bind(c),
 		kong.BindTo(ctx, (*context.Context)(nil)))
-	command.FatalIfErrorf(command.Run())
+
+	parsed, err := parser.Parse(args)
+	if err == nil {
+		err = parsed.Run()
+	} else {
+		err = usageError{fmt.Errorf("%w (--help tells more)", err)}
+	}
+	if err == nil {
+		return 0
+	}
+	prefix := "paretoboard: "
+	for line := range strings.SplitSeq(err.Error(), "\n") {
+		c.notef("%s%s", prefix, hideTokens(line))
+		prefix = ""
+	}
+	return exitCode(err)
+}
+
+// unsetEmptyVariables makes an empty variable count as none, since that is what CI makes of a setting that it lacks.
+func unsetEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, variablePrefix+"_") {
+			_ = os.Unsetenv(name) // It fails only for a name that can't be set.
+		}
+	}
 }

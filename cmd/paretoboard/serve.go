@@ -67,7 +67,7 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 
 func (c *serveCommand) config() (server.Config, error) {
 	config := server.Config{
-		AdminToken: c.AdminToken, Private: c.Private, Synthetic: c.Demo, Version: version,
+		AdminToken: c.AdminToken, Private: c.Private, Synthetic: c.Demo, Version: programVersion(),
 		Logger: slog.New(slog.NewTextHandler(os.Stderr, nil)),
 	}
 	if c.AdminToken != "" && len(c.AdminToken) < minAdminTokenLength {

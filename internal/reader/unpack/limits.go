@@ -9,12 +9,13 @@ import (
 const (
 	// MaxBytes is the most that an upload's files may hold together, after decompression.
 	MaxBytes = 256 << 20
+	// MaxFiles is the most files that an upload may have.
+	MaxFiles = 10_000
 	// maxArchiveBytes leaves one archive room for its headers.
 	maxArchiveBytes = MaxBytes + 32<<20
 	// maxPackagingBytes bounds the work on archives that hold little but other archives.
 	maxPackagingBytes = 4 * maxArchiveBytes
 
-	maxFiles     = 10_000
 	maxLayers    = 8
 	maxNameBytes = 500
 )

@@ -121,7 +121,7 @@ func (w *walker) plain(body *bufio.Reader, file File, _ int) error {
 
 // member walks a file of an archive or a form.
 func (w *walker) member(source io.Reader, archive, file File, layer int) error {
-	if w.files++; w.files > maxFiles {
+	if w.files++; w.files > MaxFiles {
 		return errTooManyFiles
 	}
 	file.Name, file.Packed = strings.TrimPrefix(file.Name, "./"), true

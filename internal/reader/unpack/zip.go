@@ -59,7 +59,7 @@ func (w *walker) listZip(spool io.ReaderAt, size int64, name string) (members []
 	directory.lifted = true
 
 	members = slices.DeleteFunc(archive.File, func(f *zip.File) bool { return f.Mode().IsDir() })
-	if w.files+len(members) > maxFiles {
+	if w.files+len(members) > MaxFiles {
 		return nil, 0, errTooManyFiles
 	}
 	for _, member := range members {

@@ -150,7 +150,9 @@ func (c *Client) Stranger(why string) *Unavailable {
 
 // redact takes the token out of a text from the other side, which may be a proxy that repeats the request.
 func (c *Client) redact(text string) string {
-	if c.options.Token == "" {
+	// Replacing a placeholder such as "x" or "token" would only garble the text.
+	const shortestSecret = 8
+	if len(c.options.Token) < shortestSecret {
 		return text
 	}
 	return strings.ReplaceAll(text, c.options.Token, "[token]")

@@ -95,6 +95,8 @@ func (c *Client) judge(response *http.Response) error {
 		}
 	case refusal.JSON == nil && (status == http.StatusNotFound || status == http.StatusMethodNotAllowed):
 		return c.Stranger(statusLine)
+	case status == http.StatusUnauthorized && c.options.Token == "":
+		refusal.Detail = "this needs a token: set PARETOBOARD_TOKEN, or give --token"
 	}
 	refusal.Detail = cmp.Or(refusal.Detail, statusLine+", perhaps from a proxy in front of the server")
 	return refusal

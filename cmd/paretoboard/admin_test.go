@@ -1,0 +1,51 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"paretoboard/server"
+)
+
+func TestATokensLife(t *testing.T) {
+	s := serveForCommands(t, server.Config{})
+	secret := strings.TrimSpace(command(t, "token create ci --scope publish").want(0, "only this once").stdout)
+	commandWithInput(t, twoPoints, "upload - --token", secret).want(0)
+	if listing := command(t, "token list").want(0, "ci    publish").stdout; strings.Contains(listing, secret) {
+		t.Errorf("the list has the secret:\n%s", listing)
+	}
+
+	cutFirstReply(t, s)
+	command(t, "token create ci --scope read").want(exitUnavailable, "may have gone through")
+	command(t, "token revoke ci").want(exitConflict, "2 tokens have that name")
+	command(t, "token revoke 2").want(0)
+	command(t, "token revoke ci").want(0, "Revoked token 1")
+	commandWithInput(t, twoPoints, "upload - --token", secret).want(exitBadToken)
+}
+
+func TestDeprecateAndUndo(t *testing.T) {
+	s := serveForCommands(t, server.Config{})
+	s.Upload("run=1", twoPoints)
+	// These are for uploads, and neither narrow nor date a deprecation.
+	setVariables(t, "PARETOBOARD_WORKLOAD=8k1k PARETOBOARD_PRECISION=fp4 PARETOBOARD_DATE=2020-01-01")
+
+	command(t, "deprecate DeepSeek-R1 --date 2026-06-20 --successor dsv4 --reason", "Superseded by V4").want(0, "Deprecated dsr1 as of 2026-06-20")
+	command(t, "deprecate --workload 1k8k --reason Unused").want(0, "1k8k of every model")
+	command(t, "deprecate --reason Everything").want(exitUsage, "name a model")
+	command(t, "deprecate list").want(0, "2026-06-20  dsv4       Superseded by V4")
+	wantRows(t, stored(s, "deprecated_on"), "2026-06-20", "2026-06-20")
+
+	command(t, "deprecate undo dsr1 --workload 1k1k").want(exitNotFound)
+	command(t, "deprecate undo dsr1").want(0)
+	wantRows(t, stored(s, "deprecated_on"), "", "")
+}
+
+func TestAnAliasMendsATypo(t *testing.T) {
+	s := serveForCommands(t, server.Config{})
+	s.Upload("run=1", strings.ReplaceAll(twoPoints, "vllm", "vlm"))
+	command(t, "alias add framework VLM vLLM").want(0, `"vlm" now means "vllm"`)
+	command(t, "alias list").want(0, "vlm")
+	wantRows(t, stored(s, "framework"), "vllm", "vllm")
+	command(t, "alias remove framework vlm").want(0)
+	wantRows(t, stored(s, "framework"), "vlm", "vlm")
+}

@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"paretoboard/cmd/paretoboard/internal/client"
+	"paretoboard/internal/catalog"
+)
+
+type aliasCommand struct {
+	Add    aliasAddCommand    `cmd:"" help:"Make a name mean another, in earlier results too."`
+	Remove aliasRemoveCommand `cmd:"" help:"Undo an alias: its results go back to the name they were uploaded under."`
+	List   aliasListCommand   `cmd:"" help:"List the aliases."`
+}
+
+type aliasName struct {
+	Kind  catalog.Kind `arg:"" enum:"model,workload,hardware,framework,precision,spec" help:"One of ${enum}."`
+	Alias string       `arg:"" help:"The other spelling, or the typo."`
+}
+
+type aliasAddCommand struct {
+	aliasName
+	Key string `arg:"" help:"The name to chart its results under."`
+	remote
+}
+
+func (a *aliasAddCommand) Run(ctx context.Context, c *console) error {
+	api, err := a.connect(c)
+	if err != nil {
+		return err
+	}
+	var entry catalog.Entry
+	body := map[string]any{"kind": a.Kind, "alias": a.Alias, "key": a.Key}
+	if _, err := api.Call(ctx, client.Request{Method: http.MethodPost, Path: client.API("aliases"), JSON: body}, &entry); err != nil {
+		return err
+	}
+	c.printf("The %s %q now means %q, in earlier results too.", a.Kind, catalog.Tidy(a.Kind, a.Alias), entry.Key)
+	return nil
+}
+
+type aliasRemoveCommand struct {
+	aliasName
+	remote
+}
+
+func (a *aliasRemoveCommand) Run(ctx context.Context, c *console) error {
+	api, err := a.connect(c)
+	if err != nil {
+		return err
+	}
+	query := url.Values{"kind": {string(a.Kind)}, "alias": {a.Alias}}
+	if _, err := api.Call(ctx, client.Request{Method: http.MethodDelete, Path: client.API("aliases"), Query: query}, nil); err != nil {
+		return err
+	}
+	c.printf("The %s %q is no longer an alias.", a.Kind, catalog.Tidy(a.Kind, a.Alias))
+	return nil
+}
+
+type aliasListCommand struct {
+	format
+	remote
+}
+
+func (a *aliasListCommand) Run(ctx context.Context, c *console) error {
+	api, err := a.connect(c)
+	if err != nil {
+		return err
+	}
+	var listing struct{ Entries []catalog.Entry }
+	reply, err := api.Call(ctx, client.Request{Path: client.API("catalog")}, &listing)
+	if err != nil {
+		return err
+	}
+	if a.JSON {
+		return c.json(reply.JSON)
+	}
+	var rows [][]string
+	for _, entry := range listing.Entries {
+		if len(entry.Aliases) > 0 {
+			rows = append(rows, []string{string(entry.Kind), entry.Key, strings.Join(entry.Aliases, ", ")})
+		}
+	}
+	return c.list("There are no aliases.", []string{"KIND", "KEY", "ALIASES"}, rows)
+}

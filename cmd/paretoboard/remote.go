@@ -1,0 +1,69 @@
+package main
+
+import (
+	"errors"
+	"net/url"
+	"os"
+	"regexp"
+	"strings"
+	"time"
+
+	"paretoboard/cmd/paretoboard/internal/client"
+)
+
+// remote is the flags of every command that calls a server. Such a command embeds it.
+type remote struct {
+	Server  string        `group:"Server" default:"http://127.0.0.1:8080" placeholder:"URL" help:"The dashboard's address, with its path if it has one."`
+	Token   string        `group:"Server" placeholder:"TOKEN" help:"Prefer the variable: other users of a machine can see a flag."`
+	Retries uint16        `group:"Server" default:"6" help:"How often to try again after a network error, a 429 or a 5xx."`
+	Timeout time.Duration `group:"Server" default:"5m" help:"End a try when nothing has been sent or received for so long."`
+}
+
+// connect returns a client that tells the console of its retries.
+func (r remote) connect(c *console) (*client.Client, error) {
+	if r.Timeout < 0 {
+		return nil, usageError{errors.New("--timeout can't be negative: give 0 to wait for ever")}
+	}
+	api, err := client.New(client.Options{
+		Server: r.Server, Token: r.Token, Retries: int(r.Retries), Timeout: r.Timeout,
+		OnRetry: func(cause error, wait time.Duration) {
+			c.notef("%v; trying again in %s", cause, wait.Round(time.Second))
+		},
+	})
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return api, nil
+}
+
+// issuedToken matches the secrets that a server makes.
+var issuedToken = regexp.MustCompile(`\bpb_[A-Z2-7]{26,}`)
+
+// hideTokens takes secrets out of an error, which may quote one that was typed in the wrong place.
+func hideTokens(text string) string {
+	for _, name := range []string{"PARETOBOARD_TOKEN", "PARETOBOARD_ADMIN_TOKEN"} {
+		// No server takes a secret so short that it could be an ordinary word of the error.
+		if secret := strings.TrimSpace(os.Getenv(name)); len(secret) >= minAdminTokenLength {
+			text = strings.ReplaceAll(text, secret, "[token]")
+		}
+	}
+	return issuedToken.ReplaceAllString(text, "[token]")
+}
+
+// format is the flag of a command whose output is for people unless a program asks.
+type format struct {
+	JSON bool `name:"json" help:"Print the server's reply as JSON."`
+}
+
+// stated drops the empty values of a query, which are those of flags that weren't given.
+func stated(query url.Values) url.Values {
+	kept := url.Values{}
+	for name, values := range query {
+		for _, value := range values {
+			if value != "" {
+				kept.Add(name, value)
+			}
+		}
+	}
+	return kept
+}

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"cmp"
+	"runtime/debug"
+)
+
+// version is stamped on a release, by -ldflags "-X main.version=…".
+var version string
+
+// programVersion is the stamped version, or else the one that the go command derived from the checkout.
+func programVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(version, info.Main.Version, "(devel)")
+	}
+	return cmp.Or(version, "(devel)")
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Run(c *console) error {
+	c.printf("%s", programVersion())
+	return nil
+}

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"context"
+	"net/http"
+
+	"paretoboard/cmd/paretoboard/internal/client"
+	"paretoboard/internal/number"
+)
+
+type withdrawCommand struct {
+	Upload string `arg:"" help:"The upload's id, from its receipt or from 'paretoboard uploads'."`
+	format
+	remote
+}
+
+func (w *withdrawCommand) Run(ctx context.Context, c *console) error {
+	api, err := w.connect(c)
+	if err != nil {
+		return err
+	}
+	var outcome struct{ Withdrawn int }
+	reply, err := api.Call(ctx, client.Request{Method: http.MethodPost, Path: client.API("uploads", w.Upload, "withdraw")}, &outcome)
+	switch {
+	case err != nil:
+		return err
+	case w.JSON:
+		return c.json(reply.JSON)
+	case outcome.Withdrawn > 0:
+		c.printf("Withdrew upload %s, with %s. Uploading the same again would undo this.", w.Upload, number.Count(outcome.Withdrawn, "result"))
+	case reply.Repeated:
+		c.printf("Upload %s is withdrawn.", w.Upload)
+	default:
+		c.printf("Upload %s is withdrawn, but no result changed: it added none, or was withdrawn before. See `paretoboard uploads`.", w.Upload)
+	}
+	return nil
+}
