@@ -43,6 +43,14 @@ func (s *Server) routes() []route {
 		{post, api + "/deprecations", admin, s.postDeprecation},
 		{del, api + "/deprecations", admin, s.deleteDeprecation},
 
+		{get, api + "/plans", read, s.cached(s.getPlans)},
+		{post, api + "/plans", model.ScopePublish, s.postPlan},
+		{get, api + "/plans/:id/source", read, s.cached(s.getPlanSource)},
+		{del, api + "/plans/:id", admin, s.deletePlan},
+		{get, api + "/coverage", read, s.cached(s.getCoverage)},
+		{get, api + "/coverage.csv", read, s.cached(s.getCoverageCSV)},
+		{get, api + "/coverage/backtest", read, s.getBacktest},
+
 		{get, api + "/catalog", read, s.cached(s.getCatalog)},
 		{post, api + "/catalog", admin, s.postCatalogEntry},
 		{post, api + "/aliases", admin, s.postAlias},

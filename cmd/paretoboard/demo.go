@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"paretoboard/internal/demo"
 	"paretoboard/internal/model"
@@ -10,10 +11,10 @@ import (
 
 // loadDemo fills a store with the demo's story, unless it has it already.
 func loadDemo(ctx context.Context, st *store.Store) error {
-	// Deprecations are stored last, so a load that was cut short starts again. Storing the same twice changes nothing.
+	// Stated deprecations are stored last, so a load that was cut short starts again. Storing the same twice changes nothing.
 	var loaded bool
 	err := st.Read(ctx, func(snapshot *store.Snapshot) error {
-		loaded = len(snapshot.Deprecations) > 0
+		loaded = slices.ContainsFunc(snapshot.Deprecations, func(d model.Deprecation) bool { return !d.Archived })
 		return nil
 	})
 	if err != nil || loaded {
@@ -28,6 +29,11 @@ func loadDemo(ctx context.Context, st *store.Store) error {
 	}
 	for _, upload := range story.Uploads {
 		if _, err := st.Upload(ctx, by, upload, false); err != nil {
+			return err
+		}
+	}
+	for _, version := range story.Plans {
+		if _, err := st.SavePlan(ctx, by, version); err != nil {
 			return err
 		}
 	}

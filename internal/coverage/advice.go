@@ -24,6 +24,9 @@ const (
 	climbing = 0.10
 )
 
+// DropRule says in a sentence why a point could be dropped.
+var DropRule = fmt.Sprintf("Measured in %d or more of the last %d runs, and always at least %.0f%% below the frontier.", leastRuns, RecentRuns, 100*margin)
+
 // Kind is a kind of advice.
 type Kind string
 

@@ -17,7 +17,7 @@ import (
 
 var series = model.Series{Model: "heron", Workload: "8k1k", Hardware: "b200", Framework: "vllm", Precision: "fp8", Spec: model.NoSpec}
 
-func tp(n int) model.Layout { return resolved(model.Layout{Pool: model.Pool{TP: n}}, false) }
+func tp(n int) model.Layout { return resolved(model.Layout{Pool: model.Pool{TP: n}}) }
 
 // at is a result with interactivity x and throughput y.
 func at(layout model.Layout, concurrency int, x, y float64) *model.Result {
@@ -60,6 +60,10 @@ func sweeps(t *testing.T, spaces ...string) []plan.Sweep {
 	return plan.Sweeps(parsed.Recipes, catalog.Seed())
 }
 
+func survey(record Record, planned []plan.Sweep) []*Grid {
+	return Survey([]Record{record}, planned, planned != nil, model.Filter{})
+}
+
 func expectRows(t *testing.T, grids []*Grid, want ...string) {
 	t.Helper()
 	var got []string
@@ -82,7 +86,7 @@ func TestStates(t *testing.T) {
 	record.Failed = []*model.Result{at(tp(2), 16, 0, 0), at(tp(2), 8, 0, 0)}
 	planned := sweeps(t, "{tp: 2, conc-start: 4, conc-end: 32}, {tp: 4, conc-list: [4, 8, 8]}, {tp: 1, conc-list: [4]}")
 
-	grids := Survey([]Record{record}, planned, true)
+	grids := survey(record, planned)
 	expectRows(t, grids, "TP1: 4 missing", "TP2: 4 frontier 8 frontier 16 failed 32 missing", "TP4: 4 dominated 8 unplaced", "TP8: 4 unplanned")
 	if tally := Count(grids...); tally.Planned != 7 || tally.Lacking != 3 {
 		t.Errorf("got %+v, want 3 of 7 lacking", tally)
@@ -90,7 +94,7 @@ func TestStates(t *testing.T) {
 	if cell := grids[0].Rows[2].Cells[0]; cell.Inside != 0.25 {
 		t.Errorf("300 against 400 is %v inside", cell.Inside)
 	}
-	expectRows(t, Survey([]Record{record}, nil, false), "TP2: 4 frontier 8 frontier 16 failed", "TP4: 4 dominated 8 unplaced", "TP8: 4 frontier")
+	expectRows(t, survey(record, nil), "TP2: 4 frontier 8 frontier 16 failed", "TP4: 4 dominated 8 unplaced", "TP8: 4 frontier")
 
 	want := []Lack{{Series: series, Recipe: "r0", Layout: "TP1", Missing: []int{4}}, {Series: series, Recipe: "r0", Layout: "TP2", Missing: []int{32}, Failed: []int{16}}}
 	if diff := cmp.Diff(want, Lacks([]Record{record}, planned)); diff != "" {
@@ -108,29 +112,29 @@ func TestMatchingUsesWhatAPlanCanKnow(t *testing.T) {
 	}
 	t.Run("fingerprints", func(t *testing.T) {
 		record := measured(with(at(tp(2), 4, 90, 90), "", "a"), with(at(tp(2), 4, 100, 100), "", "b"), with(at(tp(2), 4, 80, 80), "", "c"))
-		expectRows(t, Survey([]Record{record}, sweeps(t, "{tp: 2, conc-list: [4]}"), true), "TP2: 4 frontier")
+		expectRows(t, survey(record, sweeps(t, "{tp: 2, conc-list: [4]}")), "TP2: 4 frontier")
 	})
 	t.Run("offloading", func(t *testing.T) {
 		record := measured(with(at(tp(2), 4, 100, 100), "dram-lmcache", ""), with(at(tp(4), 4, 50, 50), "dram-lmcache", ""))
 		planned := sweeps(t, "{tp: 2, conc-list: [4]}, {tp: 2, offloading: lmcache, conc-list: [4, 8]}, {tp: 4, offloading: hicache, conc-list: [4]}")
-		expectRows(t, Survey([]Record{record}, planned, true), "TP2: 4 missing", "TP2, offload dram-lmcache: 4 frontier 8 missing",
+		expectRows(t, survey(record, planned), "TP2: 4 missing", "TP2, offload dram-lmcache: 4 frontier 8 missing",
 			"TP4, offload dram-lmcache: 4 unplanned", "TP4, offload hicache: 4 missing")
 	})
 	t.Run("GPU counts", func(t *testing.T) {
 		stated := model.Layout{Prefill: model.Pool{TP: 4, GPUs: 4}, Decode: model.Pool{TP: 4, DPAttention: true, GPUs: 16}}
 		countsOnly := model.Layout{Prefill: model.Pool{GPUs: 8}, Decode: model.Pool{GPUs: 8}}
-		record := measured(at(resolved(stated, true), 4, 100, 100), at(resolved(countsOnly, true), 4, 50, 200))
+		record := measured(at(resolved(stated), 4, 100, 100), at(resolved(countsOnly), 4, 50, 200))
 		record.Series.Disagg = true
 		planned := sweeps(t, `{prefill: {num-worker: 1, tp: 4}, decode: {num-worker: 1, tp: 4, dp-attn: true}, conc-list: [4, 8]},
 			{prefill: {num-worker: 2, tp: 4}, decode: {num-worker: 1, tp: 8}, conc-list: [4]}`)
-		expectRows(t, Survey([]Record{record}, planned, true), "8 prefill + 8 decode GPUs: 4 frontier", "1P×TP4 + 1D×TP4 DPA (16 GPUs): 4 frontier 8 missing")
+		expectRows(t, survey(record, planned), "8 prefill + 8 decode GPUs: 4 frontier", "1P×TP4 + 1D×TP4 DPA (16 GPUs): 4 frontier 8 missing")
 	})
 	t.Run("variants", func(t *testing.T) {
 		planned := sweeps(t, "{tp: 2, conc-list: [4]}", "{tp: 2, conc-list: [4, 8]}")
 		record := measured(at(tp(2), 4, 100, 100))
-		expectRows(t, Survey([]Record{record}, planned, true), "TP2: 4 frontier 8 missing")
+		expectRows(t, survey(record, planned), "TP2: 4 frontier 8 missing")
 		record.Series.Variant = "r0"
-		expectRows(t, Survey([]Record{record}, planned, true), "r0 TP2: 4 frontier", "r1 TP2: 4 missing 8 missing")
+		expectRows(t, survey(record, planned), "r0 TP2: 4 frontier", "r1 TP2: 4 missing 8 missing")
 	})
 }
 
@@ -140,7 +144,7 @@ func run(y float64) []*model.Result {
 }
 
 func adviceOf(record Record, planned []plan.Sweep) string {
-	grid := Survey([]Record{record}, planned, planned != nil)[0]
+	grid := survey(record, planned)[0]
 	return strings.Join(grid.Lines(grid.Advise()), "\n")
 }
 

@@ -81,9 +81,9 @@ type Cell struct {
 	Inside float64
 }
 
-// Survey makes a grid of each series that is planned or measured, in the order of the series.
+// Survey makes a grid of each planned or measured series that a filter lets through, in the order of the series.
 // With planned false there is no plan at all, so no result is held to be unplanned.
-func Survey(records []Record, sweeps []plan.Sweep, planned bool) []*Grid {
+func Survey(records []Record, sweeps []plan.Sweep, planned bool, filter model.Filter) []*Grid {
 	grids := map[model.Series]*Grid{}
 	for _, record := range records {
 		grids[record.Series] = &Grid{Record: record}
@@ -100,11 +100,15 @@ func Survey(records []Record, sweeps []plan.Sweep, planned bool) []*Grid {
 		}
 		grids[series].Sweeps = append(grids[series].Sweeps, sweep)
 	}
+	maps.DeleteFunc(grids, func(series model.Series, _ *Grid) bool { return !filter.Matches(series) })
 	for _, grid := range grids {
 		grid.fill(planned)
 	}
 	return slices.SortedFunc(maps.Values(grids), func(a, b *Grid) int { return a.Series.Compare(b.Series) })
 }
+
+// Empty reports whether nothing has been measured, not even in vain.
+func (r Record) Empty() bool { return len(r.Curves) == 0 && len(r.Failed) == 0 }
 
 // Current is the curve that the grid shows, or nil where the series has none.
 func (r Record) Current() *curve.Curve {

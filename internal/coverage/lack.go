@@ -20,8 +20,8 @@ type Lack struct {
 // nothing: most runs measure a few recipes, and leave the curves of the others as they are.
 func Lacks(records []Record, sweeps []plan.Sweep) []Lack {
 	var lacks []Lack
-	for _, grid := range Survey(records, sweeps, true) {
-		if grid.Current() == nil && len(grid.Failed) == 0 {
+	for _, grid := range Survey(records, sweeps, true, model.Filter{}) {
+		if grid.Empty() {
 			continue
 		}
 		for _, row := range grid.Rows {
@@ -43,4 +43,13 @@ func Lacks(records []Record, sweeps []plan.Sweep) []Lack {
 		}
 	}
 	return lacks
+}
+
+// CountLacking counts the points of lacks.
+func CountLacking(lacks []Lack) int {
+	n := 0
+	for _, lack := range lacks {
+		n += len(lack.Missing) + len(lack.Failed)
+	}
+	return n
 }

@@ -51,7 +51,7 @@ func (g *Grid) entryOf(row *Row) plan.Entry {
 	entry := plan.Entry{Spec: g.Series.Spec, Disagg: g.Series.Disagg, Layout: row.Layout, KVOffload: row.KVOffload}
 	bare := row.Layout
 	bare.GPUs, bare.Prefill.GPUs, bare.Decode.GPUs = 0, 0, 0
-	if resolved(bare, g.Series.Disagg) == row.Layout {
+	if resolved(bare) == row.Layout {
 		entry.Layout = bare
 	} else if row.Layout.HasPools() {
 		entry.Layout.Pool = model.Pool{}

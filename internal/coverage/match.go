@@ -40,7 +40,7 @@ func match(cells map[slot]*Cell, sweeps []plan.Sweep) {
 	}
 	for _, point := range open {
 		key := point.slot
-		key.layout = resolved(key.layout, point.sweep.Disagg)
+		key.layout = resolved(key.layout)
 		if row, ok := rows[point.sweep]; ok && row.layout.TP+row.layout.Prefill.TP > 0 {
 			key.layout, key.offload = row.layout, row.offload
 		}
@@ -95,13 +95,13 @@ func sameGPUsOnly(planned, measured model.Layout) bool {
 	if measured.TP+measured.Prefill.TP+measured.Decode.TP > 0 {
 		return false
 	}
-	planned = resolved(planned, planned.HasPools())
+	planned = resolved(planned)
 	return planned.GPUs == measured.GPUs && (measured.Prefill.GPUs == 0 || measured.Prefill.GPUs == planned.Prefill.GPUs)
 }
 
 // resolved fills in a planned layout's GPU counts where they follow from it.
-func resolved(layout model.Layout, disagg bool) model.Layout {
-	if full, problem := layout.Resolve(disagg); problem == nil {
+func resolved(layout model.Layout) model.Layout {
+	if full, problem := layout.Resolve(layout.HasPools()); problem == nil {
 		return full
 	}
 	return layout

@@ -8,6 +8,7 @@ package demo
 import (
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
+	"paretoboard/internal/plan"
 )
 
 // Data is everything that a demo database is filled with.
@@ -17,4 +18,5 @@ type Data struct {
 	// Uploads are oldest first, and as a reader would give them.
 	Uploads      []*model.Upload
 	Deprecations []model.Deprecation
+	Plans        []plan.Upload
 }

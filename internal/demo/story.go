@@ -45,6 +45,7 @@ func Story() Data {
 	s.extendSweep("2026-12-08")
 	s.narrow("2026-12-10")
 	s.propose("2026-12-14")
+	s.plan()
 	return s.Data
 }
 

@@ -46,17 +46,17 @@ func (p *parser) entry(m *mapping, serving serving) Entry {
 		if decode.present() || serving.disagg {
 			entry.Layout.Decode = p.block(p.need(decode, "the decode pool"), "decode", 0, blocks)
 		}
-		entry.Disagg = entry.Layout.Decode.Workers > 0
-		if entry.Disagg && serving.stated && !serving.disagg {
+		if entry.Layout.Decode.Workers == 0 {
+			entry.Layout = replicas(entry.Layout.Prefill)
+		} else if serving.stated && !serving.disagg {
 			p.fail(decode, "the entry has decode workers, but its recipe says disagg: false: set disagg, or num-worker: 0")
 		}
-		if !entry.Disagg {
-			entry.Layout = replicas(entry.Layout.Prefill)
-		}
 	} else {
-		entry.Layout.Pool, entry.Disagg = p.pool(m), serving.disagg
+		entry.Layout.Pool = p.pool(m)
 	}
-	if _, problem := entry.Layout.Resolve(entry.Disagg); problem != nil && p.problems.Total == problems {
+	// A result repeats its recipe's flag, even where its own layout has no decode pool.
+	entry.Disagg = serving.disagg || entry.Layout.HasPools()
+	if _, problem := entry.Layout.Resolve(entry.Layout.HasPools()); problem != nil && p.problems.Total == problems {
 		p.warn(m.value, "gpus_unknown", serving.recipe,
 			"the GPU count doesn't follow from this layout, so its results must state it: or add gpus to the layout, or to each pool")
 	}
@@ -141,7 +141,7 @@ func (p *parser) concurrencies(m *mapping) []int {
 		if last > 0 && first > last {
 			p.fail(end, "%d is below conc-start, which is %d: swap them", last, first)
 		}
-		concurrencies = doublings(max(first, 1), last)
+		concurrencies = Doublings(max(first, 1), last)
 	}
 	if p.points += len(concurrencies); p.points > MaxPoints {
 		p.fail(m.value, "here the plan passes the limit of %d points: split it into several", MaxPoints)
@@ -149,8 +149,8 @@ func (p *parser) concurrencies(m *mapping) []int {
 	return slices.Clip(concurrencies)
 }
 
-// doublings doubles from first, and always ends with last.
-func doublings(first, last int) []int {
+// Doublings doubles from first, and always ends with last.
+func Doublings(first, last int) []int {
 	var steps []int
 	for n := first; n < last; n *= 2 {
 		steps = append(steps, n)

@@ -73,7 +73,7 @@ func (j Job) MarshalJSONTo(encoder *jsontext.Encoder) error {
 // result to state, since with DP attention they are often more than the parallelism says.
 func (j Job) layoutFields() map[string]any {
 	layout := j.Layout
-	if resolved, problem := layout.Resolve(false); problem == nil && !j.Disagg {
+	if resolved, problem := layout.Resolve(false); problem == nil {
 		layout = resolved
 	}
 	fields := map[string]any{}

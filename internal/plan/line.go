@@ -61,7 +61,7 @@ func poolPairs(pool model.Pool, block bool) []string {
 }
 
 func concurrencyPairs(concurrencies []int) []string {
-	if n := len(concurrencies); n > 2 && slices.Equal(concurrencies, doublings(concurrencies[0], concurrencies[n-1])) {
+	if n := len(concurrencies); n > 2 && slices.Equal(concurrencies, Doublings(concurrencies[0], concurrencies[n-1])) {
 		return []string{"conc-start: " + strconv.Itoa(concurrencies[0]), "conc-end: " + strconv.Itoa(concurrencies[n-1])}
 	}
 	return []string{"conc-list: [" + Join(concurrencies) + "]"}

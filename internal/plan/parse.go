@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"strings"
 	"unicode/utf8"
 
@@ -23,6 +24,12 @@ type File struct {
 	// Name is used in messages only.
 	Name   string
 	Source []byte
+}
+
+// Read reads a file, but no further than it takes for [Parse] to see that it is too large.
+func Read(name string, r io.Reader) (File, error) {
+	source, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
+	return File{Name: name, Source: source}, err
 }
 
 // Parse reads files as one plan. Its error is a [*model.FileError], which lists the problems of all the files.

@@ -90,10 +90,24 @@ type Version struct {
 	Counts
 }
 
+// Upload is a version on its way to the store.
+type Upload struct {
+	Name string
+	// Date is zero where none was given.
+	Date     time.Time
+	Archived bool
+	File     File
+}
+
 // Receipt says what storing a version did.
 type Receipt struct {
 	Version
 	// Unchanged is true where the version was stored already.
 	Unchanged bool            `json:"unchanged"`
 	Warnings  []model.Warning `json:"warnings"`
+}
+
+// Warn adds a warning.
+func (r *Receipt) Warn(code, message string) {
+	r.Warnings = append(r.Warnings, model.Warning{Code: code, Message: message})
 }

@@ -72,7 +72,7 @@ func TestRecipesThatShareASeriesGetVariants(t *testing.T) {
 	if diff := cmp.Diff([]string{"a", "", "b", "tuned"}, variants); diff != "" {
 		t.Error(diff)
 	}
-	if warnings := SharedSeries(sweeps); len(warnings) != 1 || !strings.Contains(warnings[0].Message, "a and b land in one series (heron-70b 8k1k b200 trt fp8)") {
+	if warnings := SharedSeries(sweeps, sweeps[:1]); len(warnings) != 1 || !strings.Contains(warnings[0].Message, "a and b land in one series (heron-70b 8k1k b200 trt fp8)") {
 		t.Errorf("got %v", warnings)
 	}
 }
@@ -149,7 +149,7 @@ func TestCorpusHasInferenceXsOwnCounts(t *testing.T) {
 		}
 	}
 	sweeps := Sweeps(corpusPlan(t, amd, nvidia), catalog.Seed())
-	if shared := SharedSeries(sweeps); len(shared) != 5 {
+	if shared := SharedSeries(sweeps, sweeps); len(shared) != 5 {
 		t.Errorf("got %d shared series, want 5: %v", len(shared), shared)
 	}
 	if retired := Select(sweeps, model.Filter{Models: []string{"minimaxm2.5"}}); len(retired) > 0 {

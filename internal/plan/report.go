@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"paretoboard/internal/markdown"
+	"paretoboard/internal/number"
 )
 
 const noChanges = "No recipe's points or image changed."
@@ -60,7 +61,7 @@ func (d Diff) Markdown() string {
 }
 
 func (d Diff) summary() string {
-	return fmt.Sprintf("Changed: %d of %s. In all: %s, %s.", len(d.Recipes), counted(d.After.Recipes+d.removed(), "recipe"),
+	return fmt.Sprintf("Changed: %d of %s. In all: %s, %s.", len(d.Recipes), number.Count(d.After.Recipes+d.removed(), "recipe"),
 		fromTo(d.Before.Points, d.After.Points, "point"), fromTo(d.Before.Jobs, d.After.Jobs, "job"))
 }
 
@@ -76,9 +77,9 @@ func (d Diff) removed() int {
 func (r RecipeDiff) summary() string {
 	switch {
 	case r.Before.Recipes == 0:
-		return "new recipe of " + counted(r.After.Points, "point")
+		return "new recipe of " + number.Count(r.After.Points, "point")
 	case r.After.Recipes == 0:
-		return "removed, with its " + counted(r.Before.Points, "point")
+		return "removed, with its " + number.Count(r.Before.Points, "point")
 	case len(r.Layouts) == 0:
 		return fromTo(r.Before.Points, r.After.Points, "point") + ", " + fromTo(r.Before.Jobs, r.After.Jobs, "job")
 	}
@@ -91,14 +92,7 @@ func (r RecipeDiff) summary() string {
 
 func fromTo(before, after int, noun string) string {
 	if before == after {
-		return counted(after, noun)
+		return number.Count(after, noun)
 	}
-	return fmt.Sprintf("%d → %s", before, counted(after, noun))
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return fmt.Sprintf("%s → %s", number.Fixed(float64(before), 0), number.Count(after, noun))
 }

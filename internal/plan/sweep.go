@@ -65,12 +65,16 @@ func Select(sweeps []Sweep, filter model.Filter) []Sweep {
 	return slices.DeleteFunc(slices.Clone(sweeps), func(s Sweep) bool { return !filter.Matches(s.Series) })
 }
 
-// SharedSeries warns of each series in which several recipes land.
-func SharedSeries(sweeps []Sweep) []model.Warning {
+// SharedSeries warns of each series in which several recipes land, if one of the picked sweeps lands there.
+func SharedSeries(sweeps, picked []Sweep) []model.Warning {
+	wanted := map[model.Series]bool{}
+	for _, sweep := range picked {
+		wanted[sweep.Stated()] = true
+	}
 	var order []model.Series
 	keys, seen := map[model.Series][]string{}, map[model.Series]bool{}
 	for _, sweep := range sweeps {
-		if !sweep.Shared || seen[sweep.Series] {
+		if !sweep.Shared || !wanted[sweep.Stated()] || seen[sweep.Series] {
 			continue
 		}
 		seen[sweep.Series] = true

@@ -1,0 +1,195 @@
+package store
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"paretoboard/internal/coverage"
+	"paretoboard/internal/curve"
+	"paretoboard/internal/model"
+)
+
+// Coverage holds each matching series against the plans in force at the filter's time.
+// Each grid has the curves of the series' last few runs: one to show it, or [coverage.RecentRuns] to advise on it.
+func (s *Snapshot) Coverage(ctx context.Context, filter model.Filter, runs int) ([]*coverage.Grid, error) {
+	sweeps, planned, err := s.Sweeps(ctx, filter.Models, filter.AsOf)
+	if err != nil {
+		return nil, err
+	}
+	// Which variant a planned point belongs to depends on those that have results, so that part of the filter comes last.
+	anyVariant := filter
+	anyVariant.Variants = nil
+	records, err := s.records(ctx, anyVariant, runs)
+	if err != nil {
+		return nil, err
+	}
+	return coverage.Survey(records, sweeps, planned, filter), nil
+}
+
+// Backtest tests the advice to drop points on the whole history of the matching series.
+func (s *Snapshot) Backtest(ctx context.Context, filter model.Filter) (coverage.Backtest, error) {
+	var backtest coverage.Backtest
+	// A series at a time, so that memory doesn't grow with the database.
+	for _, id := range s.seriesIDs(filter) {
+		history, err := s.recentCurves(ctx, []int32{id}, filter.AsOf, math.MaxInt32)
+		if err != nil {
+			return backtest, err
+		}
+		if len(history) > 0 {
+			backtest.Add(history)
+		}
+	}
+	return backtest, nil
+}
+
+// recentCurves returns the last few curves that each series had by a time: by series, then oldest first.
+func (s *Snapshot) recentCurves(ctx context.Context, seriesIDs []int32, asOf time.Time, limit int) ([]*curve.Curve, error) {
+	rows, err := s.queryCurves(ctx, `
+		SELECT `+curveColumns+`
+		FROM unnest($1::integer[]) AS wanted (series_id),
+		LATERAL (
+			SELECT `+curveColumns+` FROM curves c
+			WHERE c.series_id = wanted.series_id AND c.charted AND c.position < $2
+			ORDER BY c.position DESC LIMIT $3
+		) AS c`, seriesIDs, positionAfter(asOf), limit)
+	if err != nil {
+		return nil, err
+	}
+	s.sortCurves(rows)
+	return s.inflate(ctx, rows)
+}
+
+// records gathers what has been measured of the matching series.
+func (s *Snapshot) records(ctx context.Context, filter model.Filter, runs int) ([]coverage.Record, error) {
+	ids := s.seriesIDs(filter)
+	curves, err := s.recentCurves(ctx, ids, filter.AsOf, runs)
+	if err != nil {
+		return nil, err
+	}
+	records := map[int32]*coverage.Record{}
+	for _, id := range ids {
+		records[id] = &coverage.Record{Series: s.seriesByID[id].Series}
+	}
+	for _, c := range curves {
+		record := records[s.seriesByName[c.Series].id]
+		record.Curves = append(record.Curves, c)
+	}
+
+	withFailures, err := collect(ctx, s.tx, "curves with failed results", scanCurveKey, `
+		SELECT c.series_id, c.run_id
+		FROM unnest($1::integer[], $2::bytea[]) AS wanted (series_id, since)
+		JOIN curves c ON c.series_id = wanted.series_id AND c.charted IN (false, true) AND c.position >= wanted.since AND c.position < $3
+		JOIN runs ON runs.id = c.run_id
+		WHERE c.failed > 0 AND runs.status = 'published'
+		ORDER BY c.position DESC`,
+		ids, column(ids, func(id int32) []byte { return oldestPosition(records[id].Current()) }), positionAfter(filter.AsOf))
+	if err != nil {
+		return nil, err
+	}
+	if err := s.addFailures(ctx, records, withFailures); err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(column(ids, func(id int32) coverage.Record { return *records[id] }), coverage.Record.Empty), nil
+}
+
+// oldestPosition is the place of the oldest run that a curve draws on. With no curve, it is before all runs.
+func oldestPosition(c *curve.Curve) []byte {
+	if c == nil {
+		return []byte{}
+	}
+	oldest := slices.MinFunc(c.Points, func(a, b curve.Standing) int { return a.Run.Compare(b.Run) })
+	return (&runRow{Run: *oldest.Run}).position()
+}
+
+// addFailures gives records, by the ids of their series, the failed results of some curves.
+func (s *Snapshot) addFailures(ctx context.Context, records map[int32]*coverage.Record, keys []curveKey) error {
+	results, err := s.resultsOf(ctx, keys)
+	for _, key := range keys {
+		for _, r := range results[key] {
+			if r.Failed && !r.Withdrawn {
+				records[key.series].Failed = append(records[key.series].Failed, r.Result)
+			}
+		}
+	}
+	return err
+}
+
+// Lacks lists the planned points that a run's curves lack, in the series that it has results in.
+//
+// A curve that stands, or may come to stand, is held against today's plans: a pull request's run is older than the plan
+// that is merged with it. One that has been replaced is held against the plans of its day.
+func (s *Snapshot) Lacks(ctx context.Context, runID string) ([]coverage.Lack, error) {
+	run, err := s.runNamed(ctx, runID)
+	if err != nil {
+		return nil, err
+	}
+	if planned, err := collect(ctx, s.tx, "plans", pgx.RowTo[bool], `SELECT true FROM plan_versions LIMIT 1`); err != nil || len(planned) == 0 {
+		return nil, err
+	}
+	standing, replaced, err := s.recordsOfRun(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	var lacks []coverage.Lack
+	endOfDay := model.DayOf(run.Date).Start().AddDate(0, 0, 1).Add(-time.Microsecond)
+	for asOf, records := range map[time.Time][]coverage.Record{{}: standing, endOfDay: replaced} {
+		if len(records) == 0 {
+			continue
+		}
+		sweeps, _, err := s.Sweeps(ctx, column(records, func(r coverage.Record) string { return r.Series.Model }), asOf)
+		if err != nil {
+			return nil, err
+		}
+		lacks = append(lacks, coverage.Lacks(records, sweeps)...)
+	}
+	slices.SortStableFunc(lacks, func(a, b coverage.Lack) int { return a.Compare(b.Series) })
+	return lacks, nil
+}
+
+// recordsOfRun gathers the curve that a run makes of each of its series, or would make once published, with its failures.
+func (s *Snapshot) recordsOfRun(ctx context.Context, run *runRow) (standing, replaced []coverage.Record, err error) {
+	rows, err := s.curvesOfRuns(ctx, run.id)
+	if err != nil {
+		return nil, nil, err
+	}
+	latestRows, err := s.curvesBefore(ctx, column(rows, func(c *curveRow) int32 { return c.series }), positionAfter(time.Time{}))
+	if err != nil {
+		return nil, nil, err
+	}
+	latest := map[int32]*curveRow{}
+	for _, row := range latestRows {
+		latest[row.series] = row
+	}
+	var withFailures []curveKey
+	for _, row := range rows {
+		if base := latest[row.series]; base != nil && !row.charted {
+			row.summary = base.summary.Then(row.ownMarks(), run.Mode)
+		}
+		if row.failed > 0 {
+			withFailures = append(withFailures, row.curveKey)
+		}
+	}
+	curves, err := s.inflate(ctx, rows)
+	if err != nil {
+		return nil, nil, err
+	}
+	records := map[int32]*coverage.Record{}
+	for i, row := range rows {
+		records[row.series] = &coverage.Record{Series: curves[i].Series, Curves: curves[i : i+1]}
+	}
+	if err := s.addFailures(ctx, records, withFailures); err != nil {
+		return nil, nil, err
+	}
+	for _, row := range rows {
+		if last := latest[row.series]; run.Status == model.Candidate || last == nil || compareCurveRows(last, row) <= 0 {
+			standing = append(standing, *records[row.series])
+		} else {
+			replaced = append(replaced, *records[row.series])
+		}
+	}
+	return standing, replaced, nil
+}

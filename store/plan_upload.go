@@ -1,0 +1,151 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/plan"
+)
+
+// SavePlan stores a version of a plan. One with no date is dated now, unless it is the same file as the version in force.
+//
+// Versions are told apart by name, date and whether they are archives, so they may come in any order. Another file under
+// the same three replaces the first, which is how a mistake is mended.
+func (s *Store) SavePlan(ctx context.Context, by model.Token, upload plan.Upload) (plan.Receipt, error) {
+	parsed, err := plan.Parse(upload.File)
+	if err != nil {
+		return plan.Receipt{}, err
+	}
+	receipt := plan.Receipt{Warnings: parsed.Warnings}
+	err = s.write(ctx, by, func(w *writer) error {
+		stored, same, err := w.counterpart(ctx, upload)
+		if err != nil {
+			return err
+		}
+		if same {
+			receipt.Version, receipt.Unchanged, w.discard = *stored, true, true
+			return w.warnOfSharedSeries(ctx, &receipt, parsed.Recipes)
+		}
+		if upload.Date.IsZero() {
+			upload.Date = w.now
+		}
+		if stored != nil && stored.Date.Equal(upload.Date) {
+			receipt.Warn("replaced_version", "another file had this name and date, and is replaced: give a time of day to keep both")
+		} else if err := w.warnOfEndedPlan(ctx, &receipt, upload); err != nil {
+			return err
+		}
+		if receipt.Version, err = w.insertPlan(ctx, upload, parsed.Recipes); err != nil {
+			return err
+		}
+		if err := w.warnOfSharedSeries(ctx, &receipt, parsed.Recipes); err != nil {
+			return err
+		}
+		return w.planChanged(ctx, "plan.save", receipt.Version)
+	})
+	return receipt, err
+}
+
+// DeletePlanVersion removes a version that was uploaded by mistake. The one before it comes back into force.
+func (s *Store) DeletePlanVersion(ctx context.Context, by model.Token, id int64) error {
+	return s.write(ctx, by, func(w *writer) error {
+		version, err := w.PlanVersion(ctx, id)
+		if err != nil {
+			return err
+		}
+		if err := w.exec(ctx, "delete the plan", `DELETE FROM plan_versions WHERE id = $1`, id); err != nil {
+			return err
+		}
+		return w.planChanged(ctx, "plan.delete", version)
+	})
+}
+
+// counterpart finds the version that an upload may repeat, or nil: that of its date, or with none, the one in force now.
+func (w *writer) counterpart(ctx context.Context, upload plan.Upload) (stored *plan.Version, same bool, err error) {
+	found, err := w.queryVersions(ctx, w.now, `WHERE v.name = $2 AND v.archived = $3 AND coalesce(v.date = $4, `+inForce+`)`,
+		upload.Name, upload.Archived, nullable(upload.Date))
+	if err != nil || len(found) == 0 {
+		return nil, false, err
+	}
+	version, err := w.PlanVersion(ctx, found[0].ID)
+	if err != nil {
+		return nil, false, err
+	}
+	source, err := w.PlanSource(ctx, version)
+	return &version, bytes.Equal(source, upload.File.Source), err
+}
+
+func (w *writer) insertPlan(ctx context.Context, upload plan.Upload, recipes []plan.Recipe) (plan.Version, error) {
+	err := w.exec(ctx, "replace the plan", `DELETE FROM plan_versions WHERE name = $1 AND date = $2 AND archived = $3`,
+		upload.Name, upload.Date, upload.Archived)
+	if err != nil {
+		return plan.Version{}, err
+	}
+	var id int64
+	counts := plan.Count(recipes...)
+	err = w.tx.QueryRow(ctx, `
+		INSERT INTO plan_versions (name, date, archived, recipes, jobs, points, source) VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id`,
+		upload.Name, upload.Date, upload.Archived, counts.Recipes, counts.Jobs, counts.Points, upload.File.Source).Scan(&id)
+	if err != nil {
+		return plan.Version{}, fmt.Errorf("store the plan: %w", err)
+	}
+	encoded, err := json.Marshal(recipes, json.Deterministic(true))
+	if err != nil {
+		return plan.Version{}, fmt.Errorf("encode the plan: %w", err)
+	}
+	err = w.exec(ctx, "store the plan's recipes", `
+		INSERT INTO plan_recipes (version_id, key, model, workloads, recipe)
+		SELECT $1, recipe->>'key', recipe->>'model',
+			ARRAY(SELECT DISTINCT scenario->>'workload' FROM json_array_elements(recipe->'scenarios') AS scenario
+			      WHERE json_array_length(scenario->'entries') > 0),
+			recipe
+		FROM json_array_elements($2::text::json) AS recipe`, id, string(encoded))
+	if err != nil {
+		return plan.Version{}, err
+	}
+	return w.PlanVersion(ctx, id)
+}
+
+// planChanged keeps plan_scopes true, and records the change.
+func (w *writer) planChanged(ctx context.Context, action string, version plan.Version) error {
+	if err := w.exec(ctx, "clear the scopes of plans", `DELETE FROM plan_scopes`); err != nil {
+		return err
+	}
+	err := w.exec(ctx, "find the scopes of plans", `
+		INSERT INTO plan_scopes (model, workload, archived_on)
+		SELECT r.model, workload, max(CASE WHEN v.archived THEN `+archivedOn+` END)
+		FROM plan_versions v JOIN plan_recipes r ON r.version_id = v.id, unnest(r.workloads) AS workload
+		WHERE `+inForce+`
+		GROUP BY r.model, workload, v.archived`, nil)
+	if err != nil {
+		return err
+	}
+	return w.record(ctx, action, version.Name, fmt.Sprintf("the version of %s: %d recipes, archived %t",
+		version.Date.Format(time.RFC3339), version.Recipes, version.Archived))
+}
+
+// warnOfSharedSeries looks at the other current plans too, whose recipes may land in the same series.
+func (w *writer) warnOfSharedSeries(ctx context.Context, receipt *plan.Receipt, recipes []plan.Recipe) error {
+	if receipt.Archived {
+		return nil
+	}
+	sweeps, _, err := w.Sweeps(ctx, nil, receipt.Date)
+	receipt.Warnings = append(receipt.Warnings, plan.SharedSeries(sweeps, plan.Sweeps(recipes, w.Catalog))...)
+	return err
+}
+
+func (w *writer) warnOfEndedPlan(ctx context.Context, receipt *plan.Receipt, upload plan.Upload) error {
+	if !upload.Archived {
+		return nil
+	}
+	ended, err := w.queryVersions(ctx, upload.Date, `WHERE v.name = $2 AND NOT v.archived AND v.date < $1 AND `+inForce, upload.Name)
+	if len(ended) > 0 {
+		receipt.Warn("plan_ended", fmt.Sprintf("this archive ends the current plan %q, whose name it has: "+
+			"if that plan lives on, upload its new version with the same date", upload.Name))
+	}
+	return err
+}

@@ -1,0 +1,190 @@
+package web
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+
+	"paretoboard/internal/coverage"
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+	"paretoboard/internal/plan"
+)
+
+// Coverage is the page that holds results against plans: an overview of all models, or the grids of the chosen ones.
+type Coverage struct {
+	Selection
+	Grids []*coverage.Grid
+	// Plans are the versions in force.
+	Plans []plan.Version
+}
+
+var stateLabels = map[coverage.State]string{
+	coverage.Frontier:  "On the frontier",
+	coverage.Dominated: "Dominated",
+	coverage.Unplaced:  "Not on both axes",
+	coverage.Unplanned: "No longer planned",
+	coverage.Failed:    "Failed",
+	coverage.Missing:   "Missing",
+}
+
+// shownStates leaves out the rare state where nothing is in it, and those that need a plan where there is none.
+func (c Coverage) shownStates(tally coverage.Tally) []coverage.State {
+	return slices.DeleteFunc(slices.Clone(coverage.States), func(state coverage.State) bool {
+		needsPlan := state == coverage.Unplanned || state == coverage.Missing
+		return state == coverage.Unplaced && tally.States[state] == 0 || needsPlan && len(c.Plans) == 0
+	})
+}
+
+// coverageGroup is the grids of one model and workload.
+type coverageGroup struct {
+	// series has only the model and the workload.
+	series model.Series
+	grids  []*coverage.Grid
+}
+
+func (c Coverage) groups() []coverageGroup {
+	var groups []coverageGroup
+	for _, grid := range c.Grids {
+		series := model.Series{Model: grid.Series.Model, Workload: grid.Series.Workload}
+		if len(groups) == 0 || groups[len(groups)-1].series != series {
+			groups = append(groups, coverageGroup{series: series})
+		}
+		last := &groups[len(groups)-1]
+		last.grids = append(last.grids, grid)
+	}
+	return groups
+}
+
+// split parts the series that have results from those that are only planned, and names them all.
+func (c Coverage) split() (measured, unmeasured []*coverage.Grid, labels map[model.Series]string) {
+	var series []model.Series
+	for _, grid := range c.Grids {
+		series = append(series, grid.Series)
+		if grid.Empty() {
+			unmeasured = append(unmeasured, grid)
+		} else {
+			measured = append(measured, grid)
+		}
+	}
+	return measured, unmeasured, c.Labels(series)
+}
+
+func plannedSummary(tally coverage.Tally) string {
+	return fmt.Sprintf("%s of %s measured", number.Fixed(float64(tally.Planned-tally.Lacking), 0), number.Count(tally.Planned, "planned point"))
+}
+
+// segment is a part of a stacked bar, in percentages of its width.
+type segment struct {
+	state    coverage.State
+	x, width string
+}
+
+func segments(tally coverage.Tally) []segment {
+	total := 0
+	for _, n := range tally.States {
+		total += n
+	}
+	percent := func(n int) string { return strconv.FormatFloat(100*float64(n)/float64(total), 'f', 2, 64) + "%" }
+	var parts []segment
+	before := 0
+	for _, state := range coverage.States {
+		if n := tally.States[state]; n > 0 {
+			parts = append(parts, segment{state, percent(before), percent(n)})
+			before += n
+		}
+	}
+	return parts
+}
+
+// chip is a point as the grid draws it.
+type chip struct {
+	concurrency int
+	text, class string
+	// title says in words what the class shows.
+	title  string
+	result *model.Result
+}
+
+// chipRow is a row of the grid, with its chips in a column for each doubling of the concurrency. Disaggregated sweeps
+// give each layout concurrencies of its own, so a column for each value would make the grid wide and nearly empty.
+type chipRow struct {
+	label   string
+	columns [][]chip
+}
+
+func chipRows(grid *coverage.Grid, advice []coverage.Advice) []chipRow {
+	chips := map[*coverage.Row][]chip{}
+	dropped := map[*coverage.Row][]int{}
+	for _, a := range advice {
+		if a.Kind == coverage.Drop {
+			dropped[a.Row] = append(dropped[a.Row], a.Concurrency)
+		} else {
+			chips[a.Row] = append(chips[a.Row], chip{concurrency: a.Concurrency, text: strconv.Itoa(a.Concurrency), class: "try", title: "Worth trying"})
+		}
+	}
+	var bands []int
+	for _, row := range grid.Rows {
+		for _, cell := range row.Cells {
+			chips[row] = append(chips[row], chipOf(cell, slices.Contains(dropped[row], cell.Concurrency)))
+		}
+		slices.SortStableFunc(chips[row], func(a, b chip) int { return a.concurrency - b.concurrency })
+		for _, c := range chips[row] {
+			bands = append(bands, c.band())
+		}
+	}
+	slices.Sort(bands)
+	bands = slices.Compact(bands)
+
+	rows := make([]chipRow, len(grid.Rows))
+	for i, row := range grid.Rows {
+		rows[i] = chipRow{label: row.Label(), columns: make([][]chip, len(bands))}
+		for _, c := range chips[row] {
+			column := slices.Index(bands, c.band())
+			rows[i].columns[column] = append(rows[i].columns[column], c)
+		}
+	}
+	return rows
+}
+
+func (c chip) band() int { return bits.Len(uint(c.concurrency)) }
+
+func chipOf(cell *coverage.Cell, dropped bool) chip {
+	classes, title := []string{string(cell.State)}, []string{stateLabels[cell.State]}
+	if cell.State == coverage.Unplanned && cell.OnFrontier {
+		classes, title = append(classes, "leading"), append(title, "on the frontier")
+	}
+	if cell.Place.Y > 0 {
+		title = append(title, fmt.Sprintf("%s tok/s per GPU at %s tok/s per user", number.Format(cell.Place.Y), number.Format(cell.Place.X)))
+	}
+	if cell.Inside > 0 {
+		title = append(title, number.Fixed(100*cell.Inside, 1)+"% below the frontier")
+	}
+	if dropped {
+		classes, title = append(classes, "drop"), append(title, "could be dropped")
+	}
+	return chip{
+		concurrency: cell.Concurrency, text: Load(model.Point{Concurrency: cell.Concurrency, RequestRate: cell.RequestRate}),
+		class: strings.Join(classes, " "), title: strings.Join(title, ", "), result: cell.Result,
+	}
+}
+
+// dropSummary lists the points to drop by layout, such as "TP4 at 8, 16; TP8 at 32", and counts them.
+func dropSummary(advice []coverage.Advice) (text string, count int) {
+	var parts []string
+	var row *coverage.Row
+	for _, a := range advice {
+		switch {
+		case a.Kind != coverage.Drop:
+			continue
+		case a.Row != row:
+			row, parts = a.Row, append(parts, a.Row.Label()+" at "+strconv.Itoa(a.Concurrency))
+		default:
+			parts[len(parts)-1] += ", " + strconv.Itoa(a.Concurrency)
+		}
+		count++
+	}
+	return strings.Join(parts, "; "), count
+}
