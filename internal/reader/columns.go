@@ -30,8 +30,8 @@ type column struct {
 	divisor float64
 
 	// The rest is set by [intake.column].
-	extraName     string
-	secret, unfit bool
+	squashed, extraName string
+	secret, unfit       bool
 	// resembles is the name that may have been meant by that of an unknown column.
 	resembles string
 }
@@ -71,6 +71,15 @@ func (c columns) addUnused(keys ...string) {
 	}
 }
 
+// squashed returns the table by the [squash] of its names.
+func (c columns) squashed() columns {
+	squashed := columns{}
+	for name, column := range c {
+		squashed[squash(name)] = column
+	}
+	return squashed
+}
+
 // apply does with a field what its column says, and reports false if that is nothing but keeping an extra.
 func (r *row) apply(c *column, f record.Field) bool {
 	switch {
@@ -84,22 +93,27 @@ func (r *row) apply(c *column, f record.Field) bool {
 	return true
 }
 
-// readColumns reads each field of the record by a format's table. One that isn't there but is named like a field of
-// ours is taken as that, so that a harness can add "run" or "variant" to any row. Other numbers become extras.
-func (r *row) readColumns(table columns) {
-	for _, f := range r.record.Fields {
-		if !r.apply(table[f.Key], f) && f.Present() {
-			r.readAdded(f)
-		}
+// readAdded reads a field that its format doesn't have. One named like a field of ours is taken as that, so that a
+// harness can add "run" or "variant" to any row, and other numbers become extras.
+func (r *row) readAdded(f record.Field) {
+	c := r.intake.column(f.Key)
+	switch {
+	case c.role != statesField || c.field.String() != strings.ReplaceAll(f.Key, "-", "_"):
+		r.extra(f)
+	case meansSomethingElse(c.field, f):
+		r.warn("field_not_stored", f.Key, "%s is %s, which is not what that field means here, so it was not stored", f.Name, f.Quoted())
+	default:
+		r.state(c.field, f)
 	}
 }
 
-func (r *row) readAdded(f record.Field) {
-	if c := r.intake.column(f.Key); c.role == statesField && c.field.String() == strings.ReplaceAll(f.Key, "-", "_") {
-		r.state(c.field, f)
-	} else {
-		r.extra(f)
+// meansSomethingElse tells a label that only shares its name with a field of ours, such as mode=eager or env=staging.
+func meansSomethingElse(ours field, f record.Field) bool {
+	if ours == fieldStatus || ours == fieldMode {
+		_, _, err := definitions[ours].parse(f)
+		return err != nil
 	}
+	return ours == fieldEnv && !strings.Contains(f.Raw, "=")
 }
 
 // column returns what a name means in the flat format, and how its values are kept if they are extras.
@@ -116,6 +130,7 @@ func (in *intake) column(key string) *column {
 	} else {
 		c.resembles = nearestName(key)
 	}
+	c.squashed = squash(key)
 	c.nameExtra(key)
 	in.columns[key] = c
 	return c

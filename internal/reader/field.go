@@ -139,6 +139,8 @@ const (
 // maxDegree bounds a degree of parallelism, so that the product of all of them can't overflow.
 const maxDegree = 4096
 
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 func parseText(limit int) parser {
 	return func(f record.Field) (value, bool, error) {
 		if f.Kind == record.List {
@@ -148,7 +150,10 @@ func parseText(limit int) parser {
 		if len(text) > limit && utf8.RuneCountInString(text) > limit {
 			return value{}, false, fmt.Errorf("is over the limit of %d characters: shorten it", limit)
 		}
-		return textValue(strings.ReplaceAll(text, "\r\n", "\n")), text != "", nil
+		if strings.Contains(text, "\r") {
+			text = lineEnds.Replace(text)
+		}
+		return textValue(text), text != "", nil
 	}
 }
 
@@ -171,6 +176,8 @@ var roundedID = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
 func parseRunID(f record.Field) (value, bool, error) {
 	v, ok, err := parseName(f)
 	switch {
+	case f.IsBlank():
+		return value{}, false, nil
 	case v.text == "." || v.text == "..":
 		return value{}, false, fmt.Errorf("%q can't be part of a run's address: choose another id", v.text)
 	case strings.Contains(v.text, "E+") && roundedID.MatchString(v.text):
@@ -187,7 +194,7 @@ func parseChoice(choices ...string) parser {
 				return textValue(choice), true, nil
 			}
 		}
-		if text == "" {
+		if f.IsBlank() {
 			return value{}, false, nil
 		}
 		return value{}, false, fmt.Errorf("%s is not known: write %s", f.Quoted(), listWords(choices, "or"))

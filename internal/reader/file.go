@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"io"
 	"path"
 	"regexp"
 	"slices"
@@ -46,14 +45,11 @@ func (in *intake) readFile(source unpack.File) error {
 		return model.Errorf(model.Invalid, "parameter %s: is a field of the form: put it in the address, as in ?%[1]s=…", source.FormField)
 	}
 	f := &file{intake: in, name: record.CleanText(source.Name), packed: source.Packed}
-	var err error
 	if source.Workbook != nil {
-		err = f.readWorkbook(source.Workbook)
-	} else {
-		f.text = record.Decode(source.Body)
-		err = f.readText()
+		return f.readWorkbook(source.Workbook)
 	}
-	return f.finish(err)
+	f.text = record.Decode(source.Body)
+	return f.finish(f.readText())
 }
 
 // jsonStart matches an object, or an array that isn't the time or the level on a line of a log.
@@ -251,8 +247,4 @@ func (f *file) finish(err error) error {
 		f.broken(at, "the file is in no known format: "+knownFormats)
 	}
 	return nil
-}
-
-func (f *file) readWorkbook(workbook *io.SectionReader) error {
-	return record.XLSX(workbook, f.isHeader, f.readRecord)
 }

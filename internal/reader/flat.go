@@ -54,11 +54,7 @@ func listFlatColumns() (columns, []flatName) {
 			table[metric.Name], names = metricColumn(metric, asIs), append(names, flatName{metric.Name, squash(metric.Name)})
 		}
 	}
-	squashed := columns{}
-	for name, c := range table {
-		squashed[squash(name)] = c
-	}
-	return squashed, names
+	return table.squashed(), names
 }
 
 // isExport recognises a row by a name that only our own format has, whatever its extras are called.

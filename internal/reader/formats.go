@@ -25,6 +25,8 @@ type format struct {
 var formats = []*format{
 	{recognizes: isExport, read: readFlat},
 	{recognizes: isEval, refusal: "holds accuracy scores, not benchmark results: leave it out"},
+	{recognizes: isVLLM, read: readVLLM, throughput: "total_token_throughput"},
+	{recognizes: isSGLang, read: readSGLang, throughput: "total_output_tokens"},
 	{
 		recognizes: isInferenceXAPI, read: readInferenceXAPI, throughput: "metrics.tput_per_gpu",
 		spelling: map[field]string{fieldConcurrency: "conc"},
@@ -33,6 +35,9 @@ var formats = []*format{
 		recognizes: isInferenceXCI, read: readInferenceXCI, throughput: "tput_per_gpu",
 		spelling: map[field]string{fieldHardware: "hw", fieldConcurrency: "conc"},
 	},
+	{recognizes: isAIPerf, read: readAIPerf, throughput: "total_token_throughput"},
+	{recognizes: isGuideLLM, read: readGuideLLM, throughput: "metrics.output_tokens_per_second"},
+	{recognizes: isDashboard, read: readDashboard, throughput: "Throughput/GPU (tok/s)"},
 	{recognizes: hasAll("n_success", "total", "hardware"), refusal: "holds counts of CI jobs, not benchmark results: leave it out"},
 	{recognizes: hasAll("entries", "head_ref"), refusal: "is a run's changelog, not benchmark results: give what changed as the note parameter"},
 	{recognizes: isAvailability, refusal: "is InferenceX's list of the days that have results, and holds none itself: " + saveBenchmarks},

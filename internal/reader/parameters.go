@@ -37,6 +37,8 @@ var Parameters = listParameters()
 type definition struct {
 	Parameter
 	parse parser
+	// optional marks a field for which "NA", "null" and the like mean that there is none.
+	optional bool
 }
 
 const filenameParameter = "filename"
@@ -46,25 +48,25 @@ var definitions = slices.Concat([]definition{
 	fieldAttempt: define("run", "attempt", parsePositive, "Attempt of the run, from 1; a higher one supersedes the points that it measured again"),
 	fieldDate:    define("run", "date", parseDate, "When the run was measured: a day like 2026-06-02, or an RFC 3339 time"),
 	fieldStatus: {
-		Parameter{
+		Parameter: Parameter{
 			Group: "run", Name: "status", Help: "Status of a new run: published, or candidate to keep it off the charts",
 			Choices: []string{string(model.Published), string(model.Candidate)},
 		},
-		parseChoice(string(model.Published), string(model.Candidate), string(model.Retracted)),
+		parse: parseChoice(string(model.Published), string(model.Candidate), string(model.Retracted)),
 	},
 	fieldMode: {
-		Parameter{
+		Parameter: Parameter{
 			Group: "run", Name: "mode", Help: "What the run does to the curve before it: replace it, or append to it",
 			Choices: []string{string(model.Replace), string(model.Append)},
 		},
-		parseChoice(string(model.Replace), string(model.Append)),
+		parse: parseChoice(string(model.Replace), string(model.Append)),
 	},
-	fieldBranch: define("run", "branch", parseName, "Branch that was measured"),
-	fieldCommit: define("run", "commit", parseName, "Commit that was measured"),
-	fieldRunURL: define("run", "run_url", parseRunURL, "Web address of the run"),
-	fieldPR:     define("run", "pr", parseLine(maxPathLength), "Number or address of the pull request"),
-	fieldNote:   define("run", "note", parseText(maxNoteLength), "What changed in this run"),
-	fieldReason: define("run", "retraction_reason", parseText(maxNoteLength), ""),
+	fieldBranch: defineOptional("run", "branch", parseName, "Branch that was measured"),
+	fieldCommit: defineOptional("run", "commit", parseName, "Commit that was measured"),
+	fieldRunURL: defineOptional("run", "run_url", parseRunURL, "Web address of the run"),
+	fieldPR:     defineOptional("run", "pr", parseLine(maxPathLength), "Number or address of the pull request"),
+	fieldNote:   defineOptional("run", "note", parseText(maxNoteLength), "What changed in this run"),
+	fieldReason: defineOptional("run", "retraction_reason", parseText(maxNoteLength), ""),
 
 	fieldModel:     define("series", "model", parseName, "Model, such as dsr1 or a checkpoint's name"),
 	fieldWorkload:  define("series", "workload", parseName, "Input and output lengths, such as 8k1k or 512x128, or a dataset's name"),
@@ -75,19 +77,19 @@ var definitions = slices.Concat([]definition{
 	fieldPrecision: define("series", "precision", parseName, "Precision of the weights, such as fp8"),
 	fieldSpec:      define("series", "spec", parseOption(model.NoSpec), "Method of speculative decoding, such as mtp; none by default"),
 	fieldDisagg:    defineSwitch("series", "disagg", "Whether prefill and decode run on separate GPUs"),
-	fieldVariant:   define("series", "variant", parseName, "Label that gives a recipe a line of its own on the chart"),
+	fieldVariant:   defineOptional("series", "variant", parseName, "Label that gives a recipe a line of its own on the chart"),
 
 	fieldConcurrency: define("point", "concurrency", parsePositive, "Requests kept in flight"),
-	fieldRequestRate: define("point", "request_rate", parseRate, "Requests sent a second"),
+	fieldRequestRate: defineOptional("point", "request_rate", parseRate, "Requests sent a second"),
 	fieldKVOffload:   define("point", "kv_offload", parseOption(""), "Where the KV cache is offloaded to, such as dram-lmcache"),
-	fieldFingerprint: define("point", "fingerprint", parseName, "Label that tells apart the recipes of one sweep; by default, a hash of flags and env"),
+	fieldFingerprint: defineOptional("point", "fingerprint", parseName, "Label that tells apart the recipes of a sweep; by default, a hash of the recipe"),
 
-	fieldImage:      define("recipe", "image", parseLine(maxPathLength), "Container image of the server"),
-	fieldCheckpoint: define("recipe", "checkpoint", parseLine(maxPathLength), "Name or path of the weights that were served"),
-	fieldFlags:      define("recipe", "flags", parseText(recipe.MaxLength), "The server's command line, or just its flags; secrets are masked"),
+	fieldImage:      defineOptional("recipe", "image", parseLine(maxPathLength), "Container image of the server"),
+	fieldCheckpoint: defineOptional("recipe", "checkpoint", parseLine(maxPathLength), "Name or path of the weights that were served"),
+	fieldFlags:      defineOptional("recipe", "flags", parseText(recipe.MaxLength), "The server's command line, or just its flags; secrets are masked"),
 	fieldEnv: {
-		Parameter{Group: "recipe", Name: "env", Help: "The server's variables, as NAME=value words; secrets are masked", Repeatable: true},
-		parseText(recipe.MaxLength),
+		Parameter: Parameter{Group: "recipe", Name: "env", Help: "The server's variables, as NAME=value words; secrets are masked", Repeatable: true},
+		parse:     parseText(recipe.MaxLength), optional: true,
 	},
 
 	fieldFailed:    defineSwitch("", "failed", ""),
@@ -95,11 +97,17 @@ var definitions = slices.Concat([]definition{
 }, layoutDefinitions())
 
 func define(group, name string, parse parser, help string) definition {
-	return definition{Parameter{Group: group, Name: name, Help: help}, parse}
+	return definition{Parameter: Parameter{Group: group, Name: name, Help: help}, parse: parse}
+}
+
+func defineOptional(group, name string, parse parser, help string) definition {
+	d := define(group, name, parse, help)
+	d.optional = true
+	return d
 }
 
 func defineSwitch(group, name, help string) definition {
-	return definition{Parameter{Group: group, Name: name, Help: help, Switch: true}, parseSwitch}
+	return definition{Parameter: Parameter{Group: group, Name: name, Help: help, Switch: true}, parse: parseSwitch}
 }
 
 func layoutDefinitions() []definition {
@@ -191,6 +199,9 @@ func (in *intake) readParameter(name string, texts []string) error {
 	}
 
 	d := definitions[f]
+	if d.optional && text.IsBlank() {
+		return nil
+	}
 	parse := d.parse
 	if d.Choices != nil {
 		parse = parseChoice(d.Choices...)
@@ -199,7 +210,7 @@ func (in *intake) readParameter(name string, texts []string) error {
 	if err != nil {
 		return err
 	}
-	if !ok && f != fieldRequestRate {
+	if !ok && !d.optional {
 		return errors.New(text.Quoted() + " is not a value that it can have: give another, or leave it out")
 	}
 	if ok {

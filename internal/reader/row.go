@@ -99,7 +99,7 @@ func (r *row) state(f field, source record.Field) { r.read(f, source, stated) }
 func (r *row) infer(f field, source record.Field) { r.read(f, source, inferred) }
 
 func (r *row) read(f field, source record.Field, how origin) {
-	if !source.Present() || r.values[f].origin > how {
+	if !source.Present() || r.values[f].origin > how || definitions[f].optional && source.IsBlank() {
 		return
 	}
 	v, ok, err := definitions[f].parse(source)
@@ -171,7 +171,7 @@ func (r *row) extra(f record.Field) bool {
 	switch {
 	case c.unfit:
 		r.problem(f.Name, "is over the limit of %d characters for a name, or has a control character: rename it", model.MaxNameLength)
-	case !c.secret || f.Kind == record.Number && number != math.Trunc(number):
+	case !c.secret || number != math.Trunc(number):
 		r.extras = append(r.extras, model.Extra{Name: c.extraName, Value: number})
 	}
 	return true
@@ -181,7 +181,7 @@ func (r *row) extra(f record.Field) bool {
 // as something else.
 func (c *column) nameExtra(key string) {
 	c.extraName = key
-	if c.role != holdsExtra {
+	if c.role != holdsExtra || strings.HasPrefix(key, "env.") {
 		c.extraName = "extra_" + key
 	}
 	c.secret = recipe.IsSecret(key, "1")

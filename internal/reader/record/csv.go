@@ -35,7 +35,7 @@ func CSV(text *bufio.Reader, isHeader IsHeader, yield func(*Record) error) error
 	leashed := &leash{source: source}
 	reader := newCSVReader(leashed, delimiter)
 	leashed.offset, leashed.reach = reader.InputOffset, maxLineBytes
-	t := table{locale: locale{semicolons: delimiter == ';'}, unescape: spreadsheet.Restore}
+	t := table{locale: locale{delimiter: delimiter}, unescape: spreadsheet.Restore}
 	t.next = func() (tableRow, error) {
 		cells, err := reader.Read()
 		if cause, malformed := errors.AsType[*csv.ParseError](err); malformed {

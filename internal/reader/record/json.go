@@ -18,6 +18,8 @@ const (
 	maxPath = 256
 	// maxListFields is the size of a row past which the items of its lists are left out.
 	maxListFields = MaxFields / 2
+	// maxListNumbers is how much is kept of a list of numbers, which may have one for every token.
+	maxListNumbers = 64
 )
 
 var (
@@ -28,7 +30,7 @@ var (
 )
 
 // JSON reads a file that holds one object, an array of objects or an object a line, and hands each to yield.
-// An object with a list of objects under "results", "benchmarks", "rows" or "data" gives those. Lists of numbers are left out.
+// An object with a list of objects under "results", "benchmarks", "rows" or "data" gives those. Long lists are cut short.
 //
 // It returns a [*SyntaxError], a [*LimitError], or the error of the reader or of yield.
 func JSON(text io.Reader, yield func(*Record) error) error {
@@ -244,7 +246,7 @@ func (s *jsonScanner) add(kind Kind, inList bool) error {
 		field.Name = CleanText(string(s.path))
 		field.Key = Fold(field.Name)
 	}
-	field.Kind, field.InList = kind, inList
+	field.Kind, field.InList, field.Items = kind, inList, 0
 	s.ends = append(s.ends, len(s.text))
 	return nil
 }
@@ -261,11 +263,17 @@ func (s *jsonScanner) array(inList bool) error {
 	if err := s.add(List, inList); err != nil {
 		return err
 	}
-	kept := first != '0' && first != '[' && first != 'n' && !slices.Contains(perRequestLists, string(s.path))
-	parent := len(s.path)
+	kept := MaxFields
+	if first == '[' || slices.Contains(perRequestLists, string(s.path)) {
+		kept = 0
+	} else if first != '{' && first != '"' {
+		kept = maxListNumbers
+	}
+	list, parent := len(s.record.Fields)-1, len(s.path)
 	for i := 0; s.decoder.PeekKind() != ']'; i++ {
+		s.record.Fields[list].Items++
 		var err error
-		if kept {
+		if i < kept {
 			s.path = strconv.AppendInt(s.child(parent), int64(i), 10)
 			err = s.value(true)
 		} else {

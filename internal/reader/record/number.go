@@ -12,8 +12,8 @@ import (
 type locale struct {
 	decimalPoint, decimalComma bool
 	dayFirst, monthFirst       bool
-	// semicolons marks a table whose delimiter hints at decimal commas.
-	semicolons bool
+	// delimiter hints at the decimal mark: a comma at points, and a semicolon at commas.
+	delimiter rune
 	// serialEpoch is day 0 of a workbook's dates, as days before 1970, and 0 outside a workbook.
 	serialEpoch int
 }
@@ -43,7 +43,8 @@ func (f Field) IsBlank() bool {
 	if f.Kind != Text {
 		return f.Kind == Null
 	}
-	if len(f.Raw) > 0 && '0' <= f.Raw[0] && f.Raw[0] <= '9' {
+	const longest = 16 // with some spaces around it
+	if len(f.Raw) > longest || len(f.Raw) > 0 && '0' <= f.Raw[0] && f.Raw[0] <= '9' {
 		return false
 	}
 	switch strings.ToLower(f.String()) {
@@ -84,10 +85,15 @@ func (f Field) notANumber() error {
 func (f Field) plainNumber() (string, error) {
 	text := strings.Replace(f.String(), "−", "-", 1)
 	var l locale
-	if f.locale != nil {
+	// The numbers of a workbook have points, which tell nothing of those that are typed as text.
+	if f.locale != nil && f.locale.serialEpoch == 0 {
 		l = *f.locale
 	}
-	pointsDoubtful := l.decimalComma || l.semicolons && !l.decimalPoint
+	if l.delimiter == ',' {
+		// Decimal commas are rare here, and a stray one is more likely a part of some text.
+		l.decimalComma = l.decimalComma && !l.decimalPoint
+	}
+	pointsDoubtful := l.decimalComma || l.delimiter == ';' && !l.decimalPoint
 	plain := !strings.ContainsFunc(text, func(r rune) bool { return (r < '0' || r > '9') && r != '.' && r != '-' && r != 'e' })
 
 	comma := false

@@ -36,6 +36,8 @@ type Field struct {
 	Kind Kind
 	// InList marks a value that lies within a JSON array.
 	InList bool
+	// Items is the length of a List, whether or not its items are kept.
+	Items int
 	// Raw is the value as written, without quotes. It shares memory with its whole row, so clone what is to be kept.
 	Raw string
 

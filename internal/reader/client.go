@@ -1,0 +1,63 @@
+package reader
+
+import (
+	"math"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/reader/record"
+)
+
+// What the benchmark clients share. They see a whole server from outside, and know nothing of its GPUs.
+
+// requestedModel takes the model from the name that the client asked for, which is mostly that of the checkpoint.
+func (r *row) requestedModel(name record.Field) {
+	r.inferModel(name)
+	r.infer(fieldCheckpoint, name)
+}
+
+// serverThroughput sets the throughputs of the whole server, in tokens a second.
+func (r *row) serverThroughput(total, output float64, measured bool) {
+	r.server.total, r.server.output = total, output
+	r.zeroThroughput = measured && total == 0 && output == 0
+}
+
+// countedTokens takes the throughputs and the mean lengths from the tokens of all successful requests.
+// The requests and the duration must have been measured.
+func (r *row) countedTokens(inputTokens, outputTokens record.Field) {
+	input, hasInput := r.number(inputTokens)
+	output, hasOutput := r.number(outputTokens)
+	if requests, _ := r.metrics.Get(model.RequestsSuccessful); requests > 0 && hasInput && hasOutput {
+		r.metrics.Set(model.InputTokensMean, input/requests)
+		r.metrics.Set(model.OutputTokensMean, output/requests)
+	}
+	if seconds, _ := r.metrics.Get(model.Duration); seconds > 0 && hasInput && hasOutput && !math.IsInf((input+output)/seconds, 0) {
+		r.serverThroughput((input+output)/seconds, output/seconds, true)
+	}
+}
+
+// reportedThroughput prefers the throughputs that a client reports to those that follow from its counts.
+func (r *row) reportedThroughput(totalRate, outputRate record.Field) {
+	total, hasTotal := r.number(totalRate)
+	output, hasOutput := r.number(outputRate)
+	if !hasTotal {
+		total = r.server.total
+	}
+	if !hasOutput {
+		output = r.server.output
+	}
+	r.serverThroughput(total, output, hasTotal || hasOutput || r.zeroThroughput)
+}
+
+// sentAtOnce gives the load of a client that had neither a concurrency nor a rate.
+func (r *row) sentAtOnce(requests float64) {
+	if !r.values[fieldRequestRate].present() && !r.intake.given[fieldRequestRate].present() && 1 <= requests && requests <= math.MaxInt32 {
+		r.set(fieldConcurrency, countValue(int(requests)), inferred)
+	}
+}
+
+// requestsSent counts the requests that have been measured as successful or failed.
+func (r *row) requestsSent() float64 {
+	successful, _ := r.metrics.Get(model.RequestsSuccessful)
+	errored, _ := r.metrics.Get(model.RequestsFailed)
+	return successful + errored
+}

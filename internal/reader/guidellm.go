@@ -1,0 +1,113 @@
+package reader
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/reader/record"
+)
+
+var guideLLMColumns = func() columns {
+	table := columns{
+		"start_time": fieldColumn(fieldDate), "duration": metricColumn(model.Duration, asIs),
+		"metrics.prompt_token_count.successful.mean": metricColumn(model.InputTokensMean, asIs),
+		"metrics.output_token_count.successful.mean": metricColumn(model.OutputTokensMean, asIs),
+	}
+	for _, prefix := range []string{"", "metrics."} {
+		table[prefix+"request_totals.successful"] = metricColumn(model.RequestsSuccessful, asIs)
+		table[prefix+"request_totals.errored"] = metricColumn(model.RequestsFailed, asIs)
+	}
+	for _, stat := range []string{".successful.STAT", ".successful.percentiles.STAT"} {
+		table.addFamily("metrics.time_to_first_token_ms"+stat, model.TTFT, milliseconds)
+		// GuideLLM's own time_per_output_token_ms includes the first token.
+		table.addFamily("metrics.inter_token_latency_ms"+stat, model.TPOT, milliseconds)
+		table.addFamily("metrics.request_latency"+stat, model.E2E, asIs)
+	}
+	return table
+}()
+
+// guideLLMExtras are kept as extras, under these names.
+var guideLLMExtras = map[string]string{
+	"metrics.requests_per_second.successful.mean": "request_throughput",
+	"metrics.request_concurrency.successful.mean": "concurrency_mean",
+	"request_totals.incomplete":                   "requests_incomplete",
+	"metrics.request_totals.incomplete":           "requests_incomplete",
+}
+
+func isGuideLLM(r *record.Record) bool {
+	return r.Has("request_totals.successful") || r.Has("metrics.request_totals.successful") || r.Has("metrics.output_tokens_per_second.successful.mean")
+}
+
+// readGuideLLM reads one of the benchmarks of a benchmarks.json file.
+func readGuideLLM(r *row) {
+	for _, f := range r.record.Fields {
+		if name, kept := guideLLMExtras[f.Key]; kept {
+			f.Key = name
+			r.extra(f)
+		} else if !strings.HasSuffix(f.Key, ".p50") { // the median is there under its own name
+			r.apply(guideLLMColumns[f.Key], f)
+		}
+	}
+	// The total is worked out, as tokens_per_second is wrong in older files.
+	output, measured := r.number(r.record.Get("metrics.output_tokens_per_second.successful.mean"))
+	total := 0.0
+	promptTokens, hasPrompt := r.metrics.Get(model.InputTokensMean)
+	if outputTokens, _ := r.metrics.Get(model.OutputTokensMean); hasPrompt && outputTokens > 0 {
+		total = output * (promptTokens + outputTokens) / outputTokens
+	}
+	r.serverThroughput(total, output, measured)
+
+	r.requestedModel(r.record.Get("worker.backend_model", "config.backend.model", "benchmarker.backend.model"))
+	r.readGuideLLMLoad()
+	if !r.readGuideLLMLengths(r.record) && r.record.Envelope != nil {
+		r.readGuideLLMLengths(r.record.Envelope)
+	}
+	r.addResult()
+}
+
+func (r *row) readGuideLLMLoad() {
+	strategy := func(name string) record.Field {
+		return r.record.Get("config.strategy."+name, "args.strategy."+name, "scheduler.strategy."+name, "strategy."+name)
+	}
+	switch kind := strategy("type_").String(); {
+	case kind == "synchronous":
+		r.set(fieldConcurrency, countValue(1), stated)
+	case strategy("streams").Present():
+		r.state(fieldConcurrency, strategy("streams"))
+	case strategy("rate").Present():
+		r.state(fieldRequestRate, strategy("rate")) // its max_concurrency is only a cap
+	case kind == "throughput":
+		// It sends all that it may, so here the cap is the load.
+		r.state(fieldConcurrency, strategy("max_concurrency"))
+		incomplete, _ := r.number(r.record.Get("request_totals.incomplete", "metrics.request_totals.incomplete"))
+		r.sentAtOnce(r.requestsSent() + incomplete)
+	}
+}
+
+// syntheticLength finds a length in the data setting, which is key=value pairs, JSON, or Python's spelling of either.
+var syntheticLength = regexp.MustCompile(`\b(prompt|output)_tokens\\?['"]?\s*[=:]\s*(\d+)`)
+
+// readGuideLLMLengths reads the lengths of synthetic data, and reports whether there are any.
+func (r *row) readGuideLLMLengths(settings *record.Record) bool {
+	lengths := map[string][]record.Field{}
+	for _, f := range settings.Fields {
+		if !strings.HasSuffix(f.Key, ".data") && !strings.Contains(f.Key, ".data.") || !f.Present() {
+			continue
+		}
+		text := f.Key[strings.LastIndex(f.Key, ".")+1:] + "=" + f.Raw
+		for _, match := range syntheticLength.FindAllStringSubmatch(text, 4) {
+			lengths[match[1]] = append(lengths[match[1]], record.NewField(f.Name, match[2]))
+		}
+	}
+	// A mix of several sources has no one pair of lengths.
+	same := func(a, b record.Field) bool { return a.Raw == b.Raw }
+	isl, osl := slices.CompactFunc(lengths["prompt"], same), slices.CompactFunc(lengths["output"], same)
+	if len(isl) != 1 || len(osl) != 1 {
+		return false
+	}
+	r.state(fieldISL, isl[0])
+	r.state(fieldOSL, osl[0])
+	return true
+}

@@ -1,0 +1,104 @@
+package reader
+
+import (
+	"strings"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/reader/record"
+)
+
+var sglangColumns = func() columns {
+	table := columns{
+		"max_concurrency": fieldColumn(fieldConcurrency),
+		"duration":        metricColumn(model.Duration, asIs), "completed": metricColumn(model.RequestsSuccessful, asIs),
+	}
+	table.addFamily("STAT_ttft_ms", model.TTFT, milliseconds)
+	table.addFamily("STAT_tpot_ms", model.TPOT, milliseconds)
+	table.addFamily("STAT_itl_ms", model.ITL, milliseconds)
+	table.addFamily("STAT_e2e_latency_ms", model.E2E, milliseconds)
+	table.addUnused("request_rate", "total_input_tokens", "total_output_tokens", "random_input_len", "random_output_len",
+		"input_throughput", "output_throughput", "total_throughput", "tag")
+	return table
+}()
+
+func isSGLang(r *record.Record) bool { return r.Has("total_output_tokens_retokenized") }
+
+// readSGLang reads a line of what sglang.bench_serving writes.
+func readSGLang(r *row) {
+	for _, f := range r.record.Fields {
+		switch {
+		case r.apply(sglangColumns[f.Key], f) || !f.Present():
+		case f.Key == "concurrency":
+			f.Key = "concurrency_mean" // it is measured, and not the setting
+			r.extra(f)
+		case !strings.HasPrefix(f.Key, "server_info"): // the server's settings, with its API key
+			r.readAdded(f)
+		}
+	}
+	r.countedTokens(r.record.Get("total_input_tokens"), r.record.Get("total_output_tokens"))
+	if rate := r.record.Get("request_rate"); rate.Raw != "trace" {
+		r.state(fieldRequestRate, rate)
+		r.sentAtOnce(r.requestsSent())
+	}
+	r.readSGLangWorkload()
+
+	server := "server_info."
+	if prefill, decode := r.record.Get(server+"prefill"), r.record.Get(server+"decode"); prefill.Items > 0 && decode.Items > 0 {
+		r.readSGLangPool("prefill_", prefill)
+		r.readSGLangPool("decode_", decode)
+		server += "decode.0."
+	} else {
+		r.readSGLangLayout("", server)
+	}
+	r.requestedModel(r.record.Get(server+"model_path", "server_info.prefill.0.model_path", "server_info.decode.model_path", "server_info.prefill.model_path"))
+	if algorithm := r.record.Get(server + "speculative_algorithm"); strings.EqualFold(algorithm.Raw, "nextn") {
+		r.set(fieldSpec, textValue("mtp"), inferred)
+	} else {
+		r.infer(fieldSpec, algorithm)
+	}
+	r.addResult()
+}
+
+func (r *row) readSGLangWorkload() {
+	dataset := r.record.Get("dataset_name")
+	if name := dataset.String(); name != "random" && name != "random-ids" {
+		r.infer(fieldWorkload, dataset)
+		return
+	}
+	inputLength, outputLength := r.record.Get("random_input_len"), r.record.Get("random_output_len")
+	isl, _, _ := inputLength.Count()
+	osl, _, _ := outputLength.Count()
+	input, measured := r.metrics.Get(model.InputTokensMean)
+	output, _ := r.metrics.Get(model.OutputTokensMean)
+	if ratio, ok, _ := r.record.Get("random_range_ratio").Number(); ok && !measured {
+		// A failed run belongs with the rest of its sweep, whose lengths are drawn from ratio × bound to the bound.
+		input, output, measured = float64(isl)*(1+ratio)/2, float64(osl)*(1+ratio)/2, true
+	}
+	if measured && isl > 0 && osl > 0 && (input < (1-shortfall)*float64(isl) || output < (1-shortfall)*float64(osl)) {
+		r.set(fieldWorkload, textValue("upto-"+model.Workload(isl, osl)), inferred)
+		return
+	}
+	r.state(fieldISL, inputLength)
+	r.state(fieldOSL, outputLength)
+}
+
+// readSGLangPool reads the servers behind a router, and takes the first for all of them.
+func (r *row) readSGLangPool(pool string, servers record.Field) {
+	r.set(layoutField(pool+"workers"), value{number: float64(min(servers.Items, maxDegree)), name: servers.Name}, stated)
+	r.readSGLangLayout(pool, servers.Key+".0.")
+}
+
+func (r *row) readSGLangLayout(pool, server string) {
+	if !r.record.Get(server + "tp_size").Present() {
+		return
+	}
+	for _, degree := range []string{"tp", "pp", "ep"} {
+		r.state(layoutField(pool+degree), r.record.Get(server+degree+"_size"))
+	}
+	attention := r.record.Get(server + "enable_dp_attention")
+	r.state(layoutField(pool+"dp_attention"), attention)
+	// With DP attention, dp_size parts the TP group and adds no GPUs.
+	if on, _, _ := attention.Bool(); !on {
+		r.state(layoutField(pool+"dp"), r.record.Get(server+"dp_size"))
+	}
+}
