@@ -21,6 +21,7 @@ type commands struct {
 	Uploads   uploadsCommand   `cmd:"" help:"List the latest uploads."`
 	Withdraw  withdrawCommand  `cmd:"" help:"Take back the results that one upload added."`
 	Export    exportCommand    `cmd:"" help:"Download results as CSV, JSON Lines, XLSX or Parquet."`
+	Plan      planCommand      `cmd:"" help:"Expand, compare and upload sweep plans."`
 	Alias     aliasCommand     `cmd:"" help:"Merge two names of one model, GPU or framework."`
 	Deprecate deprecateCommand `cmd:"" help:"Mark models and workloads as retired."`
 	Token     tokenCommand     `cmd:"" help:"Give and end access to the server."`
