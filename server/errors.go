@@ -12,6 +12,7 @@ import (
 
 	"paretoboard/internal/model"
 	"paretoboard/store"
+	"paretoboard/web"
 )
 
 // retryAfter is the seconds after which a client should try a busy or broken server again.
@@ -71,6 +72,10 @@ func (s *Server) handleError(err error, c echo.Context) {
 		header.Set(echo.HeaderRetryAfter, retryAfter)
 	}
 	drain(c)
+	if wantsPage(c) {
+		_ = render(c, p.Status, web.ErrorPage(s.bareFrame(c), p.Status, p.Detail))
+		return
+	}
 	_ = writeJSON(c, p.Status, "application/problem+json", p) // it fails only if nobody is left to tell
 }
 

@@ -29,6 +29,12 @@ func (s *Server) routes() []route {
 		{get, "/healthz", anyone, s.getHealth},
 		{get, api + "/openapi.json", read, s.getOpenAPI},
 
+		{get, "/assets/:name", anyone, s.getAsset},
+		{get, "/", read, s.cached(s.getChartPage)},
+		{get, "/chart.svg", read, s.cached(s.getChartImage)},
+		{get, "/chart.csv", read, s.cached(s.getChartCSV)},
+		{get, "/results/:id", read, s.cached(s.getResultPage)},
+
 		{post, api + "/results", candidate, s.postResults},
 		{get, api + "/results", read, s.getResults},
 		{get, api + "/results.csv", read, s.exportResults(export.CSV)},

@@ -24,15 +24,8 @@ var (
 	icon       = newAsset("svg", "image/svg+xml")
 )
 
-// LookupAsset finds the asset that is served at /assets/NAME.
-func LookupAsset(name string) (Asset, bool) {
-	for _, asset := range []Asset{stylesheet, script, icon} {
-		if asset.Name == name {
-			return asset, true
-		}
-	}
-	return Asset{}, false
-}
+// Assets lists what is served at /assets/NAME.
+var Assets = []Asset{stylesheet, script, icon}
 
 func (f Frame) assetLink(asset Asset) string { return f.Link("/assets/"+asset.Name, nil) }
 

@@ -14,7 +14,9 @@ type Selection struct {
 	Frame
 	Filter model.Filter
 	// All holds every series that has a curve, at any date.
-	All          []model.Series
+	All []model.Series
+	// Later holds the series of the filter's models and workloads that had no curve yet at its date.
+	Later        map[model.Series]bool
 	Deprecations model.Deprecations
 }
 
@@ -135,18 +137,18 @@ func (s Selection) Any() bool { return slices.ContainsFunc(s.All, s.Filter.Match
 // choices lists the keys of a facet that have data under the rest of the filter. Nothing narrows the models, and
 // only they narrow the workloads.
 func (s Selection) choices(f facet) []string {
-	others := s.Filter
+	others, later := s.Filter, s.Later
 	switch f.name {
 	case modelFacet.name:
-		others = model.Filter{}
+		others, later = model.Filter{}, nil
 	case workloadFacet.name:
-		others = model.Filter{Models: others.Models}
+		others, later = model.Filter{Models: others.Models}, nil
 	default:
 		f.set(&others, nil)
 	}
 	var keys []string
 	for _, series := range s.All {
-		if key := f.of(series); !slices.Contains(keys, key) && others.Matches(series) {
+		if key := f.of(series); !slices.Contains(keys, key) && others.Matches(series) && !later[series] {
 			keys = append(keys, key)
 		}
 	}

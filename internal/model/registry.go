@@ -109,7 +109,7 @@ func latencies(firstSlot int, name, label, group string) map[Stat]*Metric {
 	family := map[Stat]*Metric{}
 	for i, stat := range Stats {
 		family[stat] = &Metric{
-			Name: name + "_" + string(stat) + "_s", Label: stat.label() + " " + label, Group: group,
+			Name: name + "_" + string(stat) + "_s", Label: stat.Label() + " " + label, Group: group,
 			Unit: "s", Better: Lower, Axis: AxisX, slot: firstSlot + i,
 		}
 	}
@@ -125,7 +125,7 @@ func interactivities(firstSlot int) map[Stat]*Metric {
 		}
 		tpot := TPOT[stat]
 		family[stat] = &Metric{
-			Name: "interactivity_" + string(stat), Label: stat.label() + " interactivity", Group: "Interactivity",
+			Name: "interactivity_" + string(stat), Label: stat.Label() + " interactivity", Group: "Interactivity",
 			Unit: "tok/s per user", Better: Higher, Axis: AxisX, slot: firstSlot + len(family),
 			derive: func(m *Metrics, _ Costs) (float64, bool) {
 				seconds, ok := m.Get(tpot)
@@ -181,7 +181,8 @@ func byStat(family map[Stat]*Metric) []*Metric {
 	return metrics
 }
 
-func (s Stat) label() string {
+// Label is the statistic's name for people, such as "P99.9".
+func (s Stat) Label() string {
 	if s == P999 {
 		return "P99.9"
 	}

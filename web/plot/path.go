@@ -107,7 +107,9 @@ const pathUnits = 10000
 
 func pathData(strokes [][]spot) string {
 	const farOutside = 1000 // plot areas; a deep zoom would otherwise overflow
-	unit := func(fraction float64) int64 { return int64(math.Round(pathUnits * max(-farOutside, min(fraction, farOutside)))) }
+	unit := func(fraction float64) int64 {
+		return int64(math.Round(pathUnits * max(-farOutside, min(fraction, farOutside))))
+	}
 	var data []byte
 	for _, stroke := range strokes {
 		separator := byte('M')

@@ -1,11 +1,10 @@
 package plot
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
-
-	"paretoboard/internal/model"
 )
 
 const secondsPerDay = 24 * 60 * 60
@@ -89,9 +88,9 @@ func ParseZoom(text string) (Zoom, error) {
 			ends = append(ends, v)
 		}
 	}
-	const leastRatio = 1 + 1e-6 // any closer, and ticks can't be told apart
-	if len(words) != 4 || len(ends) != 4 || ends[1] <= ends[0]*leastRatio || ends[3] <= ends[2]*leastRatio {
-		return Zoom{}, model.Errorf(model.Invalid, "zoom: %q is not a range: write xmin,xmax,ymin,ymax, like 20,80,0,5000", text)
+	spans := func(low, high float64) bool { return high-low > 1e-6*low+1e-8 } // any less, and ticks read alike
+	if len(words) != 4 || len(ends) != 4 || !spans(ends[0], ends[1]) || !spans(ends[2], ends[3]) {
+		return Zoom{}, fmt.Errorf("%q is not a range: write xmin,xmax,ymin,ymax, like 20,80,0,5000", text)
 	}
 	return Zoom{Min: Point{X: ends[0], Y: ends[2]}, Max: Point{X: ends[1], Y: ends[3]}}, nil
 }

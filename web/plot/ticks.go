@@ -67,11 +67,12 @@ func (s scale) logTicks(most int) []float64 {
 		}
 		return values
 	}
-	for _, factors := range [][]float64{{1, 2, 3, 5}, {1, 2, 5}, {1, 3}} {
-		// The closest pair of the pattern must have the room of one tick, or nearly.
-		closest := factors[len(factors)-1] / factors[len(factors)-2]
-		if math.Log(min(closest, factors[1]))/math.Log(s.max/s.min) >= 0.7/float64(most) {
-			return series(1, factors...)
+	for _, pattern := range []struct {
+		factors []float64
+		closest float64 // the least ratio of neighbours, which must have nearly the room of one tick
+	}{{[]float64{1, 2, 3, 5}, 1.5}, {[]float64{1, 2, 5}, 2}, {[]float64{1, 3}, 3}} {
+		if s.at(s.min*pattern.closest) >= 0.7/float64(most) {
+			return series(1, pattern.factors...)
 		}
 	}
 	return series(int(math.Ceil(math.Log10(s.max/s.min)/float64(most))), 1)

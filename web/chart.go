@@ -1,0 +1,322 @@
+package web
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/curve"
+	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
+	"paretoboard/web/plot"
+)
+
+const (
+	// crowded is the most series that a chart opens on.
+	crowded = 12
+	// muchOlder is how far a curve must lag the newest for the chart to show its age.
+	muchOlder = 60 * 24 * time.Hour
+)
+
+// ChartData is what a chart is made from.
+type ChartData struct {
+	Selection
+	Options ChartOptions
+	Axes    curve.Axes
+	Pricing model.Pricing
+	Books   []model.PriceBook
+	// Curves are those of the selection, and Ghosts the same at the time of the option Ghost.
+	Curves, Ghosts []*curve.Curve
+}
+
+// Chart is one view of some curves. Its page, its image and its CSV all come from it, so they can't disagree.
+type Chart struct {
+	ChartData
+	// series holds the curves that have a point on the axes: the best of each GPU, then the others, each best first.
+	series []*chartSeries
+	// undrawn holds the curves that have none.
+	undrawn []curve.Plot
+	// drawn is the series that are shown, followed by their ghosts.
+	drawn  []*chartSeries
+	labels map[model.Series]string
+	newest time.Time
+	// bestOnly is true where the chart is reduced to the best series of each GPU.
+	bestOnly bool
+}
+
+type chartSeries struct {
+	curve.Plot
+	id, label string
+	style     plot.Style
+	area      float64
+	// A series that is listed in the legend may still be hidden.
+	best, listed, shown, ghost bool
+	// past is the ghost of the series, or nil.
+	past *chartSeries
+}
+
+// NewChart decides what a chart shows.
+func NewChart(data ChartData) *Chart {
+	c := &Chart{ChartData: data}
+	c.Axes = curve.Axes{X: cmp.Or(data.Axes.X, c.defaultX()), Y: data.Axes.Y}.For("")
+	var all []model.Series
+	for _, one := range c.Curves {
+		all = append(all, one.Series)
+		if one.Run.Date.After(c.newest) {
+			c.newest = one.Run.Date
+		}
+		if placed := c.place(one); len(placed.Placed) == 0 {
+			c.undrawn = append(c.undrawn, placed)
+		} else {
+			c.series = append(c.series, &chartSeries{Plot: placed, id: SeriesID(one.Series), area: areaUnder(placed)})
+		}
+	}
+	c.labels = c.Labels(all)
+	c.rank()
+	c.choose()
+	c.addGhosts()
+	return c
+}
+
+// defaultX is one metric for the whole chart, even where its workloads have different defaults.
+func (c *Chart) defaultX() *model.Metric {
+	if len(c.Filter.Workloads) == 1 {
+		return model.DefaultX(c.Filter.Workloads[0])
+	}
+	return model.DefaultX("")
+}
+
+func (c *Chart) place(one *curve.Curve) curve.Plot {
+	return one.Plot(c.Axes, c.Pricing.For(one.Series.Hardware))
+}
+
+// areaUnder measures a frontier by the area beneath it, from zero. An axis on which lower is better is inverted first,
+// so a series that is best by throughput and interactivity is also best by cost and TPOT.
+func areaUnder(p curve.Plot) float64 {
+	upward := func(metric *model.Metric, value float64) float64 {
+		if metric.Better == model.Lower {
+			return 1 / value
+		}
+		return value
+	}
+	var area float64
+	var last frontier.Point
+	for n, i := range p.Frontier {
+		next := frontier.Point{X: upward(p.Axes.X, p.Placed[i].X), Y: upward(p.Axes.Y, p.Placed[i].Y)}
+		height := next.Y
+		if n > 0 && last.Y != next.Y {
+			height = (last.Y - next.Y) / math.Log(last.Y/next.Y) // the mean of a line that is straight in log(Y)
+		}
+		area, last = area+height*(next.X-last.X), next
+	}
+	return area
+}
+
+// gpuOf is what a series competes within to be the best of its GPU.
+func gpuOf(s model.Series) model.Series {
+	return model.Series{Model: s.Model, Workload: s.Workload, Hardware: s.Hardware}
+}
+
+func (c *Chart) rank() {
+	slices.SortStableFunc(c.series, func(a, b *chartSeries) int { return cmp.Compare(b.area, a.area) })
+	var best, others []*chartSeries
+	seen := map[model.Series]bool{}
+	for _, s := range c.series {
+		if s.best = !seen[gpuOf(s.Series)]; s.best {
+			best = append(best, s)
+		} else {
+			others = append(others, s)
+		}
+		seen[gpuOf(s.Series)] = true
+	}
+	c.series = slices.Concat(best, others)
+
+	styles := c.Palette.Styles(seriesOf(c.series))
+	for _, s := range c.series {
+		s.label, s.style = c.labels[s.Series], styles[s.Series]
+	}
+}
+
+// reducible reports whether the best of each GPU is fewer than all the series.
+func (c *Chart) reducible() bool { return len(c.series) > 0 && !c.series[len(c.series)-1].best }
+
+func (c *Chart) choose() {
+	// Someone who has picked one GPU wants to compare its series.
+	manyGPUs := slices.ContainsFunc(c.series, func(s *chartSeries) bool { return s.Series.Hardware != c.series[0].Series.Hardware })
+	c.bestOnly = c.reducible() && (c.Options.Show == ShowBest || c.Options.Show != ShowAll && len(c.series) > crowded && manyGPUs)
+
+	c.Options.Hide, c.Options.Only = c.known(c.Options.Hide), c.known(c.Options.Only)
+	for _, s := range c.series {
+		isolated := slices.Contains(c.Options.Only, s.id)
+		s.listed = s.best || !c.bestOnly || isolated
+		s.shown = isolated || len(c.Options.Only) == 0 && s.listed && !slices.Contains(c.Options.Hide, s.id)
+		if s.shown {
+			c.drawn = append(c.drawn, s)
+		}
+	}
+}
+
+// known keeps the ids that name a series of this chart. The others were meant for another view.
+func (c *Chart) known(ids []string) []string {
+	var kept []string
+	for _, s := range c.series {
+		if slices.Contains(ids, s.id) {
+			kept = append(kept, s.id)
+		}
+	}
+	return kept
+}
+
+func (c *Chart) addGhosts() {
+	for _, s := range c.shown() {
+		i := slices.IndexFunc(c.Ghosts, func(ghost *curve.Curve) bool { return ghost.Series == s.Series && ghost.Run.ID != s.Run.ID })
+		if i < 0 {
+			continue
+		}
+		if placed := c.place(c.Ghosts[i]); len(placed.Placed) > 0 {
+			s.past = &chartSeries{Plot: placed, id: s.id, label: s.label, style: s.style, ghost: true}
+			c.drawn = append(c.drawn, s.past)
+		}
+	}
+}
+
+func (c *Chart) shown() []*chartSeries {
+	return slices.DeleteFunc(slices.Clone(c.series), func(s *chartSeries) bool { return !s.shown })
+}
+
+// byGPU puts the series of one kind of hardware together, for legends and tables.
+func byGPU(series []*chartSeries) []*chartSeries {
+	first := map[string]int{}
+	for i, s := range slices.Backward(series) {
+		first[s.Series.Hardware] = i
+	}
+	return slices.SortedStableFunc(slices.Values(series), func(a, b *chartSeries) int {
+		return cmp.Compare(first[a.Series.Hardware], first[b.Series.Hardware])
+	})
+}
+
+func seriesOf(series []*chartSeries) []model.Series {
+	plain := make([]model.Series, len(series))
+	for i, s := range series {
+		plain[i] = s.Series
+	}
+	return plain
+}
+
+// points lists the points that the chart draws of a series, which may be nil.
+func (c *Chart) points(s *chartSeries) []curve.Placed {
+	if s == nil {
+		return nil
+	}
+	if !s.ghost && !c.Options.FrontierOnly {
+		return s.Placed
+	}
+	return slices.DeleteFunc(slices.Clone(s.Placed), func(p curve.Placed) bool { return !p.OnFrontier })
+}
+
+// Drawn gives the results on the chart by series, in the order of the page's table, each time with the curve that is
+// current in this view. The results of a ghost are from another.
+func (c *Chart) Drawn() iter.Seq2[*curve.Curve, []*model.Result] {
+	return func(yield func(*curve.Curve, []*model.Result) bool) {
+		for _, s := range byGPU(c.shown()) {
+			var results []*model.Result
+			listed := map[int64]bool{} // a curve may have inherited some of its ghost's results
+			for _, part := range []*chartSeries{s, s.past} {
+				for _, point := range c.points(part) {
+					if !listed[point.ID] {
+						results, listed[point.ID] = append(results, point.Result), true
+					}
+				}
+			}
+			if !yield(s.Curve, results) {
+				return
+			}
+		}
+	}
+}
+
+// lag is how far a curve is behind the newest, or 0 where that is not worth saying.
+func (c *Chart) lag(s *chartSeries) time.Duration {
+	if lag := c.newest.Sub(s.Run.Date); lag >= muchOlder {
+		return lag
+	}
+	return 0
+}
+
+// figure draws the chart. Marks refer to the rows of the page's table where there is one.
+func (c *Chart) figure(withTable bool) plot.Figure {
+	figure := plot.Figure{
+		Title: c.Heading() + ": " + c.subject(), Zoomable: true,
+		X: plot.AxisOf(c.Axes.X, scaleOf(c.Axes.X, c.Options.XScale)), Y: plot.AxisOf(c.Axes.Y, scaleOf(c.Axes.Y, c.Options.YScale)),
+	}
+	figure.ZoomTo(c.Options.Zoom)
+	for _, s := range c.drawn {
+		line := plot.Line{ID: s.id, Style: s.style, Path: frontierPath(s.Plot), Label: s.label, Ghost: s.ghost}
+		switch {
+		case s.ghost:
+			line.Label = Date(s.Run.Date)
+		case s.best:
+			line.Short = c.Catalog.Name(catalog.Hardware, s.Series.Hardware)
+		}
+		if !s.ghost && c.lag(s) > 0 {
+			line.Note = s.Run.Date.Format("Jan 2006")
+		}
+		for _, point := range c.points(s) {
+			mark := c.mark(s, point)
+			if withTable {
+				mark.Row = s.rowID(point)
+			}
+			line.Marks = append(line.Marks, mark)
+		}
+		figure.Lines = append(figure.Lines, line)
+	}
+	return figure
+}
+
+func frontierPath(p curve.Plot) []plot.Point {
+	path := make([]plot.Point, len(p.Frontier))
+	for n, i := range p.Frontier {
+		path[n] = plot.Point{X: p.Placed[i].X, Y: p.Placed[i].Y}
+	}
+	return path
+}
+
+func (c *Chart) mark(s *chartSeries, point curve.Placed) plot.Mark {
+	mark := plot.Mark{Point: plot.Point{X: point.X, Y: point.Y}, Faint: !point.OnFrontier}
+	if c.Options.Labels && point.OnFrontier && !s.ghost {
+		mark.Label = point.Layout.String() + " @" + Load(point.Point)
+	}
+	if c.Options.Spread {
+		for _, repeat := range point.Repeats {
+			x, hasX := c.Axes.X.Of(&repeat.Metrics, s.Costs)
+			y, hasY := c.Axes.Y.Of(&repeat.Metrics, s.Costs)
+			if hasX && hasY {
+				mark.Spread = append(mark.Spread, plot.Point{X: x, Y: y})
+			}
+		}
+	}
+	return mark
+}
+
+// subject says what is on the axes, such as "Total throughput per GPU against median interactivity".
+func (c *Chart) subject() string { return c.Axes.Y.Label + " against " + midSentence(c.Axes.X) }
+
+func midSentence(metric *model.Metric) string {
+	return strings.ToLower(metric.Label[:1]) + metric.Label[1:]
+}
+
+// FileName is the name of the chart's downloads, such as "chart-dsr1-8k1k". It is safe in a header and on any disk.
+func (c *Chart) FileName() string {
+	const longest = 100
+	name := strings.Map(func(r rune) rune {
+		if r == '.' || r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+			return r
+		}
+		return '-'
+	}, strings.Join(slices.Concat([]string{"chart"}, c.Filter.Models, c.Filter.Workloads), "-"))
+	return name[:min(len(name), longest)]
+}

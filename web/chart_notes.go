@@ -1,0 +1,181 @@
+package web
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+)
+
+// dateline says how recent the chart is.
+func (c *Chart) dateline() string {
+	if c.Filter.AsOf.IsZero() {
+		return "latest run " + Date(c.newest)
+	}
+	return "as of " + Date(c.Filter.AsOf)
+}
+
+// extent says how much of the selection the chart shows.
+func (c *Chart) extent() string {
+	shown, all := len(c.shown()), len(c.series)
+	switch {
+	case shown == all:
+		return number.Count(all, "series")
+	case c.bestOnly && len(c.Options.Only) == 0 && len(c.Options.Hide) == 0:
+		return fmt.Sprintf("The best series of each GPU, %d of %d", shown, all)
+	default:
+		return fmt.Sprintf("%d of %d series", shown, all)
+	}
+}
+
+// doubts lists what a reader must know before trusting the chart.
+func (c *Chart) doubts() []string {
+	var narrowed, mixed []string
+	for _, s := range c.shown() {
+		if s.Narrowed {
+			narrowed = append(narrowed, s.label)
+		}
+		if len(s.Images()) > 1 {
+			mixed = append(mixed, s.label)
+		}
+	}
+	absent := slices.DeleteFunc(slices.Clone(c.Filter.Models), func(key string) bool {
+		return slices.ContainsFunc(c.selected(), func(s model.Series) bool { return s.Model == key })
+	})
+
+	doubts := c.unplaced()
+	if len(absent) > 0 {
+		doubts = append(doubts, "This view has no results for "+c.Names(catalog.Model, absent...)+".")
+	}
+	if len(narrowed) > 0 {
+		doubts = append(doubts, "Narrowed by its last run, which covers much less than the curve before: "+enumerate(narrowed)+".")
+	}
+	if len(mixed) > 0 {
+		doubts = append(doubts, "Mixes points from more than one image: "+enumerate(mixed)+".")
+	}
+	return doubts
+}
+
+// selected lists the series that have a curve in the selection, whether or not they are drawn.
+func (c *Chart) selected() []model.Series {
+	series := make([]model.Series, len(c.Curves))
+	for i, one := range c.Curves {
+		series[i] = one.Series
+	}
+	return series
+}
+
+// unplaced counts the points that can't be drawn, by the metric that they lack.
+func (c *Chart) unplaced() []string {
+	plots := slices.Clone(c.undrawn)
+	var whole, notes []string
+	for _, p := range plots {
+		whole = append(whole, c.labels[p.Series])
+	}
+	for _, s := range c.series {
+		plots = append(plots, s.Plot)
+	}
+	lacking := map[*model.Metric]int{}
+	for _, p := range plots {
+		for _, point := range p.Points {
+			if _, ok := c.Axes.Y.Of(&point.Metrics, p.Costs); !ok {
+				lacking[c.Axes.Y]++
+			} else if _, ok := c.Axes.X.Of(&point.Metrics, p.Costs); !ok {
+				lacking[c.Axes.X]++
+			}
+		}
+	}
+	for _, metric := range []*model.Metric{c.Axes.X, c.Axes.Y} {
+		if lacking[metric] > 0 {
+			notes = append(notes, "Not drawn: "+number.Count(lacking[metric], "point")+" with no "+midSentence(metric)+c.cause(metric)+".")
+		}
+	}
+	if len(whole) > 0 {
+		notes[len(notes)-1] += " That leaves out all of " + enumerate(whole) + "."
+	}
+	return notes
+}
+
+// cause names the hardware whose price or power is unknown, where a metric needs it.
+func (c *Chart) cause(metric *model.Metric) string {
+	if metric.Stored() {
+		return ""
+	}
+	var hardware []string
+	what := "the catalog has no power"
+	if metric.Unit == "$" {
+		what = c.Pricing.Book.Name + " has no price"
+	}
+	for _, p := range c.undrawn {
+		unknown := metric.Unit == "$" && p.Costs.USDPerGPUHour == 0 || metric.Unit != "$" && p.Costs.KW == 0
+		if name := c.Names(catalog.Hardware, p.Series.Hardware); unknown && !slices.Contains(hardware, name) {
+			hardware = append(hardware, name)
+		}
+	}
+	if len(hardware) == 0 {
+		return ""
+	}
+	return " (" + what + " for " + enumerate(hardware) + ")"
+}
+
+// method lists how to read the chart.
+func (c *Chart) method() []string {
+	notes := []string{"A line joins the points that no other of its series beats on both axes, and is an estimate between them. Faint points are beaten."}
+	if c.bestOnly {
+		notes = append(notes, "A GPU's best series is the one with the most area under its frontier. Another may lead over part of the range.")
+	}
+	if !c.Options.Ghost.IsZero() {
+		notes = append(notes, fmt.Sprintf("Pale lines are the frontiers as of %s, for the %s that had a different one then.",
+			Date(c.Options.Ghost), number.Count(len(c.drawn)-len(c.shown()), "series")))
+	}
+	if c.Options.Spread {
+		notes = append(notes, "Whiskers lead to the repeats of a point, where it has any.")
+	}
+	return notes
+}
+
+// PricesNote says which prices costs are computed from, and credits them.
+func PricesNote(f Frame, pricing model.Pricing) string {
+	note := "Costs are at the prices of " + pricing.Book.Name
+	var overrides []string
+	for _, hardware := range slices.Sorted(maps.Keys(pricing.Overrides)) {
+		overrides = append(overrides, f.Names(catalog.Hardware, hardware)+" at "+number.WithUnit(pricing.Overrides[hardware], "$"))
+	}
+	if len(overrides) > 0 {
+		note += ", but with " + strings.Join(overrides, ", ") + " a GPU-hour"
+	}
+	if pricing.Book.Source == "" {
+		return note + "."
+	}
+	return note + ". Source: " + sentence(pricing.Book.Source)
+}
+
+// enumerate joins the first few names, and counts the rest.
+func enumerate(names []string) string {
+	const most = 4
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
+}
+
+// sheet is the chart's standalone image, which must say by itself all that the page says around it.
+func (c *Chart) sheet() Sheet {
+	const height = 560
+	sheet := Sheet{Title: c.Heading(), Subtitle: c.subject() + ", " + c.dateline() + ". " + c.extent() + ".", Height: height}
+	for _, s := range byGPU(c.shown()) {
+		sheet.Legend = append(sheet.Legend, LegendEntry{Style: s.style, Label: s.label})
+	}
+	for _, d := range covering(c.Deprecations, c.selected()) {
+		sheet.Notes = append(sheet.Notes, c.scope(d)+" was deprecated on "+string(d.Date)+". "+sentence(d.Reason))
+	}
+	sheet.Notes = slices.Concat(sheet.Notes, c.doubts(), c.method())
+	if c.Axes.Y.Unit == "$" {
+		sheet.Notes = append(sheet.Notes, PricesNote(c.Frame, c.Pricing))
+	}
+	return sheet
+}

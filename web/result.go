@@ -1,0 +1,200 @@
+package web
+
+import (
+	"slices"
+	"strconv"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/curve"
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+	"paretoboard/web/plot"
+)
+
+// ResultView is everything known of one result.
+type ResultView struct {
+	Frame
+	Result *model.Result
+	// UploadedAs is the result's series with its names as they were uploaded.
+	UploadedAs model.Series
+	// Siblings is all the results that its run has in its series, itself among them.
+	Siblings []*model.Result
+	// Current is the current curve of its series, or nil.
+	Current      *curve.Curve
+	Pricing      model.Pricing
+	Deprecations model.Deprecations
+}
+
+func (v ResultView) costs() model.Costs { return v.Pricing.For(v.Result.Series.Hardware) }
+
+func (v ResultView) heading() string {
+	s := v.Result.Series
+	return v.Names(catalog.Model, s.Model) + " · " + v.Names(catalog.Workload, s.Workload) + " · " + v.Catalog.Label(s)
+}
+
+// ownCurve is the curve that the result's run measured, without what it may have inherited.
+func (v ResultView) ownCurve() curve.Plot {
+	own := &curve.Curve{Series: v.Result.Series, Run: v.Result.Run, Points: curve.Resolve(v.Siblings)}
+	return own.Plot(curve.Axes{}, v.costs())
+}
+
+// atPoint lists the measurements that the run has of the result's point, by attempt and then by their values.
+func (v ResultView) atPoint() []*model.Result {
+	results := slices.DeleteFunc(slices.Clone(v.Siblings), func(r *model.Result) bool { return r.Point != v.Result.Point })
+	slices.SortFunc(results, func(a, b *model.Result) int {
+		if a.Attempt != b.Attempt {
+			return b.Attempt - a.Attempt
+		}
+		return a.CompareValues(b)
+	})
+	return results
+}
+
+// role says what part a measurement of the result's point plays in its run.
+func role(r *model.Result, standing []curve.Standing) string {
+	switch {
+	case r.Withdrawn:
+		return "withdrawn"
+	case r.Failed:
+		return "failed"
+	case standing[0].ID == r.ID:
+		return "stands for the point"
+	case standing[0].Attempt > r.Attempt:
+		return "superseded"
+	default:
+		return "repeat"
+	}
+}
+
+// status says whether the result is on today's chart, and if not, why. The tone is a class of notice.
+func (v ResultView) status() (tone, text string) {
+	r, standing := v.Result, curve.Resolve(v.atPoint())
+	switch {
+	case r.Withdrawn:
+		return "bad", "Its upload was withdrawn. It stays on record, and counts for nothing."
+	case r.Failed:
+		return "bad", "This benchmark failed: no request succeeded, or over half were in error. It is never charted."
+	case r.Run.Status == model.Retracted:
+		return "bad", "Its run was retracted. " + sentence(r.Run.Reason)
+	case standing[0].Attempt > r.Attempt:
+		return "warn", "A later attempt of its run measured this point again, and supersedes it."
+	case standing[0].ID != r.ID:
+		return "", "This is a repeat. The measurement with the median throughput stands for its point."
+	case r.Run.Status == model.Candidate:
+		return "warn", "Its run is a candidate, and changes no chart until it is published."
+	case v.Current == nil || !slices.ContainsFunc(v.Current.Points, func(p curve.Standing) bool { return p.ID == r.ID }):
+		return "warn", "A later run has replaced this result on the chart."
+	}
+	current := v.Current.Plot(curve.Axes{}, v.costs())
+	switch i := slices.IndexFunc(current.Placed, func(p curve.Placed) bool { return p.ID == r.ID }); {
+	case i < 0:
+		return "", "This result is on its series' current curve, but lacks a metric of the usual axes."
+	case current.Placed[i].OnFrontier:
+		return "good", "This result is on its series' current frontier of throughput against interactivity."
+	default:
+		return "", "This result is on its series' current curve. Another point beats it on both throughput and interactivity."
+	}
+}
+
+func (v ResultView) figure(own curve.Plot) plot.Figure {
+	line := plot.Line{Style: plot.Style{Color: v.Palette.Color(v.Result.Series.Hardware)}, Path: frontierPath(own)}
+	for _, p := range own.Placed {
+		line.Marks = append(line.Marks, plot.Mark{
+			Point: plot.Point{X: p.X, Y: p.Y}, Faint: !p.OnFrontier, Href: v.ResultLink(p.ID),
+			Title: p.Layout.String() + " @" + Load(p.Point) + "\n" + number.WithUnit(p.X, own.Axes.X.Unit) + "\n" + number.WithUnit(p.Y, "tok/s per GPU"),
+		})
+	}
+	figure := plot.Figure{
+		Title: "The curve that this run measured", Compact: true, Lines: []plot.Line{line},
+		X: plot.AxisOf(own.Axes.X, plot.Linear), Y: plot.AxisOf(own.Axes.Y, plot.Linear),
+	}
+	x, hasX := own.Axes.X.Of(&v.Result.Metrics, own.Costs)
+	y, hasY := own.Axes.Y.Of(&v.Result.Metrics, own.Costs)
+	if at := (plot.Point{X: x, Y: y}); hasX && hasY {
+		const diamond = 3
+		this := plot.Line{Style: plot.Style{Color: "this", Marker: diamond}, Path: []plot.Point{at}, Marks: []plot.Mark{{Point: at}}, Label: "This result"}
+		figure.Lines = []plot.Line{this, line}
+	}
+	return figure
+}
+
+// fact is a line of a list of facts. One with no value is left out.
+type fact struct{ name, value, note, href string }
+
+func (v ResultView) seriesFacts() []fact {
+	s := v.Result.Series
+	var facts []fact
+	for _, f := range facets {
+		entry := fact{name: f.label, value: Selection{Frame: v.Frame}.choiceName(f, f.of(s))}
+		if uploaded := f.of(v.UploadedAs); uploaded != f.of(s) && uploaded != "" {
+			entry.note = "uploaded as " + uploaded
+		}
+		if f.of(s) != "" {
+			facts = append(facts, entry)
+		}
+	}
+	return facts
+}
+
+func (v ResultView) pointFacts() []fact {
+	r := v.Result
+	facts := []fact{{name: "Layout", value: r.Layout.String()}, {name: "GPUs", value: strconv.Itoa(r.Layout.GPUs)}}
+	if prefill, decode := r.Layout.Prefill.GPUs, r.Layout.Decode.GPUs; prefill > 0 && decode > 0 {
+		facts[1].note = strconv.Itoa(prefill) + " for prefill, " + strconv.Itoa(decode) + " for decode"
+	}
+	if r.Concurrency > 0 {
+		facts = append(facts, fact{name: "Concurrency", value: strconv.Itoa(r.Concurrency)})
+	}
+	if r.RequestRate > 0 {
+		facts = append(facts, fact{name: "Request rate", value: number.WithUnit(r.RequestRate, "req/s")})
+	}
+	return append(facts, fact{name: "KV offload", value: r.KVOffload}, fact{name: "Fingerprint", value: r.Fingerprint})
+}
+
+func (v ResultView) recipeFacts() []fact {
+	recipe := v.Result.Recipe
+	return []fact{
+		{name: "Image", value: recipe.Image}, {name: "Checkpoint", value: recipe.Checkpoint},
+		{name: "Flags", value: recipe.Flags}, {name: "Variables", value: recipe.Env},
+	}
+}
+
+func (v ResultView) runFacts() []fact {
+	r, run := v.Result, v.Result.Run
+	return []fact{
+		{name: "Run", value: run.ID, href: v.RunLink(run.ID)},
+		{name: "Date", value: run.Date.UTC().Format("2006-01-02 15:04 UTC")},
+		{name: "Status", value: string(run.Status)},
+		{name: "Mode", value: string(run.Mode)},
+		{name: "Attempt", value: strconv.Itoa(r.Attempt)},
+		{name: "Upload", value: strconv.FormatInt(r.Upload, 10)},
+		{name: "Branch", value: run.Branch},
+		{name: "Commit", value: run.Commit},
+		{name: "Pull request", value: run.PullRequest},
+		{name: "CI", value: run.URL, href: run.URL},
+		{name: "Note", value: run.Note},
+	}
+}
+
+// distributions are the families of metrics that have a value for each statistic.
+var distributions = []map[model.Stat]*model.Metric{model.Interactivity, model.TTFT, model.TPOT, model.ITL, model.E2E}
+
+// metricFacts gives the metrics that are in no distribution.
+func (v ResultView) metricFacts() []fact {
+	var facts []fact
+	for _, metric := range model.Registry {
+		distributed := slices.ContainsFunc(distributions, func(family map[model.Stat]*model.Metric) bool { return family[model.Mean].Group == metric.Group })
+		if value := number.Metric(metric, v.Result, v.costs()); !distributed && value != number.Missing {
+			facts = append(facts, fact{name: metric.Label, value: value, note: metric.Unit})
+		}
+	}
+	return facts
+}
+
+func (v ResultView) extraFacts() []fact {
+	facts := make([]fact, len(v.Result.Extras))
+	for i, extra := range v.Result.Extras {
+		facts[i] = fact{name: extra.Name, value: strconv.FormatFloat(extra.Value, 'g', 10, 64)}
+	}
+	return facts
+}
