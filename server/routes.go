@@ -45,6 +45,15 @@ func (s *Server) routes() []route {
 		{get, api + "/frontiers", read, s.cached(s.getFrontiers)},
 		{get, api + "/metrics", read, s.getMetrics},
 
+		{get, api + "/ranking", read, s.cached(answerAsJSON(s.ranking))},
+		{get, api + "/ranking.csv", read, s.cached(answerAsCSV(s, "ranking", s.ranking))},
+		{get, api + "/history", read, s.cached(answerAsJSON(s.history))},
+		{get, api + "/history.csv", read, s.cached(answerAsCSV(s, "history", s.history))},
+		{get, api + "/models", read, s.cached(answerAsJSON(s.overview))},
+		{get, api + "/models.csv", read, s.cached(answerAsCSV(s, "models", s.overview))},
+		{get, api + "/price-books", read, s.cached(s.getPriceBooks)},
+		{post, api + "/price-books", admin, s.postPriceBook},
+
 		{get, api + "/deprecations", read, s.cached(s.getDeprecations)},
 		{post, api + "/deprecations", admin, s.postDeprecation},
 		{del, api + "/deprecations", admin, s.deleteDeprecation},

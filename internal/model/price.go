@@ -3,6 +3,9 @@ package model
 // DefaultPriceBook is the book used where a request names none.
 const DefaultPriceBook = "neocloud-2026-07"
 
+// PriceOverride stands in the place of a book's name for a price that a request gave.
+const PriceOverride = "override"
+
 // PriceBook is a named, dated list of prices. It never changes, so a link or an export that names it keeps its meaning.
 type PriceBook struct {
 	Name string `json:"name"`
@@ -35,7 +38,7 @@ func (p Pricing) For(hardware string) Costs {
 func (p Pricing) Source(hardware string) string {
 	switch {
 	case p.Overrides[hardware] > 0:
-		return "override"
+		return PriceOverride
 	case p.Book.Prices[hardware] > 0:
 		return p.Book.Name
 	default:

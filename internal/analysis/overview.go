@@ -1,0 +1,69 @@
+package analysis
+
+import (
+	"slices"
+
+	"paretoboard/internal/curve"
+	"paretoboard/internal/model"
+)
+
+// ModelOverview sums up the current curves of a model.
+type ModelOverview struct {
+	Model string
+	// Deprecation is that of the whole model, or nil.
+	Deprecation *model.Deprecation
+	Series      int
+	LastRun     *model.Run
+	Workloads   []*WorkloadOverview
+}
+
+// WorkloadOverview sums up the current curves of a contest.
+type WorkloadOverview struct {
+	Contest
+	// Deprecation is one that covers the model under this workload at any precision, or nil.
+	Deprecation *model.Deprecation
+	// Series counts the curves, and Reaching those that reach the target.
+	Series, Reaching int
+	// Hardware lists in order the keys of what was measured.
+	Hardware []string
+	LastRun  *model.Run
+	// Leader is the first of the ranking. Where it has a Reason, no series has a cost, and it is only the one with the
+	// highest throughput or, failing that, the one nearest the target.
+	Leader Estimate
+}
+
+// Overview sums up outlines, which come in the order of their series, at a target interactivity.
+func Overview(outlines []curve.Outline, target float64, pricing model.Pricing, deprecations model.Deprecations) []*ModelOverview {
+	var models []*ModelOverview
+	for _, ofModel := range consecutive(outlines, func(o curve.Outline) string { return o.Series.Model }) {
+		key := ofModel[0].Series.Model
+		overview := &ModelOverview{Model: key, Deprecation: deprecations.ForModel(key), Series: len(ofModel), LastRun: lastRunOf(ofModel)}
+		for _, rivals := range consecutive(ofModel, func(o curve.Outline) string { return o.Series.Workload }) {
+			workload := workloadOverview(rivals, target, pricing)
+			workload.Deprecation = deprecations.For(model.Series{Model: key, Workload: workload.Workload})
+			overview.Workloads = append(overview.Workloads, workload)
+		}
+		models = append(models, overview)
+	}
+	return models
+}
+
+func workloadOverview(rivals []curve.Outline, target float64, pricing model.Pricing) *WorkloadOverview {
+	overview := &WorkloadOverview{Contest: ContestOf(rivals[0].Series), Series: len(rivals), LastRun: lastRunOf(rivals)}
+	for i, outline := range rivals {
+		estimate := estimateOf(outline, target, pricing)
+		if estimate.Reaches() {
+			overview.Reaching++
+		}
+		if i == 0 || estimate.compare(&overview.Leader) < 0 {
+			overview.Leader = estimate
+		}
+		overview.Hardware = append(overview.Hardware, outline.Series.Hardware)
+	}
+	overview.Hardware = slices.Compact(overview.Hardware)
+	return overview
+}
+
+func lastRunOf(outlines []curve.Outline) *model.Run {
+	return slices.MaxFunc(outlines, func(a, b curve.Outline) int { return a.Run.Compare(b.Run) }).Run
+}

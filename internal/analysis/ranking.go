@@ -1,0 +1,146 @@
+package analysis
+
+import (
+	"slices"
+
+	"paretoboard/internal/curve"
+	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
+)
+
+// Question is what a ranking answers.
+type Question struct {
+	// Target is the interactivity wanted, in tokens/s per user, by the workload's [model.DefaultX].
+	Target float64
+	// MaxTTFT caps the p99 TTFT of the points that count, in seconds. 0 is no cap.
+	MaxTTFT float64
+	Demand  Demand
+	Pricing model.Pricing
+}
+
+// Ranking is the series of one contest: cheapest first, then those with no price, then the unreachable.
+type Ranking struct {
+	Contest
+	Entries []*Entry
+	// Leader is the cheapest entry, or nil where none has a cost.
+	Leader *Entry
+}
+
+// Entry is a series in a ranking.
+type Entry struct {
+	Estimate
+	// Rank counts from 1, and is shared by equal costs. It is 0 for an entry with no cost.
+	Rank int
+	// Best is the measured point of the highest throughput that meets the target, or nil where none does.
+	Best *curve.Placed
+	// Fleet serves the demand with the layout of Best. It is nil where there is no demand, or Best lacks its unit.
+	Fleet *Fleet
+	// Points counts all the points of the curve, and LeftOut those that took no part.
+	Points  int
+	LeftOut LeftOut
+
+	leader *Entry
+}
+
+// LeftOut counts the points of a curve that a ranking can't use, by the reason.
+type LeftOut struct{ NoMetrics, NoTTFT, OverTTFTCap int }
+
+// Rank ranks curves, which come in the order of their series. Every curve gets an entry.
+func Rank(curves []*curve.Curve, question Question) []Ranking {
+	var rankings []Ranking
+	for _, rivals := range consecutive(curves, func(c *curve.Curve) Contest { return ContestOf(c.Series) }) {
+		ranking := Ranking{Contest: ContestOf(rivals[0].Series)}
+		for _, c := range rivals {
+			ranking.Entries = append(ranking.Entries, question.entryOf(c))
+		}
+		ranking.order()
+		rankings = append(rankings, ranking)
+	}
+	return rankings
+}
+
+func (r *Ranking) order() {
+	slices.SortFunc(r.Entries, func(a, b *Entry) int { return a.compare(&b.Estimate) })
+	if _, priced := r.Entries[0].Cost(); !priced {
+		return
+	}
+	r.Leader = r.Entries[0]
+	for i, entry := range r.Entries {
+		entry.leader = r.Leader
+		switch cost, priced := entry.Cost(); {
+		case !priced:
+		case i > 0 && cost == r.Entries[i-1].costOrInfinity():
+			entry.Rank = r.Entries[i-1].Rank
+		default:
+			entry.Rank = i + 1
+		}
+	}
+}
+
+func (q Question) entryOf(c *curve.Curve) *Entry {
+	plot := c.Plot(curve.Axes{}, model.Costs{})
+	entry := &Entry{Points: len(c.Points), LeftOut: LeftOut{NoMetrics: plot.Unplaced()}}
+
+	// The cap comes before the frontier: a point that only a capped one beats is back in play.
+	var dropped []curve.Placed
+	plot.Placed = slices.DeleteFunc(plot.Placed, func(point curve.Placed) bool {
+		switch q.objection(point) {
+		case NoTTFT:
+			entry.LeftOut.NoTTFT++
+		case OverTTFTCap:
+			entry.LeftOut.OverTTFTCap++
+		default:
+			return false
+		}
+		dropped = append(dropped, point)
+		return true
+	})
+	points := plot.XY()
+	front := frontier.Of(points)
+	entry.Estimate = estimateOf(curve.Outline{Series: c.Series, Run: c.Run, Frontier: front}, q.Target, q.Pricing)
+
+	if entry.Reaches() {
+		entry.Best = &plot.Placed[slices.Index(points, front[front.At(q.Target).Best])]
+		entry.Fleet = q.Demand.fleetOf(entry.Best.Result, entry.Costs)
+		return entry
+	}
+	// The cap is to blame where it took all the points, or one that meets the target.
+	for _, point := range dropped {
+		if (len(points) == 0 || point.X >= q.Target) && entry.Reason != NoTTFT {
+			entry.Reason = q.objection(point)
+		}
+	}
+	return entry
+}
+
+// objection says why the cap leaves a point out, and is empty where it doesn't.
+func (q Question) objection(point curve.Placed) Reason {
+	switch ttft, known := point.Metrics.Get(model.TTFT[model.P99]); {
+	case q.MaxTTFT == 0:
+		return ""
+	case !known:
+		return NoTTFT
+	case ttft > q.MaxTTFT:
+		return OverTTFTCap
+	default:
+		return ""
+	}
+}
+
+// BreakEven is the $ per GPU-hour at which the entry's tokens would cost what the leader's do. It needs no price of the
+// entry's own, so it also says what hardware with none is worth.
+func (e *Entry) BreakEven() (float64, bool) {
+	if e.leader == nil || !e.Reaches() {
+		return 0, false
+	}
+	return finite(e.leader.Costs.USDPerGPUHour*(e.Throughput/e.leader.Throughput), true)
+}
+
+// OverLeader is how much more the entry's tokens cost than the leader's: 0.25 is a quarter more.
+func (e *Entry) OverLeader() (float64, bool) {
+	cost, priced := e.Cost()
+	if !priced {
+		return 0, false
+	}
+	return finite(cost/e.leader.costOrInfinity()-1, true)
+}
