@@ -129,6 +129,7 @@ func TestExitCodesTellTheCausesApart(t *testing.T) {
 	command(t, "upload good.csv --token not-the-right-one").want(exitBadToken, "unknown or revoked")
 	command(t, "upload good.csv --token", s.Token("read")).want(exitBadToken, "scope")
 	command(t, "upload good.csv --retries 0 --server", gone.URL).want(exitUnavailable, gone.URL)
+	command(t, "upload good.csv --server", s.URL+"/elsewhere").want(exitUnavailable, "path included")
 	command(t, "upload good.csv --run 1 --attempt 2 --variant other --status candidate").want(exitConflict)
 	command(t, "withdraw 99").want(exitNotFound, "no upload 99")
 }

@@ -20,6 +20,8 @@ const (
 	exitUnavailable = 5
 	exitConflict    = 6
 	exitNotFound    = 7
+	// exitInterrupted is what shells report for Ctrl-C.
+	exitInterrupted = 130
 )
 
 // usageError is a mistake in the command line that shows only after it is parsed.
@@ -27,7 +29,7 @@ type usageError struct{ error }
 
 // exitCode sorts an error by what the user must do about it. An error with an ExitCode method chooses for itself.
 func exitCode(err error) int {
-	if refusal, ok := errors.AsType[*client.Refusal](err); ok {
+	if refusal, ok := errors.AsType[*client.RefusedError](err); ok {
 		switch refusal.Status {
 		case http.StatusUnauthorized, http.StatusForbidden:
 			return exitBadToken
@@ -46,7 +48,7 @@ func exitCode(err error) int {
 	switch {
 	case isA[usageError](err):
 		return exitUsage
-	case isA[*client.Unavailable](err):
+	case isA[*client.UnavailableError](err):
 		return exitUnavailable
 	case isA[*model.FileError](err):
 		return exitBadData

@@ -69,6 +69,9 @@ func (e *exportCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
+	if extension == "csv" && !file.hasLines(2) || extension == "jsonl" && !file.hasLines(1) {
+		c.notef("Warning: no result matches, so the export is empty.")
+	}
 	size, err := file.commit()
 	if err == nil && e.Output != "-" {
 		c.notef("Wrote %s (%s).", e.Output, byteSize(size))

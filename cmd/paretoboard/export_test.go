@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"paretoboard/server"
@@ -34,6 +35,11 @@ func TestExportGivesWhatTheRouteDoes(t *testing.T) {
 	} {
 		if got, want := command(t, "export "+flags).want(0).stdout, s.Get("/api/v1/"+route).Want(http.StatusOK).Body; got != string(want) {
 			t.Errorf("export %s gives\n%s\nbut %s gives\n%s", flags, got, route, want)
+		}
+	}
+	for flags, empty := range map[string]bool{"": false, "--model x": true, "--format jsonl": false, "--format jsonl --model x": true} {
+		if got := command(t, "export "+flags).want(0).stderr; strings.Contains(got, "is empty") != empty {
+			t.Errorf("export %s: remarks %q", flags, got)
 		}
 	}
 	command(t, "export -o results.JSONL").want(0, "Wrote results.JSONL")

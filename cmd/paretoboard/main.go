@@ -47,6 +47,9 @@ func execute(ctx context.Context, args []string, c *console) int {
 		kong.Bind(c),
 		kong.BindTo(ctx, (*context.Context)(nil)))
 
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
 	parsed, err := parser.Parse(args)
 	if err == nil {
 		err = parsed.Run()
@@ -60,6 +63,9 @@ func execute(ctx context.Context, args []string, c *console) int {
 	for line := range strings.SplitSeq(err.Error(), "\n") {
 		c.notef("%s%s", prefix, hideTokens(line))
 		prefix = ""
+	}
+	if ctx.Err() != nil {
+		return exitInterrupted
 	}
 	return exitCode(err)
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"paretoboard/cmd/paretoboard/internal/client"
@@ -9,8 +10,8 @@ import (
 	"paretoboard/internal/number"
 )
 
-// listedSeries is the most series that a receipt prints. With --json it has them all.
-const listedSeries = 12
+// listedLines is the most series, or charts, that a receipt prints. With --json it has every series.
+const listedLines = 12
 
 // printReceipt says what an upload did, with what needs attention last, where a terminal leaves it in sight.
 func printReceipt(c *console, api *client.Client, receipt *model.Receipt) error {
@@ -22,7 +23,7 @@ func printReceipt(c *console, api *client.Client, receipt *model.Receipt) error 
 		}
 	}
 	if len(receipt.Runs) > 0 {
-		add(strings.TrimPrefix(number.Count(len(receipt.Runs), "run"), "1 "), firstFew(receipt.Runs, 4))
+		add("run", firstFew(receipt.Runs, 4))
 	}
 	add("series", seriesLines(receipt.Series)...)
 	if len(receipt.Ignored) > 0 {
@@ -65,13 +66,28 @@ func headline(r *model.Receipt) string {
 	return subject + ": " + strings.Join(counts, ", ") + "."
 }
 
+// seriesLines describes each series, or where there are many, each chart. The series are in order.
 func seriesLines(series []model.SeriesCount) []string {
 	var lines []string
-	for i, s := range series {
-		if i == listedSeries-1 && len(series) > listedSeries {
-			return append(lines, fmt.Sprintf("and %d more", len(series)-i))
+	if len(series) <= listedLines {
+		for _, s := range series {
+			lines = append(lines, fmt.Sprintf("%s: %s", s.Series, number.Count(s.Results, "result")))
 		}
-		lines = append(lines, fmt.Sprintf("%s (%d)", s.Series, s.Results))
+		return lines
+	}
+	for len(series) > 0 && len(lines) < listedLines {
+		chart := series[0].Series
+		var hardware []string
+		results := 0
+		for len(series) > 0 && series[0].Model == chart.Model && series[0].Workload == chart.Workload {
+			hardware, results, series = append(hardware, series[0].Hardware), results+series[0].Results, series[1:]
+		}
+		count := number.Count(len(hardware), "series")
+		lines = append(lines, fmt.Sprintf("%s %s: %s in %s, on %s",
+			chart.Model, chart.Workload, number.Count(results, "result"), count, firstFew(slices.Compact(hardware), listedLines)))
+	}
+	if len(series) > 0 {
+		lines = append(lines, "and "+number.Count(len(series), "more series"))
 	}
 	return lines
 }

@@ -13,7 +13,7 @@ import (
 
 // remote is the flags of every command that calls a server. Such a command embeds it.
 type remote struct {
-	Server  string        `group:"Server" default:"http://127.0.0.1:8080" placeholder:"URL" help:"The dashboard's address, with its path if it has one."`
+	Server  string        `group:"Server" default:"http://127.0.0.1:8080" placeholder:"URL" help:"The dashboard's address, with any path (default ${default})."`
 	Token   string        `group:"Server" placeholder:"TOKEN" help:"Prefer the variable: other users of a machine can see a flag."`
 	Retries uint16        `group:"Server" default:"6" help:"How often to try again after a network error, a 429 or a 5xx."`
 	Timeout time.Duration `group:"Server" default:"5m" help:"End a try when nothing has been sent or received for so long."`

@@ -75,6 +75,8 @@ func (u *uploadCommand) Run(ctx context.Context, c *console, parsed *kong.Contex
 	}, &receipt)
 	c.status("")
 	switch {
+	case exitCode(err) == exitNotFound:
+		return api.Stranger("it takes no uploads")
 	case err != nil:
 		return u.explain(c, err)
 	case receipt.Added < 0:
@@ -140,10 +142,10 @@ func progress(sent, size int64) string {
 
 // explain lists what is wrong with a refused upload, and returns the error that sums it up.
 func (u *uploadCommand) explain(c *console, err error) error {
-	if failure, ok := errors.AsType[*client.Unavailable](err); ok && failure.InDoubt {
+	if failure, ok := errors.AsType[*client.UnavailableError](err); ok && failure.InDoubt {
 		return fmt.Errorf("%w. It is safe to upload the same again: nothing is stored twice", err)
 	}
-	refusal, ok := errors.AsType[*client.Refusal](err)
+	refusal, ok := errors.AsType[*client.RefusedError](err)
 	if !ok {
 		return err
 	}

@@ -81,7 +81,7 @@ func TestTheReceiptLinksUnderAPathPrefix(t *testing.T) {
 	got := command(t, "upload r.csv --run nightly --date 2026-06-02 --skip-invalid --server", s.URL+"/bench/").want(0)
 	want := `Upload 1: 3 results added (1 failed benchmark among them), 1 invalid row skipped.
   run     nightly
-  series  dsr1 1k1k h200 vllm fp8 (3)
+  series  dsr1 1k1k h200 vllm fp8: 3 results
   see     ` + s.URL + `/bench/?model=dsr1&workload=1k1k
   undo    paretoboard withdraw 1
 Skipped: r.csv: row 4: concurrency: `
@@ -205,7 +205,7 @@ func TestTheDemosCIRowsUpload(t *testing.T) {
 		if err := demo.WriteCIRows(&rows, upload.Results); err != nil {
 			t.Fatal(err)
 		}
-		got := commandWithInput(t, rows.String(), "upload - --date 2026-06-02").want(0, "1,080 results added", "and 79 more")
+		got := commandWithInput(t, rows.String(), "upload - --date 2026-06-02").want(0, "1,080 results added", "demo-bulk-60b 8k1k: 360 results in 30 series, on b200, b300,")
 		if strings.Count(got.stdout, "Warning:") != strings.Count(got.stdout, "Warning: new ") {
 			t.Errorf("want no warnings but of new names:\n%s", got.stdout)
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"runtime/debug"
 )
 
@@ -19,6 +20,6 @@ func programVersion() string {
 type versionCommand struct{}
 
 func (versionCommand) Run(c *console) error {
-	c.printf("%s", programVersion())
-	return nil
+	_, err := fmt.Fprintln(c.out, programVersion())
+	return err
 }

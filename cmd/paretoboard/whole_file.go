@@ -1,10 +1,12 @@
 package main
 
 import (
+	"bufio"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 )
@@ -31,7 +33,9 @@ func newWholeFile(path string, stdout io.Writer) (*wholeFile, error) {
 
 	var err error
 	if f.isStream {
-		f.draft, err = os.CreateTemp("", "paretoboard-*.part")
+		if f.draft, err = os.CreateTemp("", "paretoboard-*.part"); err == nil {
+			_ = os.Remove(f.draft.Name()) // A closed pipe ends the program before it can tidy up.
+		}
 	} else {
 		if target, err := filepath.EvalSymlinks(path); err == nil {
 			f.path = target
@@ -50,6 +54,17 @@ func newWholeFile(path string, stdout io.Writer) (*wholeFile, error) {
 func (f *wholeFile) restart() (io.Writer, error) {
 	_, err := f.draft.Seek(0, io.SeekStart)
 	return f.draft, errors.Join(err, f.draft.Truncate(0))
+}
+
+// hasLines reports whether the draft holds at least so many lines.
+func (f *wholeFile) hasLines(lines int) bool {
+	text := bufio.NewReader(io.NewSectionReader(f.draft, 0, math.MaxInt64))
+	for range lines {
+		if _, err := text.ReadString('\n'); err != nil {
+			return false
+		}
+	}
+	return true
 }
 
 // commit puts the draft in its place, and returns its size.

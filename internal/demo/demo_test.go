@@ -144,12 +144,18 @@ func TestStoryHasItsEvents(t *testing.T) {
 		series int
 		is     func(step) bool
 	}{
-		"flag swap":       {2, func(s step) bool { return s.Run.PullRequest == "412" && s.Verdict == frontier.Improved && !s.Comparison.Narrowed }},
-		"regression":      {2, func(s step) bool { return s.Verdict == frontier.Regressed && s.Series.Hardware == mi355x.key }},
-		"fix":             {2, func(s step) bool { return s.Run.PullRequest == "431" && s.Verdict == frontier.Improved }},
-		"re-run":          {1, func(s step) bool { return anyPoint(s, func(p curve.Standing) bool { return p.Attempt == 2 }) }},
-		"repeats":         {2, func(s step) bool { return isCurrent(s) && anyPoint(s, func(p curve.Standing) bool { return len(p.Repeats) == 2 }) }},
-		"append":          {2, func(s step) bool { return isCurrent(s) && anyPoint(s, func(p curve.Standing) bool { return p.Run != s.Run }) }},
+		"flag swap": {2, func(s step) bool {
+			return s.Run.PullRequest == "412" && s.Verdict == frontier.Improved && !s.Comparison.Narrowed
+		}},
+		"regression": {2, func(s step) bool { return s.Verdict == frontier.Regressed && s.Series.Hardware == mi355x.key }},
+		"fix":        {2, func(s step) bool { return s.Run.PullRequest == "431" && s.Verdict == frontier.Improved }},
+		"re-run":     {1, func(s step) bool { return anyPoint(s, func(p curve.Standing) bool { return p.Attempt == 2 }) }},
+		"repeats": {2, func(s step) bool {
+			return isCurrent(s) && anyPoint(s, func(p curve.Standing) bool { return len(p.Repeats) == 2 })
+		}},
+		"append": {2, func(s step) bool {
+			return isCurrent(s) && anyPoint(s, func(p curve.Standing) bool { return p.Run != s.Run })
+		}},
 		"narrowed":        {1, func(s step) bool { return isCurrent(s) && s.Comparison.Narrowed }},
 		"stale":           {2, func(s step) bool { return isCurrent(s) && model.DayOf(s.Run.Date) == "2026-06-01" }},
 		"retracted":       {2, func(s step) bool { return s.Run.Status == model.Retracted && s.Verdict == frontier.Improved }},

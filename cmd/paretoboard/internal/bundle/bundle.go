@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/klauspost/compress/zip"
 
 	"paretoboard/internal/model"
+	"paretoboard/internal/number"
 )
 
 // Stdin is the path that stands for standard input.
@@ -32,7 +34,7 @@ type Limits struct {
 // Bundle is the body of an upload: a gzip of one file, or a zip of several under their paths.
 type Bundle struct {
 	Body *io.SectionReader
-	// Name is the one file's name, from which the server may read a workload. For a zip it describes the paths.
+	// Name is the one file's name, from which the server may read a workload. For a zip it describes the files.
 	Name string
 	// Files counts the files in the body, and Hidden lists those of folders that were left out.
 	Files  int
@@ -57,23 +59,28 @@ func Pack(ctx context.Context, paths []string, stdin io.Reader, limits Limits) (
 	if err != nil {
 		return nil, fmt.Errorf("make room to pack the upload, perhaps by setting TMPDIR: %w", err)
 	}
+	_ = os.Remove(spool.Name()) // Where an open file can be removed, not even a kill leaves it behind.
 	b := &Bundle{Name: nameOf(found.files[0]), Files: len(found.files), Hidden: found.hidden, spool: spool}
 	p := &packer{stdin: stdin, limit: limits.Bytes}
 	if b.Files == 1 && !found.hasFolder {
 		err = p.gzip(ctx, spool, found.files[0])
 	} else {
-		b.Name, err = describe(paths), p.zip(ctx, spool, found.files)
+		b.Name, err = describe(found.files), p.zip(ctx, spool, found.files)
 	}
 	size, seekErr := spool.Seek(0, io.SeekCurrent)
 	if err != nil || seekErr != nil {
-		return nil, errors.Join(err, seekErr, b.Close())
+		b.Close()
+		return nil, errors.Join(err, seekErr)
 	}
 	b.Body = io.NewSectionReader(spool, 0, size)
 	return b, nil
 }
 
 // Close removes the body.
-func (b *Bundle) Close() error { return errors.Join(b.spool.Close(), os.Remove(b.spool.Name())) }
+func (b *Bundle) Close() {
+	_ = b.spool.Close()
+	_ = os.Remove(b.spool.Name())
+}
 
 // nameOf gives the name under which the server reports on a file, which is the path as it was typed.
 func nameOf(path string) string {
@@ -83,12 +90,19 @@ func nameOf(path string) string {
 	return strings.ToValidUTF8(filepath.ToSlash(path), "?")
 }
 
-// describe names a bundle by its paths, in words that say nothing of the files that they don't name.
-func describe(paths []string) string {
-	if len(paths) == 1 {
-		return nameOf(filepath.Clean(paths[0]))
+// describe names a zip by its count of files and the folder that holds them all. It names no file, as the server would
+// take a workload in that name for the other files' too.
+func describe(files []string) string {
+	folder := path.Dir(nameOf(files[0]))
+	for _, file := range files {
+		for folder != path.Dir(folder) && !strings.HasPrefix(nameOf(file), folder+"/") {
+			folder = path.Dir(folder)
+		}
 	}
-	return fmt.Sprintf("%d paths", len(paths))
+	if folder == path.Dir(folder) {
+		return number.Count(len(files), "file")
+	}
+	return number.Count(len(files), "file") + " in " + folder
 }
 
 // packer copies files while it counts their bytes.

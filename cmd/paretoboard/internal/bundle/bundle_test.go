@@ -36,7 +36,7 @@ func pack(t *testing.T, paths ...string) *Bundle {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { b.Close() })
+	t.Cleanup(b.Close)
 	return b
 }
 
@@ -88,6 +88,20 @@ func TestManyFilesKeepTheirPaths(t *testing.T) {
 	}
 }
 
+func TestAZipIsNamedByWhatItsFilesShare(t *testing.T) {
+	for files, want := range map[string]string{
+		"out/a/r.json":               "1 file in out/a",
+		"out/a/r.json out/ab/r.json": "2 files in out",
+		"8k1k/r.json -":              "2 files",
+		"/8k1k/r.json /1k1k/r.json":  "2 files",
+		"../out/r.json r.json":       "2 files",
+	} {
+		if got := describe(strings.Fields(files)); got != want {
+			t.Errorf("%s: got %q, want %q", files, got, want)
+		}
+	}
+}
+
 func TestWhatCannotBePackedLeavesNothingBehind(t *testing.T) {
 	inTree(t, "out/a.json", "out/b.json", "bare/.keep")
 	spool := t.TempDir()
@@ -107,9 +121,10 @@ func TestWhatCannotBePackedLeavesNothingBehind(t *testing.T) {
 		}
 	}
 	b, err := Pack(t.Context(), []string{"out"}, nil, Limits{Files: 2, Bytes: 20})
-	if err != nil || b.Close() != nil {
-		t.Errorf("at the limits: %v", err)
+	if err != nil {
+		t.Fatalf("at the limits: %v", err)
 	}
+	b.Close()
 	if left, _ := filepath.Glob(filepath.Join(spool, "*")); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}

@@ -1,7 +1,7 @@
 // Package client calls a Paretoboard server's HTTP API, for the commands that read or change data.
 //
 // It retries what may go better a second time, and keeps track of whether a failed try may have been carried out all
-// the same, so that a command can say what is true. An error is a [*Refusal], an [*Unavailable] or the caller's own,
+// the same, so that a command can say what is true. An error is a [*RefusedError], an [*UnavailableError] or the caller's own,
 // and never holds the token.
 package client
 
@@ -67,11 +67,11 @@ const apiPath = "/api/v1"
 
 // API gives the path of a route of the API from its segments, which it escapes: API("runs", id, "publish").
 func API(segments ...string) string {
-	path := apiPath
+	path := []string{apiPath}
 	for _, segment := range segments {
-		path += "/" + url.PathEscape(segment)
+		path = append(path, url.PathEscape(segment))
 	}
-	return path
+	return strings.Join(path, "/")
 }
 
 // URL gives the address of a path on the server, such as the link of a receipt.
@@ -144,8 +144,8 @@ func (c *Client) Text(ctx context.Context, request Request) (string, error) {
 }
 
 // Stranger is the error for a reply that no Paretoboard server would give.
-func (c *Client) Stranger(why string) *Unavailable {
-	return &Unavailable{Server: c.base, lasting: true, Cause: fmt.Errorf("%s: check that this is a Paretoboard's address, path included", why)}
+func (c *Client) Stranger(why string) *UnavailableError {
+	return &UnavailableError{Server: c.base, lasting: true, Cause: fmt.Errorf("%s: check that this is a Paretoboard's address, path included", why)}
 }
 
 // redact takes the token out of a text from the other side, which may be a proxy that repeats the request.

@@ -148,7 +148,7 @@ func TestARefusedConnectionLeavesNoDoubt(t *testing.T) {
 	s := newScript(t, ok)
 	s.server.Close()
 	_, err := s.Call(t.Context(), post, nil)
-	if failure, is := errors.AsType[*Unavailable](err); !is || failure.InDoubt || len(s.waits) != 3 || strings.Contains(err.Error(), secret) {
+	if failure, is := errors.AsType[*UnavailableError](err); !is || failure.InDoubt || len(s.waits) != 3 || strings.Contains(err.Error(), secret) {
 		t.Errorf("%v, after %d waits", err, len(s.waits))
 	}
 }
@@ -175,7 +175,7 @@ func TestADownloadStartsAgain(t *testing.T) {
 func TestAddresses(t *testing.T) {
 	for address, want := range map[string]string{
 		"https://example.com":                   "https://example.com/runs",
-		" https://example.com/bench/ ":          "https://example.com/bench/runs",
+		"https://example.com/bench/":            "https://example.com/bench/runs",
 		"https://example.com/bench/api/v1/":     "https://example.com/bench/runs",
 		"localhost:8080":                        "",
 		"":                                      "",

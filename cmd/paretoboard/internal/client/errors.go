@@ -16,8 +16,8 @@ import (
 // maxProblemSize bounds what is read of an error's body, in bytes.
 const maxProblemSize = 1 << 20
 
-// Refusal is a reply that says what is wrong with the request. Sending the same request again would not help.
-type Refusal struct {
+// RefusedError is a reply that says what is wrong with the request. Sending the same request again would not help.
+type RefusedError struct {
 	Status int    `json:"-"`
 	Detail string `json:"detail"`
 	// Problems lists what is wrong with an uploaded file, and Missing the parameters that would supply what it lacks.
@@ -29,15 +29,15 @@ type Refusal struct {
 	Repeated bool `json:"-"`
 }
 
-func (r *Refusal) Error() string {
+func (r *RefusedError) Error() string {
 	if r.Repeated {
 		return r.Detail + " (an earlier try got no clear answer, and may have gone through)"
 	}
 	return r.Detail
 }
 
-// Unavailable means that no usable reply came: the network failed, or the server is down, busy or no Paretoboard.
-type Unavailable struct {
+// UnavailableError means that no usable reply came: the network failed, or the server is down, busy or no Paretoboard.
+type UnavailableError struct {
 	Server string
 	Cause  error
 	// InDoubt is true where the request changes something, and the server may have carried it out.
@@ -48,7 +48,7 @@ type Unavailable struct {
 	retryAfter time.Duration
 }
 
-func (u *Unavailable) Error() string {
+func (u *UnavailableError) Error() string {
 	text := fmt.Sprintf("%s: %v", u.Server, u.Cause)
 	if u.InDoubt {
 		text += " (the request may have gone through all the same)"
@@ -56,7 +56,7 @@ func (u *Unavailable) Error() string {
 	return text
 }
 
-func (u *Unavailable) Unwrap() error { return u.Cause }
+func (u *UnavailableError) Unwrap() error { return u.Cause }
 
 // judge returns the error that a reply stands for, or nil for one that can be read.
 func (c *Client) judge(response *http.Response) error {
@@ -76,7 +76,7 @@ func (c *Client) judge(response *http.Response) error {
 		return c.Stranger("it redirects " + target)
 	}
 
-	refusal := &Refusal{Status: status}
+	refusal := &RefusedError{Status: status}
 	if media == "application/problem+json" {
 		body, _ := io.ReadAll(io.LimitReader(response.Body, maxProblemSize)) // What can't be read leaves the status to speak.
 		if document := []byte(c.redact(string(body))); json.Unmarshal(document, refusal) == nil {
@@ -89,7 +89,7 @@ func (c *Client) judge(response *http.Response) error {
 		if refusal.Detail != "" {
 			statusLine += ": " + refusal.Detail
 		}
-		return &Unavailable{
+		return &UnavailableError{
 			Server: c.base, Cause: errors.New(statusLine), InDoubt: status >= http.StatusInternalServerError,
 			retryAfter: retryAfter(response.Header),
 		}

@@ -25,10 +25,10 @@ func (c *Client) do(ctx context.Context, request Request, read func(io.Reader) e
 	backoff := firstBackoff
 	for retries := c.options.Retries; ; retries-- {
 		err := c.try(ctx, request, read)
-		if refusal, ok := errors.AsType[*Refusal](err); ok {
+		if refusal, ok := errors.AsType[*RefusedError](err); ok {
 			refusal.Repeated = repeated
 		}
-		failure, ok := errors.AsType[*Unavailable](err)
+		failure, ok := errors.AsType[*UnavailableError](err)
 		if !ok {
 			return repeated, err
 		}

@@ -20,7 +20,7 @@ import (
 // largeBody is the size from which the server is asked first, so that a bad token is refused before the body is sent.
 const largeBody = 256 << 10
 
-// try makes a request once. A fault of the network is an [*Unavailable], even where it is read that meets it.
+// try makes a request once. A fault of the network is an [*UnavailableError], even where it is read that meets it.
 func (c *Client) try(ctx context.Context, request Request, read func(io.Reader) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -84,13 +84,13 @@ func (c *Client) prepare(ctx context.Context, request Request, sent func(int64))
 	return outgoing, nil
 }
 
-func (c *Client) networkFault(ctx context.Context, err error, connected bool) *Unavailable {
+func (c *Client) networkFault(ctx context.Context, err error, connected bool) *UnavailableError {
 	// The transport's error quotes the whole URL, whose query may hold a recipe's variables.
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	return &Unavailable{
+	return &UnavailableError{
 		Server: c.base, Cause: cmp.Or(context.Cause(ctx), err), InDoubt: connected,
 		lasting: untrusted || errors.Is(err, http.ErrSchemeMismatch),
 	}
