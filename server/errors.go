@@ -65,18 +65,23 @@ func (s *Server) handleError(err error, c echo.Context) {
 		header.Del(name)
 	}
 	header.Set(echo.HeaderCacheControl, "no-store")
-	switch p.Status {
-	case http.StatusUnauthorized:
-		header.Set(echo.HeaderWWWAuthenticate, "Bearer")
-	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
-		header.Set(echo.HeaderRetryAfter, retryAfter)
-	}
+	adviseClient(header, p.Status)
 	drain(c)
 	if wantsPage(c) {
 		_ = render(c, p.Status, web.ErrorPage(s.bareFrame(c), p.Status, p.Detail))
 		return
 	}
 	_ = writeJSON(c, p.Status, "application/problem+json", p) // it fails only if nobody is left to tell
+}
+
+// adviseClient sets the headers that tell a program what to do about a status.
+func adviseClient(header http.Header, status int) {
+	switch status {
+	case http.StatusUnauthorized:
+		header.Set(echo.HeaderWWWAuthenticate, "Bearer")
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		header.Set(echo.HeaderRetryAfter, retryAfter)
+	}
 }
 
 func problemOf(err error, request *http.Request) problem {

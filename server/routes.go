@@ -71,6 +71,11 @@ func (s *Server) routes() []route {
 		{post, api + "/aliases", admin, s.postAlias},
 		{del, api + "/aliases", admin, s.deleteAlias},
 
+		{get, "/signin", anyone, s.getSignIn},
+		{post, "/signin", anyone, s.postSignIn},
+		{post, "/signout", anyone, s.postSignOut},
+		{get, "/account", read, s.getAccount},
+
 		{get, api + "/tokens", admin, s.getTokens},
 		{post, api + "/tokens", admin, s.postToken},
 		{del, api + "/tokens/:id", admin, s.deleteToken},

@@ -47,6 +47,7 @@ type Server struct {
 	replies  *replyCache
 	revision *revisionReader
 	gates    gates
+	guesses  *guessLimit
 }
 
 // New returns a server of a store.
@@ -56,13 +57,14 @@ func New(st *store.Store, config Config) *Server {
 		config.Now = time.Now
 	}
 	s := &Server{store: st, config: config, replies: newReplyCache(), revision: &revisionReader{store: st}, gates: newGates()}
+	s.guesses = newGuessLimit(config.Now)
 	if config.BaseURL != nil {
 		s.prefix = strings.TrimRight(config.BaseURL.Path, "/")
 	}
 
 	e := echo.New()
 	e.HTTPErrorHandler = s.handleError
-	e.Use(recoverPanics(), secureHeaders(), crossOriginReads())
+	e.Use(recoverPanics(), secureHeaders(), crossOriginReads(), s.sameOriginForms(), s.recogniseVisitor)
 	for _, r := range s.routes() {
 		methods := []string{r.method}
 		if r.method == http.MethodGet {

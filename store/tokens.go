@@ -15,6 +15,9 @@ import (
 // secretPrefix lets people and secret scanners recognise a token.
 const secretPrefix = "pb_"
 
+// ErrUnknownToken refuses a secret that is no token's.
+var ErrUnknownToken = model.Errorf(model.Unauthenticated, "the token is unknown or revoked: check it, or ask an admin for a new one")
+
 const tokenColumns = `tokens.id::text, tokens.name, tokens.scope, tokens.created_at`
 
 func scanToken(row pgx.CollectableRow) (model.Token, error) {
@@ -85,7 +88,7 @@ func (s *Store) Authenticate(ctx context.Context, secret string) (model.Token, e
 	rows, _ := s.primary.Query(ctx, `SELECT `+tokenColumns+` FROM tokens WHERE hash = $1 AND revoked_at IS NULL`, hashSecret(secret))
 	token, err := pgx.CollectOneRow(rows, scanToken)
 	if errors.Is(err, pgx.ErrNoRows) {
-		return token, model.Errorf(model.Unauthenticated, "the token is unknown or revoked: check it, or ask an admin for a new one")
+		return token, ErrUnknownToken
 	}
 	if err != nil {
 		return token, fmt.Errorf("look up the token: %w", err)

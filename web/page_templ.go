@@ -194,7 +194,7 @@ func masthead(f Frame) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if f.Token == nil {
-			templ_7745c5c3_Err = sectionLink(f, section{"Sign in", "/signin"}, f.Link("/signin", nil)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = sectionLink(f, section{"Sign in", "/signin"}, f.SignInLink()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -4,6 +4,7 @@ package servertest
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"log/slog"
@@ -40,13 +41,16 @@ func Start(t testing.TB, config server.Config) *Server {
 // StartOn is [Start] for a given store.
 func StartOn(t testing.TB, st *store.Store, config server.Config) *Server {
 	t.Helper()
-	config.AdminToken = AdminToken
-	if config.Logger == nil {
-		config.Logger = slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	}
+	config.AdminToken = cmp.Or(config.AdminToken, AdminToken)
+	config.Logger = cmp.Or(config.Logger, Logger(t))
 	running := httptest.NewServer(server.New(st, config))
 	t.Cleanup(running.Close)
-	return (&Server{URL: running.URL, Store: st, t: t, header: http.Header{}}).As(AdminToken)
+	return (&Server{URL: running.URL, Store: st, t: t, header: http.Header{}}).As(config.AdminToken)
+}
+
+// Logger returns a logger that shows warnings and errors in the test's output.
+func Logger(t testing.TB) *slog.Logger {
+	return slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 }
 
 // As returns a client that sends another token, or none for "".
