@@ -47,7 +47,10 @@ CREATE TABLE runs (
     pull_request text NOT NULL,
     note         text NOT NULL,
     reason       text NOT NULL,
-    created_at   timestamptz NOT NULL
+    -- The status that restoring the run gives back.
+    retracted_from text NOT NULL,
+    created_at   timestamptz NOT NULL,
+    CONSTRAINT retracted_run_has_a_former_status CHECK ((status = 'retracted') = (retracted_from IN ('published', 'candidate')))
 );
 
 CREATE TABLE uploads (

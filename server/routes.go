@@ -23,7 +23,7 @@ func (s *Server) routes() []route {
 	const (
 		get, post, del = http.MethodGet, http.MethodPost, http.MethodDelete
 
-		read, candidate, admin = model.ScopeRead, model.ScopeCandidate, model.ScopeAdmin
+		read, candidate, publish, admin = model.ScopeRead, model.ScopeCandidate, model.ScopePublish, model.ScopeAdmin
 	)
 	return []route{
 		{get, "/healthz", anyone, s.getHealth},
@@ -53,6 +53,13 @@ func (s *Server) routes() []route {
 		{get, api + "/models.csv", read, s.cached(answerAsCSV(s, "models", s.overview))},
 		{get, api + "/price-books", read, s.cached(s.getPriceBooks)},
 		{post, api + "/price-books", admin, s.postPriceBook},
+		{get, api + "/runs", read, s.cached(s.getRuns)},
+		{get, api + "/runs/:id", read, s.cached(s.getRun)},
+		{post, api + "/runs/:id/publish", publish, s.postPublication},
+		{post, api + "/runs/:id/retract", publish, s.postRetraction},
+		{post, api + "/runs/:id/restore", publish, s.postRestoration},
+		{post, api + "/runs/:id/mode", candidate, s.postMode},
+		{get, api + "/events", admin, s.cached(s.getEvents)},
 
 		{get, api + "/deprecations", read, s.cached(s.getDeprecations)},
 		{post, api + "/deprecations", admin, s.postDeprecation},

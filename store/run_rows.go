@@ -18,12 +18,12 @@ type runRow struct {
 }
 
 const runColumns = `runs.id, runs.name, runs.date, runs.dated, runs.status, runs.mode, runs.mode_named,
-	runs.branch, runs.commit_id, runs.url, runs.pull_request, runs.note, runs.reason`
+	runs.branch, runs.commit_id, runs.url, runs.pull_request, runs.note, runs.reason, runs.retracted_from`
 
 func scanRun(row pgx.CollectableRow) (*runRow, error) {
 	var r runRow
 	err := row.Scan(&r.id, &r.ID, &r.Date, &r.dated, &r.Status, &r.Mode, &r.modeNamed,
-		&r.Branch, &r.Commit, &r.URL, &r.PullRequest, &r.Note, &r.Reason)
+		&r.Branch, &r.Commit, &r.URL, &r.PullRequest, &r.Note, &r.Reason, &r.RetractedFrom)
 	r.Date = r.Date.UTC()
 	return &r, err
 }
@@ -32,7 +32,7 @@ func scanRun(row pgx.CollectableRow) (*runRow, error) {
 func (r *runRow) position() []byte { return append(timePosition(r.Date), r.SortKey()...) }
 
 func timePosition(t time.Time) []byte {
-	const signBit = 1 << 63                                                  // flipped, so that times before 1970 come first
+	const signBit = 1 << 63 // flipped, so that times before 1970 come first
 	return binary.BigEndian.AppendUint64(nil, uint64(t.UnixMicro())^signBit)
 }
 
@@ -111,6 +111,7 @@ func (w *writer) saveRuns(ctx context.Context, runs []*runRow) error {
 		text(func(r *runRow) string { return r.PullRequest }),
 		text(func(r *runRow) string { return r.Note }),
 		text(func(r *runRow) string { return r.Reason }),
+		text(func(r *runRow) string { return string(r.RetractedFrom) }),
 		w.now)
 	if err != nil {
 		return err
@@ -128,12 +129,12 @@ func (w *writer) saveRuns(ctx context.Context, runs []*runRow) error {
 
 const saveRunsSQL = `
 	INSERT INTO runs (name, date, dated, position, status, mode, mode_named,
-		branch, commit_id, url, pull_request, note, reason, created_at)
-	SELECT run.*, $14
+		branch, commit_id, url, pull_request, note, reason, retracted_from, created_at)
+	SELECT run.*, $15
 	FROM unnest($1::text[], $2::timestamptz[], $3::boolean[], $4::bytea[], $5::text[], $6::text[], $7::boolean[],
-		$8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[]) AS run
+		$8::text[], $9::text[], $10::text[], $11::text[], $12::text[], $13::text[], $14::text[]) AS run
 	ON CONFLICT (name) DO UPDATE SET
-		(date, dated, position, status, mode, mode_named, branch, commit_id, url, pull_request, note, reason) =
+		(date, dated, position, status, mode, mode_named, branch, commit_id, url, pull_request, note, reason, retracted_from) =
 		(excluded.date, excluded.dated, excluded.position, excluded.status, excluded.mode, excluded.mode_named,
-		 excluded.branch, excluded.commit_id, excluded.url, excluded.pull_request, excluded.note, excluded.reason)
+		 excluded.branch, excluded.commit_id, excluded.url, excluded.pull_request, excluded.note, excluded.reason, excluded.retracted_from)
 	RETURNING id, name`

@@ -80,8 +80,13 @@ func newRun(stated *model.Run, status model.Status, now time.Time) *runRow {
 	if !run.dated {
 		run.Date = now
 	}
-	if status != model.Retracted {
-		run.Reason = ""
+	switch {
+	case status != model.Retracted:
+		run.Reason, run.RetractedFrom = "", ""
+	case run.IsDayRun():
+		run.RetractedFrom = model.Published
+	default: // where the upload doesn't say, restoring the run must not be what publishes it
+		run.RetractedFrom = cmp.Or(run.RetractedFrom, model.Candidate)
 	}
 	return run
 }
@@ -141,7 +146,7 @@ func (u *uploader) saveClaims(ctx context.Context) error {
 // absorb takes what an upload states in place of the run's defaults, and the earlier of two stated dates.
 func (r *runRow) absorb(stated *model.Run) {
 	claimed := *stated
-	claimed.Date, claimed.Reason = stated.Date.UTC().Truncate(time.Microsecond), ""
+	claimed.Date, claimed.Reason, claimed.RetractedFrom = stated.Date.UTC().Truncate(time.Microsecond), "", ""
 	if !r.dated && !stated.Date.IsZero() {
 		r.Date, r.dated = claimed.Date, true
 	}

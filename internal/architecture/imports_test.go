@@ -25,7 +25,7 @@ var layers = [][]string{
 	{"internal/reader", "internal/export", "internal/demo"},
 	{"internal/analysis", "internal/coverage", "internal/quality"},
 	{"internal/plan"},
-	{"internal/curve", "internal/catalog", "internal/number"},
+	{"internal/curve", "internal/catalog", "internal/recipe", "internal/number"},
 	leaves,
 }
 

@@ -128,6 +128,7 @@ func (s *story) retract(day model.Day) {
 	flawed.tunings = []efficiency{{memory: 1.25, compute: 2, dispatch: 1}}
 	a := s.start(day, "Update the benchmark client on B200.")
 	a.run.Status, a.run.Reason = model.Retracted, "The client sent one prompt over and over, so the server answered from its cache."
+	a.run.RetractedFrom = model.Published
 	a.measure(flawed)
 }
 

@@ -109,6 +109,7 @@ var runColumns = Table[*Result]{
 	TextColumn("pr", func(r *Result) string { return r.Run.PullRequest }),
 	TextColumn("note", func(r *Result) string { return r.Run.Note }),
 	TextColumn("retraction_reason", func(r *Result) string { return r.Run.Reason }),
+	TextColumn("retracted_from", func(r *Result) string { return string(r.Run.RetractedFrom) }),
 }
 
 var pointColumns = Table[*Result]{

@@ -17,6 +17,9 @@ const (
 	Retracted Status = "retracted"
 )
 
+// Statuses lists the statuses.
+var Statuses = []Status{Published, Candidate, Retracted}
+
 // Mode says what a run does to the curve before it.
 type Mode string
 
@@ -43,6 +46,8 @@ type Run struct {
 	Note        string    `json:"note"`
 	// Reason says why the run is retracted.
 	Reason string `json:"retraction_reason"`
+	// RetractedFrom is the status that a retracted run had, and gets back when it is restored.
+	RetractedFrom Status `json:"retracted_from"`
 }
 
 // DayRunID names the run that results with no run of their own join.
@@ -72,6 +77,7 @@ func (r *Run) Absorb(other *Run) {
 	r.PullRequest = cmp.Or(r.PullRequest, other.PullRequest)
 	r.Note = cmp.Or(r.Note, other.Note)
 	r.Reason = cmp.Or(r.Reason, other.Reason)
+	r.RetractedFrom = cmp.Or(r.RetractedFrom, other.RetractedFrom)
 }
 
 // Compare orders runs by date, then by id: numeric ids first, by value, and the rest bytewise.

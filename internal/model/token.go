@@ -35,6 +35,7 @@ type Token struct {
 
 // Event records who changed what, and when.
 type Event struct {
+	ID   string    `json:"id"`
 	Time time.Time `json:"time"`
 	// Token is the name of the token that made the change.
 	Token string `json:"token"`

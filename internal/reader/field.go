@@ -31,6 +31,7 @@ const (
 	fieldPR
 	fieldNote
 	fieldReason
+	fieldRetractedFrom
 	fieldModel
 	fieldWorkload
 	fieldISL

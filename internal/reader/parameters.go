@@ -68,6 +68,8 @@ var definitions = slices.Concat([]definition{
 	fieldNote:   defineOptional("run", "note", parseText(maxNoteLength), "What changed in this run"),
 	fieldReason: defineOptional("run", "retraction_reason", parseText(maxNoteLength), ""),
 
+	fieldRetractedFrom: define("run", "retracted_from", parseChoice(string(model.Published), string(model.Candidate)), ""),
+
 	fieldModel:     define("series", "model", parseName, "Model, such as dsr1 or a checkpoint's name"),
 	fieldWorkload:  define("series", "workload", parseName, "Input and output lengths, such as 8k1k or 512x128, or a dataset's name"),
 	fieldISL:       define("series", "isl", parseLength, "Input length in tokens; with osl, it names the workload"),

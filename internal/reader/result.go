@@ -256,7 +256,7 @@ func (r *row) joinRun() (run *model.Run, attempt int) {
 	own := model.Run{
 		ID: text(fieldRun), Date: v[fieldDate].date, Status: model.Status(text(fieldStatus)), Mode: model.Mode(text(fieldMode)),
 		Branch: text(fieldBranch), Commit: text(fieldCommit), URL: text(fieldRunURL), PullRequest: text(fieldPR),
-		Note: text(fieldNote), Reason: text(fieldReason),
+		Note: text(fieldNote), Reason: text(fieldReason), RetractedFrom: model.Status(text(fieldRetractedFrom)),
 	}
 	if own.ID == "" {
 		own.ID = model.DayRunID(cmp.Or(own.Date, in.now))

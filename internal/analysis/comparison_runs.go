@@ -1,0 +1,60 @@
+package analysis
+
+import (
+	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
+)
+
+// Tally counts how the series of a comparison came out.
+type Tally struct {
+	Regressed    int `json:"regressed"`
+	Mixed        int `json:"mixed"`
+	Incomparable int `json:"incomparable"`
+	Improved     int `json:"improved"`
+	New          int `json:"new"`
+	Unchanged    int `json:"unchanged"`
+	// AllFailed counts the series in which every job failed. They are counted nowhere else.
+	AllFailed int `json:"all_failed"`
+	// Narrowed counts series that have their verdicts too.
+	Narrowed int `json:"narrowed"`
+}
+
+// Add counts some series that have a curve.
+func (t *Tally) Add(verdict frontier.Verdict, narrowed bool, series int) {
+	*t.counter(verdict) += series
+	if narrowed {
+		t.Narrowed += series
+	}
+}
+
+// Of returns the number of series with a verdict.
+func (t *Tally) Of(verdict frontier.Verdict) int { return *t.counter(verdict) }
+
+func (t *Tally) counter(verdict frontier.Verdict) *int {
+	switch verdict {
+	case frontier.Regressed:
+		return &t.Regressed
+	case frontier.Mixed:
+		return &t.Mixed
+	case frontier.Improved:
+		return &t.Improved
+	case frontier.New:
+		return &t.New
+	case frontier.Unchanged:
+		return &t.Unchanged
+	default:
+		return &t.Incomparable
+	}
+}
+
+// RunSummary is a run with what it has in the series of a filter.
+type RunSummary struct {
+	*model.Run
+	// Results counts withdrawn results too. Failed counts the failed ones that aren't withdrawn.
+	Results int `json:"results"`
+	Failed  int `json:"failed"`
+	// Verdicts are against the default base, at the default threshold.
+	Verdicts Tally    `json:"verdicts"`
+	Models   []string `json:"models"`
+	Hardware []string `json:"hardware"`
+}

@@ -1,0 +1,150 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"paretoboard/internal/analysis"
+	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
+)
+
+// RunListing picks a page of runs.
+type RunListing struct {
+	// Filter lets through the runs that have a result in a matching series.
+	Filter model.Filter
+	// Statuses is empty for any status.
+	Statuses []model.Status
+	// After, if set, starts the page after the run of that id.
+	After string
+	Limit int
+}
+
+// Runs lists runs, newest first. more reports whether others follow them.
+func (s *Snapshot) Runs(ctx context.Context, listing RunListing) (runs []analysis.RunSummary, more bool, err error) {
+	before := positionAfter(listing.Filter.AsOf)
+	if listing.After != "" {
+		last, err := s.runNamed(ctx, listing.After)
+		if err != nil {
+			return nil, false, err
+		}
+		before = slices.MinFunc([][]byte{before, last.position()}, slices.Compare)
+	}
+	statuses := listing.Statuses
+	if len(statuses) == 0 {
+		statuses = model.Statuses
+	}
+	seriesIDs := s.narrowing(listing.Filter)
+	rows, err := s.queryRuns(ctx, `
+		WHERE position < $1 AND status = ANY($2)
+		  AND ($3::integer[] IS NULL OR EXISTS (SELECT FROM curves c WHERE c.run_id = runs.id AND c.series_id = ANY($3)))
+		ORDER BY position DESC LIMIT $4`,
+		before, column(statuses, func(s model.Status) string { return string(s) }), seriesIDs, listing.Limit+1)
+	if err != nil {
+		return nil, false, err
+	}
+	runs, err = s.summarize(ctx, rows[:min(len(rows), listing.Limit)], seriesIDs)
+	return runs, len(rows) > listing.Limit, err
+}
+
+// RunSummary returns one run as [Snapshot.Runs] lists it with no filter.
+func (s *Snapshot) RunSummary(ctx context.Context, id string) (analysis.RunSummary, error) {
+	run, err := s.runNamed(ctx, id)
+	if err != nil {
+		return analysis.RunSummary{}, err
+	}
+	summaries, err := s.summarize(ctx, []*runRow{run}, nil)
+	if err != nil {
+		return analysis.RunSummary{}, err
+	}
+	return summaries[0], nil
+}
+
+// UploadsOf lists the latest uploads to a run, newest first.
+func (s *Snapshot) UploadsOf(ctx context.Context, run string, limit int) ([]model.UploadRecord, error) {
+	return s.queryUploads(ctx, `
+		WHERE id IN (SELECT upload_id FROM upload_runs JOIN runs ON runs.id = run_id WHERE name = $1)
+		ORDER BY uploads.id DESC LIMIT $2`, run, limit)
+}
+
+// narrowing lists the series that a filter lets through, or is nil, which binds as NULL, where that is all of them.
+func (r *Reference) narrowing(filter model.Filter) []int32 {
+	ids := append([]int32{}, r.seriesIDs(filter)...)
+	if len(ids) == len(r.series) {
+		return nil
+	}
+	return ids
+}
+
+// curveGroup is the curves of a run that came out alike.
+type curveGroup struct {
+	Run int32
+	// Verdict is empty for curves that aren't charted.
+	Verdict             frontier.Verdict
+	Narrowed, AllFailed bool
+	Results, Failed     int
+	Series              []int32
+}
+
+// summarize counts what runs have in some series, or in all for nil. It reads marks only where no verdict is stored.
+func (s *Snapshot) summarize(ctx context.Context, runs []*runRow, seriesIDs []int32) ([]analysis.RunSummary, error) {
+	summaries := column(runs, func(r *runRow) analysis.RunSummary { return analysis.RunSummary{Run: &r.Run} })
+	byID := make(map[int32]*analysis.RunSummary, len(runs))
+	var unpublished []int32
+	for i, run := range runs {
+		byID[run.id] = &summaries[i]
+		if run.Status != model.Published {
+			unpublished = append(unpublished, run.id)
+		}
+	}
+	groups, err := collect(ctx, s.tx, "the verdicts of runs", pgx.RowToStructByPos[curveGroup], `
+		SELECT run_id, coalesce(verdict, ''), narrowed, own = 0 AND failed > 0, sum(results), sum(failed), array_agg(series_id)
+		FROM curves WHERE run_id = ANY($1) AND ($2::integer[] IS NULL OR series_id = ANY($2))
+		GROUP BY 1, 2, 3, 4`, column(runs, func(r *runRow) int32 { return r.id }), seriesIDs)
+	if err != nil {
+		return nil, err
+	}
+	for _, group := range groups {
+		s.addGroup(byID[group.Run], group)
+	}
+
+	heads, err := s.queryCurves(ctx, `
+		SELECT `+curveColumns+` FROM curves c
+		WHERE c.run_id = ANY($1) AND c.own > 0 AND ($2::integer[] IS NULL OR c.series_id = ANY($2))`, unpublished, seriesIDs)
+	if err != nil {
+		return nil, err
+	}
+	bases, err := s.defaultBases(ctx, heads)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range heads {
+		c.rehearse(bases[c.curveKey])
+		byID[c.run].Verdicts.Add(c.verdict, c.narrowed, 1)
+	}
+	return summaries, nil
+}
+
+func (r *Reference) addGroup(run *analysis.RunSummary, group curveGroup) {
+	run.Results, run.Failed = run.Results+group.Results, run.Failed+group.Failed
+	if group.AllFailed {
+		run.Verdicts.AllFailed += len(group.Series)
+	} else if group.Verdict != "" {
+		run.Verdicts.Add(group.Verdict, group.Narrowed, len(group.Series))
+	}
+	for _, id := range group.Series {
+		run.Models = insertOnce(run.Models, r.seriesByID[id].Model)
+		run.Hardware = insertOnce(run.Hardware, r.seriesByID[id].Hardware)
+	}
+}
+
+// insertOnce adds a name to a sorted set.
+func insertOnce(sorted []string, name string) []string {
+	at, found := slices.BinarySearch(sorted, name)
+	if found {
+		return sorted
+	}
+	return slices.Insert(sorted, at, name)
+}
