@@ -34,6 +34,8 @@ func (s *Server) routes() []route {
 		{get, "/chart.svg", read, s.cached(s.getChartImage)},
 		{get, "/chart.csv", read, s.cached(s.getChartCSV)},
 		{get, "/results/:id", read, s.cached(s.getResultPage)},
+		{get, "/coverage", read, s.cached(s.getCoveragePage)},
+		{get, "/coverage/plans", read, s.cached(s.getPlansPage)},
 
 		{post, api + "/results", candidate, s.postResults},
 		{get, api + "/results", read, s.getResults},

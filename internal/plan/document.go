@@ -76,11 +76,7 @@ func (d *document) load(source []byte) []value {
 		}
 	}
 	if syntax, ok := errors.AsType[*yaml.LoadError](err); ok {
-		message := syntax.Message
-		if syntax.ContextMsg != "" && syntax.ContextMark.Line > 0 {
-			message += fmt.Sprintf(" (%s that starts on line %d)", syntax.ContextMsg, syntax.ContextMark.Line)
-		}
-		d.fail(value{line: syntax.Mark.Line}, "this is not valid YAML: %s", message)
+		d.fail(value{line: syntax.Mark.Line}, "this is not valid YAML: %s", explain(syntax, source))
 		return nil
 	}
 	if !errors.Is(err, io.EOF) {
@@ -88,6 +84,29 @@ func (d *document) load(source []byte) []value {
 		return nil
 	}
 	return roots
+}
+
+// explain names the cause of a syntax error where it is one that pasting brings in, and that an editor may not show.
+func explain(syntax *yaml.LoadError, source []byte) string {
+	number := 0
+	for line := range strings.Lines(string(source)) {
+		// The parser may notice only on the next line.
+		if number++; number != syntax.Mark.Line && number != syntax.Mark.Line-1 {
+			continue
+		}
+		switch code, _, _ := strings.Cut(line, "#"); {
+		case strings.HasPrefix(strings.TrimLeft(code, " "), "\t"):
+			return fmt.Sprintf("line %d is indented with a tab: use spaces", number)
+		case strings.ContainsRune(code, '\u00a0'):
+			return fmt.Sprintf("line %d has a no-break space: type a plain one", number)
+		case strings.HasPrefix(code, "```"):
+			return fmt.Sprintf("line %d is the fence of a Markdown code block: remove it", number)
+		}
+	}
+	if syntax.ContextMsg == "" || syntax.ContextMark.Line == 0 {
+		return syntax.Message
+	}
+	return fmt.Sprintf("%s (%s that starts on line %d)", syntax.Message, syntax.ContextMsg, syntax.ContextMark.Line)
 }
 
 // fits walks a node as if its aliases were written out, and gives up as soon as that is too large or too deep.
