@@ -1,0 +1,57 @@
+package store_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/jackc/pgx/v5"
+	"golang.org/x/sync/errgroup"
+
+	"paretoboard/internal/postgres/postgrestest"
+	"paretoboard/store"
+	"paretoboard/store/storetest"
+)
+
+func connect(t *testing.T, url string) *pgx.Conn {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), url)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { conn.Close(t.Context()) })
+	return conn
+}
+
+func TestServersThatStartAtOnceMigrateOnce(t *testing.T) {
+	t.Parallel()
+	url := postgrestest.Database(t, nil)
+	var servers errgroup.Group
+	for range 4 {
+		servers.Go(func() error {
+			s, err := store.Open(t.Context(), store.Options{URL: url})
+			if err == nil {
+				s.Close()
+			}
+			return err
+		})
+	}
+	if err := servers.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	var applied, distinct int
+	err := connect(t, url).QueryRow(t.Context(), `SELECT count(*), count(DISTINCT version_id) FROM goose_db_version`).Scan(&applied, &distinct)
+	if err != nil || applied != distinct || applied < 2 {
+		t.Errorf("%d migrations ran for %d versions (%v)", applied, distinct, err)
+	}
+}
+
+func TestANewerSchemaIsRefused(t *testing.T) {
+	t.Parallel()
+	url := storetest.URL(t)
+	if _, err := connect(t, url).Exec(t.Context(), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)`); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := store.Open(t.Context(), store.Options{URL: url}); err == nil || !strings.Contains(err.Error(), "run the newer release") {
+		t.Errorf("got the error %v", err)
+	}
+}

@@ -1,0 +1,183 @@
+package store_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"paretoboard/internal/model"
+	"paretoboard/store"
+	"paretoboard/store/storetest"
+)
+
+func wantCounts(t *testing.T, r *model.Receipt, added, unchanged, failed int) {
+	t.Helper()
+	if r.Added != added || r.Unchanged != unchanged || r.Failed != failed {
+		t.Errorf("added %d, unchanged %d, failed %d; want %d, %d, %d", r.Added, r.Unchanged, r.Failed, added, unchanged, failed)
+	}
+}
+
+func wantWarnings(t *testing.T, r *model.Receipt, codes ...string) {
+	t.Helper()
+	if !slices.EqualFunc(r.Warnings, codes, func(w model.Warning, code string) bool { return w.Code == code }) {
+		t.Errorf("got the warnings %v, want %v", r.Warnings, codes)
+	}
+}
+
+func TestAResultComesBackAsItWent(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	r := measured(0, 1234.5678901234567)
+	r.Layout, _ = model.Layout{Prefill: model.Pool{TP: 4}, Decode: model.Pool{TP: 8, EP: 8, DPAttention: true, Workers: 2}}.Resolve(true)
+	r.Series.Hardware, r.Series.Disagg, r.Series.Variant = "B200-trt", true, "größer \"x\""
+	r.Attempt, r.RequestRate, r.KVOffload, r.Fingerprint = 3, 0.1, "dram", "abc"
+	r.Recipe = model.Recipe{Image: "example.com/serve:1", Checkpoint: "acme/model", Flags: "--a '<b>'", Env: "A=1"}
+	r.Extras = []model.Extra{{Name: "Huge", Value: 1.7e308}, {Name: "tiny", Value: 5e-324}, {Name: "zero"}}
+	r.Metrics.Set(model.MeasuredEnergyOutput, 2)
+	r.Metrics.Set(model.RequestsFailed, 0)
+	run := model.Run{
+		ID: "nightly/7", Date: time.Date(2026, 6, 2, 1, 2, 3, 4000, time.UTC), Status: model.Published, Mode: model.Append,
+		Branch: "main", Commit: "c0ffee", URL: "https://example.com/7", PullRequest: "12", Note: "two\nlines",
+	}
+	f.upload(run, r)
+
+	f.read(func(s *store.Snapshot) error {
+		got, uploadedAs, err := s.Result(t.Context(), 1)
+		want := *r
+		want.ID, want.Upload, want.Run, want.Series.Hardware = 1, 1, &run, "b200"
+		if diff := cmp.Diff(&want, got, cmp.AllowUnexported(model.Metrics{})); diff != "" || uploadedAs != r.Series {
+			t.Errorf("uploaded as %v, and (-want +got):\n%s", uploadedAs, diff)
+		}
+		if names := s.ExtraNames(model.Filter{}); !slices.Equal(names, []string{"Huge", "tiny", "zero"}) {
+			t.Errorf("the extras are named %v", names)
+		}
+		return err
+	})
+	wantCounts(t, f.upload(run, r), 0, 1, 0)
+}
+
+func TestAFailedRunLeavesTheCurveBeforeIt(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	failure := &model.Result{Attempt: 1, Series: b200, Point: measured(4, 0).Point, Failed: true}
+	f.upload(runOn("1", "2026-01-01"), measured(4, 100))
+	wantCounts(t, f.upload(runOn("2", "2026-01-02"), failure), 1, 0, 1)
+	f.wantChart("vllm 4:100")
+	f.upload(runOn("2", "2026-01-02"), measured(8, 200))
+	f.wantChart("vllm 8:200")
+}
+
+func TestAThinReportOfAStoredMeasurementIsUnchanged(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	thin, full := measured(4, 100), measured(4, 100)
+	full.Recipe.Image = "example.com/serve:1"
+	f.upload(runOn("1", "2026-01-01"), full)
+	wantCounts(t, f.upload(runOn("1", "2026-01-01"), thin), 0, 1, 0)
+
+	f.upload(runOn("2", "2026-01-02"), thin)
+	wantCounts(t, f.upload(runOn("2", "2026-01-02"), full), 1, 0, 0)
+	if point := f.curves(model.Filter{})[0].Points[0]; point.Recipe.Image == "" || len(point.Repeats) > 0 {
+		t.Errorf("the point shows image %q and %d repeats, want the fuller result alone", point.Recipe.Image, len(point.Repeats))
+	}
+}
+
+func TestADryRunStoresNothing(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	upload := uploadOf(model.Run{ID: "1"}, measured(4, 100), measured(4, 100), measured(8, 200))
+	rehearsed, err := f.Upload(t.Context(), storetest.Admin, upload, true)
+	f.must(err)
+	if stored := f.list(store.Listing{All: true}); len(stored) > 0 {
+		t.Fatalf("%d results were stored", len(stored))
+	}
+	done, err := f.Upload(t.Context(), storetest.Admin, upload, false)
+	f.must(err)
+	wantCounts(t, done, 2, 1, 0)
+	rehearsed.Upload, rehearsed.DryRun = done.Upload, false
+	if diff := cmp.Diff(done, rehearsed); diff != "" {
+		t.Errorf("the receipts differ:\n%s", diff)
+	}
+}
+
+func TestAnUploadNeverChangesAStatusOrANamedMode(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	f.upload(model.Run{ID: "main", Date: model.Day("2026-02-01").Start(), Mode: model.Replace}, measured(4, 100))
+	f.upload(model.Run{ID: "pr", Status: model.Candidate}, measured(4, 900))
+	pullRequests := model.Token{Name: "pull requests", Scope: model.ScopeCandidate}
+
+	for name, c := range map[string]struct {
+		by   model.Token
+		run  model.Run
+		kind model.ErrorKind
+		text string
+	}{
+		"another status":                {storetest.Admin, model.Run{ID: "main", Status: model.Candidate}, model.Conflict, "status=published"},
+		"the default status":            {storetest.Admin, model.Run{ID: "pr"}, model.Conflict, "status=candidate"},
+		"another mode":                  {storetest.Admin, model.Run{ID: "main", Mode: model.Append}, model.Conflict, "mode=replace"},
+		"a candidate token, publishing": {pullRequests, model.Run{ID: "other", Status: model.Published}, model.Forbidden, "candidate runs only"},
+		"a candidate token, adding":     {pullRequests, model.Run{ID: "main"}, model.Forbidden, "candidate runs only"},
+		"a candidate with no name":      {pullRequests, model.Run{ID: "2026-02-02"}, model.Invalid, "a run of its own"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			_, err := f.Upload(t.Context(), c.by, uploadOf(c.run, measured(8, 1)), false)
+			wantKind(t, err, c.kind, c.text)
+		})
+	}
+
+	// A retry is harmless, and changes nothing either: neither the date nor the attempt.
+	retried := measured(4, 100)
+	retried.Attempt = 2
+	receipt, err := f.Upload(t.Context(), pullRequests, uploadOf(runOn("main", "2020-01-01"), retried), false)
+	f.must(err)
+	wantCounts(t, receipt, 0, 1, 0)
+	if stored := f.list(store.Listing{All: true}); len(stored) != 2 || stored[0].Attempt != 1 || stored[0].Run.Date.Year() != 2026 {
+		t.Errorf("%d results are stored, and the first is attempt %d of %+v", len(stored), stored[0].Attempt, stored[0].Run)
+	}
+	f.wantChart("vllm 4:100")
+}
+
+func TestWarnings(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), measured(4, 100), measured(64, 900)), "new_name")
+	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), measured(8, 200)))
+	wantWarnings(t, f.upload(model.Run{ID: "1"}, measured(16, 300)))
+	wantWarnings(t, f.upload(model.Run{ID: "2"}, measured(4, 100)), "no_date", "narrowed")
+	_, err := f.Deprecate(t.Context(), storetest.Admin, model.Deprecation{Model: "DeepSeek-R1", Date: "2026-01-01"})
+	f.must(err)
+	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), measured(4, 100)), "deprecated")
+}
+
+func TestWithdrawingTakesBackResultsAndADate(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	f.upload(runOn("1", "2026-01-01"), measured(4, 100))
+	f.upload(runOn("2", "2026-02-01"), measured(4, 110))
+	typo := f.upload(runOn("2", "2025-02-01"), measured(4, 110), measured(8, 200))
+	f.wantChart("vllm 4:100")
+
+	if first, second := f.withdraw(typo), f.withdraw(typo); first != 1 || second != 0 {
+		t.Errorf("withdrew %d results and then %d, want 1 and 0", first, second)
+	}
+	f.wantChart("vllm 4:110")
+	if stored := f.list(store.Listing{Run: "2"}); len(stored) != 2 || !stored[1].Withdrawn {
+		t.Errorf("the withdrawn result is not on record: %v", stored)
+	}
+
+	again := f.upload(runOn("2", "2026-02-01"), measured(8, 200))
+	wantCounts(t, again, 1, 0, 0)
+	f.wantChart("vllm 4:110 8:200")
+	f.withdraw(typo)
+	f.wantChart("vllm 4:110 8:200")
+	f.withdraw(again)
+	f.wantChart("vllm 4:110")
+
+	_, err := f.Withdraw(t.Context(), model.Token{Scope: model.ScopeCandidate}, 1)
+	wantKind(t, err, model.Forbidden, "scope publish")
+	_, err = f.Withdraw(t.Context(), storetest.Admin, 99)
+	wantKind(t, err, model.NotFound, "no upload 99")
+}
