@@ -57,8 +57,10 @@ func TestSignInCookie(t *testing.T) {
 func TestSignInEnds(t *testing.T) {
 	t.Parallel()
 	for name, end := range map[string]func(admin, browser *servertest.Server, advance func(time.Duration)){
-		"on signing out":  func(_, browser *servertest.Server, _ func(time.Duration)) { browser.Submit("/signout", nil) },
-		"with its token":  func(admin, _ *servertest.Server, _ func(time.Duration)) { admin.Do(http.MethodDelete, "/api/v1/tokens/1", nil) },
+		"on signing out": func(_, browser *servertest.Server, _ func(time.Duration)) { browser.Submit("/signout", nil) },
+		"with its token": func(admin, _ *servertest.Server, _ func(time.Duration)) {
+			admin.Do(http.MethodDelete, "/api/v1/tokens/1", nil)
+		},
 		"when it expires": func(_, _ *servertest.Server, advance func(time.Duration)) { advance(store.SignInLifetime) },
 	} {
 		t.Run(name, func(t *testing.T) {

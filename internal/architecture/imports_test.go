@@ -39,7 +39,7 @@ var leaves = []string{
 // none are for tests.
 var importers = map[string][]string{
 	"github.com/labstack/echo":                {"server"},
-	"github.com/jackc/pgx":                    {"store", "migrations", "internal/postgres"},
+	"github.com/jackc/pgx":                    {"store", "migrations", "internal/postgres", "cmd/benchmark"},
 	"github.com/pressly/goose":                {"store", "migrations", "internal/postgres"},
 	module + "store":                          {"cmd", "server", "store"},
 	module + "web":                            {"cmd", "server", "web"},
