@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/curve"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
@@ -19,7 +18,8 @@ const (
 	// crowded is the most series that a chart opens on.
 	crowded = 12
 	// muchOlder is how far a curve must lag the newest for the chart to show its age.
-	muchOlder = 60 * 24 * time.Hour
+	muchOlder = 2 * month
+	month     = 730 * time.Hour
 )
 
 // ChartData is what a chart is made from.
@@ -245,61 +245,6 @@ func (c *Chart) lag(s *chartSeries) time.Duration {
 		return lag
 	}
 	return 0
-}
-
-// figure draws the chart. Marks refer to the rows of the page's table where there is one.
-func (c *Chart) figure(withTable bool) plot.Figure {
-	figure := plot.Figure{
-		Title: c.Heading() + ": " + c.subject(), Zoomable: true,
-		X: plot.AxisOf(c.Axes.X, scaleOf(c.Axes.X, c.Options.XScale)), Y: plot.AxisOf(c.Axes.Y, scaleOf(c.Axes.Y, c.Options.YScale)),
-	}
-	figure.ZoomTo(c.Options.Zoom)
-	for _, s := range c.drawn {
-		line := plot.Line{ID: s.id, Style: s.style, Path: frontierPath(s.Plot), Label: s.label, Ghost: s.ghost}
-		switch {
-		case s.ghost:
-			line.Label = Date(s.Run.Date)
-		case s.best:
-			line.Short = c.Catalog.Name(catalog.Hardware, s.Series.Hardware)
-		}
-		if !s.ghost && c.lag(s) > 0 {
-			line.Note = s.Run.Date.Format("Jan 2006")
-		}
-		for _, point := range c.points(s) {
-			mark := c.mark(s, point)
-			if withTable {
-				mark.Row = s.rowID(point)
-			}
-			line.Marks = append(line.Marks, mark)
-		}
-		figure.Lines = append(figure.Lines, line)
-	}
-	return figure
-}
-
-func frontierPath(p curve.Plot) []plot.Point {
-	path := make([]plot.Point, len(p.Frontier))
-	for n, i := range p.Frontier {
-		path[n] = plot.Point{X: p.Placed[i].X, Y: p.Placed[i].Y}
-	}
-	return path
-}
-
-func (c *Chart) mark(s *chartSeries, point curve.Placed) plot.Mark {
-	mark := plot.Mark{Point: plot.Point{X: point.X, Y: point.Y}, Faint: !point.OnFrontier}
-	if c.Options.Labels && point.OnFrontier && !s.ghost {
-		mark.Label = point.Layout.String() + " @" + Load(point.Point)
-	}
-	if c.Options.Spread {
-		for _, repeat := range point.Repeats {
-			x, hasX := c.Axes.X.Of(&repeat.Metrics, s.Costs)
-			y, hasY := c.Axes.Y.Of(&repeat.Metrics, s.Costs)
-			if hasX && hasY {
-				mark.Spread = append(mark.Spread, plot.Point{X: x, Y: y})
-			}
-		}
-	}
-	return mark
 }
 
 // subject says what is on the axes, such as "Total throughput per GPU against median interactivity".

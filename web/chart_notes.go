@@ -69,6 +69,16 @@ func (c *Chart) selected() []model.Series {
 	return series
 }
 
+func (c *Chart) unplacedPoints() (n int) {
+	for _, p := range c.undrawn {
+		n += p.Unplaced()
+	}
+	for _, s := range c.series {
+		n += s.Unplaced()
+	}
+	return n
+}
+
 // unplaced counts the points that can't be drawn, by the metric that they lack.
 func (c *Chart) unplaced() []string {
 	plots := slices.Clone(c.undrawn)

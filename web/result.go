@@ -184,11 +184,22 @@ func (v ResultView) metricFacts() []fact {
 	var facts []fact
 	for _, metric := range model.Registry {
 		distributed := slices.ContainsFunc(distributions, func(family map[model.Stat]*model.Metric) bool { return family[model.Mean].Group == metric.Group })
-		if value := number.Metric(metric, v.Result, v.costs()); !distributed && value != number.Missing {
-			facts = append(facts, fact{name: metric.Label, value: value, note: metric.Unit})
+		if !distributed && v.has(metric) {
+			facts = append(facts, v.metricFact(metric))
 		}
 	}
 	return facts
+}
+
+func (v ResultView) metricFact(metric *model.Metric) fact {
+	switch value := number.Metric(metric, v.Result, v.costs()); {
+	case value == number.Missing:
+		return fact{name: metric.Label, value: value}
+	case metric.Unit == "$":
+		return fact{name: metric.Label, value: "$" + value}
+	default:
+		return fact{name: metric.Label, value: value, note: metric.Unit}
+	}
 }
 
 func (v ResultView) extraFacts() []fact {

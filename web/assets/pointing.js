@@ -71,14 +71,14 @@ function describeRow(row) {
   const facts = new Map();
   for (const cell of row.cells) {
     const header = headers?.[cell.cellIndex];
-    if (!header || "notes" in header.dataset || cell.textContent === "–") continue;
+    if (!header || "notes" in header.dataset) continue;
     const unit = header.querySelector("small")?.textContent ?? "";
-    facts.set(header.firstChild?.textContent ?? "", unit === "$" ? `$${cell.textContent}` : `${cell.textContent} ${unit}`);
+    facts.set(header.firstChild?.textContent ?? "", unit === "$" && cell.textContent !== "–" ? `$${cell.textContent}` : `${cell.textContent} ${unit}`);
   }
   for (const labelled of [groupHead, row].flatMap((part) => [...(part?.querySelectorAll("[data-label]") ?? [])])) {
     facts.set(labelled.getAttribute("data-label") ?? "", labelled.textContent);
   }
-  const list = [...facts].flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value)]);
+  const list = [...facts].filter(([, value]) => !value.startsWith("–")).flatMap(([name, value]) => [make("dt", "", name), make("dd", "", value)]);
   return [make("b", "", groupHead?.querySelector("b")?.textContent ?? ""), make("dl", "facts", ...list)];
 }
 

@@ -3,9 +3,9 @@ package plot
 import "math"
 
 // cell is the side of a square of the ink grid, in pixels.
-const cell = 4
+const cell = 5
 
-// ink records which parts of a plot area are drawn on, so that labels can keep off lines and marks.
+// ink records how much is drawn on each part of a plot area, so that labels can keep off it.
 type ink struct {
 	columns, rows int
 	// sums has a border of zeros above and to the left. After total, each entry counts the ink above and left of it.
@@ -19,7 +19,7 @@ func newInk(width, height float64) *ink {
 
 func (k *ink) dot(x, y float64, weight int32) {
 	if column, row := int(x/cell)+1, int(y/cell)+1; x >= 0 && y >= 0 && column < k.columns && row < k.rows {
-		k.sums[row*k.columns+column] = max(k.sums[row*k.columns+column], weight)
+		k.sums[row*k.columns+column] += weight
 	}
 }
 
@@ -34,9 +34,9 @@ func (k *ink) total() {
 	}
 }
 
-// under measures the ink beneath a box that is within the plot area.
+// under measures the ink beneath a box that touches the plot area.
 func (k *ink) under(b box) float64 {
-	left, right := int(b.left/cell), min(int(math.Ceil(b.right/cell)), k.columns-1)
-	top, bottom := int(b.top/cell)*k.columns, min(int(math.Ceil(b.bottom/cell)), k.rows-1)*k.columns
+	left, right := max(int(b.left/cell), 0), min(int(math.Ceil(b.right/cell)), k.columns-1)
+	top, bottom := max(int(b.top/cell), 0)*k.columns, min(int(math.Ceil(b.bottom/cell)), k.rows-1)*k.columns
 	return float64(k.sums[bottom+right] - k.sums[bottom+left] - k.sums[top+right] + k.sums[top+left])
 }

@@ -3,49 +3,14 @@ package plot
 import (
 	"math"
 	"slices"
-	"strings"
-	"unicode"
 )
 
 // The sizes of labels in pixels, as in the stylesheet.
 const (
 	lineLabelSize = 12
+	noteSize      = 11
 	markLabelSize = 10.5
 )
-
-// TextWidth estimates the width of a text in pixels. It errs on the wide side for the fonts of the stylesheet.
-func TextWidth(text string, size float64) float64 {
-	var ems float64
-	for _, r := range text {
-		switch {
-		case strings.ContainsRune(" .,:;'|!Iijl", r):
-			ems += 0.3
-		case strings.ContainsRune("frt-()/", r):
-			ems += 0.43
-		case r >= 0x2000 || strings.ContainsRune("MWmw@%", r):
-			ems += 1
-		case unicode.IsUpper(r):
-			ems += 0.72
-		default:
-			ems += 0.65
-		}
-	}
-	return ems * size
-}
-
-// Shorten cuts a text to a width in pixels, ending it with an ellipsis if it had to.
-func Shorten(text string, size, width float64) string {
-	if TextWidth(text, size) <= width {
-		return text
-	}
-	width -= TextWidth("…", size)
-	for i, r := range text {
-		if width -= TextWidth(string(r), size); width < 0 {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}
 
 // box is a rectangle in pixels.
 type box struct{ left, top, right, bottom float64 }
@@ -53,6 +18,8 @@ type box struct{ left, top, right, bottom float64 }
 func (b box) overlaps(other box) bool {
 	return b.left < other.right && other.left < b.right && b.top < other.bottom && other.top < b.bottom
 }
+
+func (b box) grown(by float64) box { return box{b.left - by, b.top - by, b.right + by, b.bottom + by} }
 
 // label is a text with a place.
 type label struct {
@@ -65,6 +32,7 @@ type label struct {
 	// anchor is what the label names. A label that is far from it has a leader.
 	anchor spot
 	leader bool
+	cost   float64
 }
 
 // anchor is a spot that a label could point to, at a cost.
@@ -81,49 +49,100 @@ var sides = []side{{1, 0, 0}, {1, -1, 1}, {0, -1, 3}, {-1, -1, 4}, {1, 1, 4}, {-
 // placer puts labels in a plot area, one at a time, each where it covers least and overlaps no other.
 type placer struct {
 	width, height float64
-	ink           *ink
-	taken         []box
+	// lines has a unit of ink for each cell's length of line.
+	lines, marks *ink
+	taken        []box
 }
 
-// request asks for a label of a size near one of some anchors.
-type request struct {
+// wording is one way to write a label, and how much worse it is than the fullest.
+type wording struct {
 	text, note string
-	size       float64
-	anchors    []anchor
+	cost       float64
+}
+
+// request asks for one of some wordings near one of some anchors.
+type request struct {
+	wordings []wording
+	size     float64
+	anchors  []anchor
 	// gaps are the distances to try between anchor and label. All but the first need a leader.
 	gaps []float64
 	// worst is the cost above which the label is better left out.
 	worst float64
 }
 
+// place finds the cheapest place for a label, and keeps later ones off it.
 func (p *placer) place(r request) (label, bool) {
-	const inkCost, gapCost = 3, 0.8
-	width, height := TextWidth(r.text, r.size)+TextWidth(r.note, r.size)+2, r.size+3
-	best, least := label{}, r.worst
-	for _, a := range r.anchors {
-		for i, gap := range r.gaps {
-			for _, s := range sides {
-				cost := a.cost + s.cost + gapCost*(gap-r.gaps[0])
-				if cost >= least {
-					continue
-				}
-				candidate := p.beside(a.spot, s, gap, width, height)
-				if !p.holds(candidate.box) {
-					continue
-				}
-				if cost += inkCost * p.ink.under(candidate.box); cost < least && !slices.ContainsFunc(p.taken, candidate.box.overlaps) {
-					candidate.leader = i > 0
-					best, least = candidate, cost
-				}
+	best := label{cost: r.worst}
+	for _, w := range r.wordings {
+		width := TextWidth(w.text, r.size) + 2
+		if w.note != "" {
+			width += TextWidth(" "+w.note, noteSize)
+		}
+		for _, a := range r.anchors {
+			if a.cost += w.cost; p.improve(&best, a, r.gaps, width, r.size+3) {
+				best.text, best.note = w.text, w.note
 			}
 		}
 	}
-	if least == r.worst {
+	if best.text == "" {
 		return label{}, false
 	}
-	best.text, best.note = r.text, r.note
-	p.taken = append(p.taken, best.box)
+	p.taken = append(append(p.taken, best.box), p.leaderBoxes(best)...)
 	return best, true
+}
+
+// improve tries the places around one anchor, and reports whether it found a better one than best.
+func (p *placer) improve(best *label, a anchor, gaps []float64, width, height float64) (improved bool) {
+	const gapCost = 0.7
+	for i, gap := range gaps {
+		for _, s := range sides {
+			cost := a.cost + s.cost + gapCost*(gap-gaps[0])
+			if cost >= best.cost {
+				continue
+			}
+			candidate := p.beside(a.spot, s, gap, width, height)
+			if !p.holds(candidate.box) {
+				continue
+			}
+			candidate.cost, candidate.leader = cost+p.clutter(candidate.box), i > 0
+			if candidate.cost < best.cost && p.free(candidate.box) && p.free(p.leaderBoxes(candidate)...) {
+				*best, improved = candidate, true
+			}
+		}
+	}
+	return improved
+}
+
+// clutter is the cost of what a label would hide, and of the lines that come so near that it could pass for theirs.
+func (p *placer) clutter(b box) float64 {
+	const hiddenCost, nearCost, near, markRadius = 5, 1.2, 10, 2
+	return hiddenCost*(p.lines.under(b)+p.marks.under(b.grown(markRadius))) + nearCost*p.lines.under(b.grown(near))
+}
+
+func (p *placer) free(boxes ...box) bool {
+	for _, b := range boxes {
+		if slices.ContainsFunc(p.taken, b.overlaps) {
+			return false
+		}
+	}
+	return true
+}
+
+// leaderBoxes covers a label's leader, so that it runs through no text.
+func (p *placer) leaderBoxes(l label) []box {
+	if !l.leader {
+		return nil
+	}
+	const pieces = 3
+	boxes := make([]box, pieces)
+	x, y := l.anchor.x*p.width, l.anchor.y*p.height
+	dx, dy := (l.at.x*p.width-x)/pieces, (l.at.y*p.height-y)/pieces
+	for i := range boxes {
+		boxes[i] = box{left: min(x, x+dx), top: min(y, y+dy), right: max(x, x+dx), bottom: max(y, y+dy)}
+		x, y = x+dx, y+dy
+	}
+	return boxes
 }
 
 func (p *placer) beside(a spot, s side, gap, width, height float64) label {
@@ -142,38 +161,38 @@ func (p *placer) holds(b box) bool {
 	return b.left >= 0 && b.top >= 0 && b.right <= p.width && b.bottom <= p.height
 }
 
-// walk visits the visible part of a stroke in steps of about a cell.
-func (p *placer) walk(stroke []spot, visit func(spot)) {
-	const mostSteps = 2000 // a zoomed line can be any length
-	for i, to := range stroke {
-		from := stroke[max(i-1, 0)]
-		steps := max(1, min(math.Ceil(math.Hypot((to.x-from.x)*p.width, (to.y-from.y)*p.height)/cell), mostSteps))
-		for step := 1.0; step <= steps; step++ {
-			if s := (spot{from.x + (to.x-from.x)*step/steps, from.y + (to.y-from.y)*step/steps}); s.inside() {
-				visit(s)
+// walk lists the visible spots of a line, a cell's length apart, with the ends of its strokes.
+func (p *placer) walk(strokes [][]spot) []spot {
+	const mostSteps = 2000 // in one piece, which zooming can make any length
+	spots := make([]spot, 0, int(p.width/cell))
+	for _, stroke := range strokes {
+		ahead := 0.0 // the pixels to the next spot
+		for i := 1; i < len(stroke); i++ {
+			from, to := stroke[i-1], stroke[i]
+			length := math.Hypot((to.x-from.x)*p.width, (to.y-from.y)*p.height)
+			for ; ahead < length; ahead += max(cell, length/mostSteps) {
+				spots = append(spots, spot{from.x + (to.x-from.x)*ahead/length, from.y + (to.y-from.y)*ahead/length})
 			}
+			ahead = min(ahead-length, cell)
 		}
+		spots = append(spots, stroke[len(stroke)-1])
 	}
+	return slices.DeleteFunc(spots, func(s spot) bool { return !s.inside() })
 }
 
-// anchorsAlong offers spots on a line. Its ends are best, and so is anywhere that no other line comes near.
-func (p *placer) anchorsAlong(strokes [][]spot) []anchor {
-	const most, innerCost, crowdCost, reach = 24, 10, 2.5, 10
-	var spots []spot
-	for _, stroke := range strokes {
-		p.walk(stroke, func(s spot) { spots = append(spots, s) })
-	}
+// anchorsAmong offers some of a line's spots. Its ends are best, and so is anywhere that no other line comes near.
+func (p *placer) anchorsAmong(spots []spot) []anchor {
+	const most, innerCost, crowdCost, reach = 20, 10, 8, 8
 	count := min(len(spots), most)
 	anchors := make([]anchor, count)
 	for i := range anchors {
-		s := spots[i*(len(spots)-1)/max(count-1, 1)]
-		x, y := s.x*p.width, s.y*p.height
-		near := box{left: max(x-reach, 0), top: max(y-reach, 0), right: x + reach, bottom: y + reach}
-		anchors[i] = anchor{spot: s, cost: crowdCost * p.ink.under(near)}
+		s := spots[(count-1-i)*(len(spots)-1)/max(count-1, 1)] // from the last, which so wins a tie
+		own, cost := 3.0, 0.0                                  // own is about the ink of this line within reach
 		if i > 0 && i < count-1 {
-			anchors[i].cost += innerCost
+			own, cost = 5, innerCost
 		}
+		x, y := s.x*p.width, s.y*p.height
+		anchors[i] = anchor{spot: s, cost: cost + crowdCost*max(0, p.lines.under(box{x, y, x, y}.grown(reach))-own)}
 	}
-	slices.Reverse(anchors) // of equal places, the line's end wins
 	return anchors
 }

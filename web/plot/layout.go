@@ -1,7 +1,6 @@
 package plot
 
 import (
-	"cmp"
 	"math"
 	"slices"
 )
@@ -75,7 +74,7 @@ func (d *drawing) letter(r room) lettering {
 		xSpacing = 76
 	}
 	text := lettering{room: r, xTicks: d.x.ticks(min(int(r.width/xSpacing), 12)), yTicks: d.y.ticks(int(r.height / ySpacing))}
-	p := d.placer(r)
+	p, spots := d.placer(r)
 	for _, rule := range d.Rules {
 		if placed, ok := d.labelRule(p, rule); ok {
 			text.rules = append(text.rules, placed)
@@ -83,7 +82,7 @@ func (d *drawing) letter(r room) lettering {
 	}
 	text.lines = make([]lineLabels, len(d.Lines))
 	for i := range d.Lines {
-		text.lines[i] = lineLabels{line: &d.Lines[i], name: d.labelLine(p, i)}
+		text.lines[i] = lineLabels{line: &d.Lines[i], name: d.labelLine(p, i, spots[i])}
 	}
 	for i := range d.Lines {
 		text.lines[i].marks = d.labelMarks(p, d.Lines[i].Marks)
@@ -92,27 +91,30 @@ func (d *drawing) letter(r room) lettering {
 	return text
 }
 
-// placer returns a placer that knows where the lines and marks are.
-func (d *drawing) placer(r room) *placer {
-	const lineInk, markInk = 1, 4
-	p := &placer{width: r.width, height: r.height, ink: newInk(r.width, r.height)}
+// placer returns a placer that knows where the lines and marks are, and the spots along each line.
+func (d *drawing) placer(r room) (*placer, [][]spot) {
+	const faintInk, markInk = 1, 10
+	p := &placer{width: r.width, height: r.height, lines: newInk(r.width, r.height), marks: newInk(r.width, r.height)}
+	spots := make([][]spot, len(d.Lines))
 	for i, line := range d.Lines {
-		for _, stroke := range d.strokes[i] {
-			p.walk(stroke, func(s spot) { p.ink.dot(s.x*r.width, s.y*r.height, lineInk) })
+		spots[i] = p.walk(d.strokes[i])
+		for _, s := range spots[i] {
+			p.lines.dot(s.x*r.width, s.y*r.height, 1)
 		}
 		for _, mark := range line.Marks {
 			weight := int32(markInk)
 			if mark.Faint {
-				weight = lineInk
+				weight = faintInk
 			}
 			if d.shows(mark.Point) {
 				s := d.spot(mark.Point)
-				p.ink.dot(s.x*r.width, s.y*r.height, weight)
+				p.marks.dot(s.x*r.width, s.y*r.height, weight)
 			}
 		}
 	}
-	p.ink.total()
-	return p
+	p.lines.total()
+	p.marks.total()
+	return p, spots
 }
 
 func (d *drawing) labelRule(p *placer, rule Rule) (label, bool) {
@@ -125,24 +127,27 @@ func (d *drawing) labelRule(p *placer, rule Rule) (label, bool) {
 		anchors = append(anchors, anchor{spot: spot{x, float64(8+16*row) / p.height}, cost: float64(6 * row)})
 	}
 	text := Shorten(rule.Label, markLabelSize, p.width/2)
-	return p.place(request{text: text, size: markLabelSize, anchors: anchors, gaps: []float64{5}, worst: math.MaxFloat64})
+	return p.place(request{wordings: []wording{{text: text}}, size: markLabelSize, anchors: anchors, gaps: []float64{5}, worst: math.MaxFloat64})
 }
 
-// labelLine tries the whole label, then the short one. It gives nil where either would hide too much of other lines.
-func (d *drawing) labelLine(p *placer, i int) *label {
-	const worst, tightWidth = 130, 400
-	line := &d.Lines[i]
+// labelLine gives nil where the label would hide too much. The first lines may hide more: in a crowd, the others
+// are left to the legend unless they have clear room.
+func (d *drawing) labelLine(p *placer, i int, spots []spot) *label {
+	const first, worstOfFirst, worstOfRest, shortCost, tightWidth = 12, 320, 70, 80, 400
+	line, tight := &d.Lines[i], p.width < tightWidth
 	if line.Label == "" {
 		return nil
 	}
-	r := request{size: lineLabelSize, anchors: p.anchorsAlong(d.strokes[i]), gaps: []float64{8, 22, 38, 56}, worst: worst}
-	if p.width > tightWidth || line.Short == "" {
-		r.text, r.note = Shorten(line.Label, lineLabelSize, 0.6*p.width), line.Note
-		if placed, ok := p.place(r); ok {
-			return &placed
-		}
+	r := request{size: lineLabelSize, anchors: p.anchorsAmong(spots), gaps: []float64{9, 24, 42, 64}, worst: worstOfFirst}
+	if i >= first || tight && line.Short == "" && line.Note != "" {
+		r.worst = worstOfRest
 	}
-	r.text, r.note, r.worst = Shorten(cmp.Or(line.Short, line.Label), lineLabelSize, 0.6*p.width), "", 1.5*worst
+	if !tight || line.Short == "" {
+		r.wordings = []wording{{text: Shorten(line.Label, lineLabelSize, 0.6*p.width), note: Shorten(line.Note, noteSize, 0.6*p.width)}}
+	}
+	if line.Short != "" {
+		r.wordings = append(r.wordings, wording{text: Shorten(line.Short, lineLabelSize, 0.6*p.width), cost: shortCost * float64(len(r.wordings))})
+	}
 	if placed, ok := p.place(r); ok {
 		return &placed
 	}
@@ -150,13 +155,16 @@ func (d *drawing) labelLine(p *placer, i int) *label {
 }
 
 func (d *drawing) labelMarks(p *placer, marks []Mark) []label {
-	const worst = 24
+	const worst = 75
 	var labels []label
 	for _, mark := range marks {
 		if mark.Label == "" || !d.shows(mark.Point) {
 			continue
 		}
-		r := request{text: mark.Label, size: markLabelSize, anchors: []anchor{{spot: d.spot(mark.Point)}}, gaps: []float64{8}, worst: worst}
+		r := request{
+			wordings: []wording{{text: mark.Label}}, size: markLabelSize,
+			anchors: []anchor{{spot: d.spot(mark.Point)}}, gaps: []float64{9}, worst: worst,
+		}
 		if placed, ok := p.place(r); ok {
 			labels = append(labels, placed)
 		}

@@ -122,6 +122,12 @@ func pathData(strokes [][]spot) string {
 	return string(data)
 }
 
+// percent writes a fraction from 0 to 1 to a hundredth of a percent. A page has thousands, and whole numbers are quick.
 func percent(fraction float64) string {
-	return strconv.FormatFloat(math.Round(fraction*pathUnits)/(pathUnits/100)+0, 'f', -1, 64) + "%"
+	hundredths := max(0, int64(math.Round(fraction*10000)))
+	text := strconv.AppendInt(make([]byte, 0, 8), hundredths/100, 10)
+	if rest := byte(hundredths % 100); rest > 0 {
+		text = append(text, '.', '0'+rest/10, '0'+rest%10)
+	}
+	return string(append(text, '%'))
 }

@@ -1,0 +1,74 @@
+package web
+
+import (
+	"strings"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/curve"
+	"paretoboard/web/plot"
+)
+
+// figure draws the chart. Marks refer to the rows of the page's table where there is one.
+func (c *Chart) figure(withTable bool) plot.Figure {
+	figure := plot.Figure{
+		Title: c.Heading() + ": " + c.subject(), Zoomable: true,
+		X: plot.AxisOf(c.Axes.X, scaleOf(c.Axes.X, c.Options.XScale)), Y: plot.AxisOf(c.Axes.Y, scaleOf(c.Axes.Y, c.Options.YScale)),
+	}
+	figure.ZoomTo(c.Options.Zoom)
+	for _, s := range c.drawn {
+		line := c.line(s)
+		line.Marks = make([]plot.Mark, 0, len(s.Placed))
+		for _, point := range c.points(s) {
+			mark := c.mark(s, point)
+			if withTable {
+				mark.Row = s.rowID(point)
+			}
+			line.Marks = append(line.Marks, mark)
+		}
+		figure.Lines = append(figure.Lines, line)
+	}
+	return figure
+}
+
+// line is a series' frontier. Its label leads with the hardware, which is all that it keeps where room is tight.
+func (c *Chart) line(s *chartSeries) plot.Line {
+	line := plot.Line{ID: s.id, Style: s.style, Path: frontierPath(s.Plot), Ghost: s.ghost}
+	if s.ghost {
+		line.Label = Date(s.Run.Date)
+		return line
+	}
+	line.Label = c.Catalog.Name(catalog.Hardware, s.Series.Hardware)
+	line.Note = strings.TrimSpace(strings.TrimPrefix(s.label, line.Label))
+	if c.lag(s) > 0 {
+		line.Note += " · " + s.Run.Date.Format("Jan 2006")
+	}
+	if s.best {
+		line.Short = line.Label
+	}
+	return line
+}
+
+func frontierPath(p curve.Plot) []plot.Point {
+	path := make([]plot.Point, len(p.Frontier))
+	for n, i := range p.Frontier {
+		path[n] = plot.Point{X: p.Placed[i].X, Y: p.Placed[i].Y}
+	}
+	return path
+}
+
+func (c *Chart) mark(s *chartSeries, point curve.Placed) plot.Mark {
+	mark := plot.Mark{Point: plot.Point{X: point.X, Y: point.Y}, Faint: !point.OnFrontier}
+	if c.Options.Labels && point.OnFrontier && !s.ghost {
+		mark.Label = point.Layout.String() + " @" + Load(point.Point)
+	}
+	if c.Options.Spread {
+		for _, repeat := range point.Repeats {
+			x, hasX := c.Axes.X.Of(&repeat.Metrics, s.Costs)
+			y, hasY := c.Axes.Y.Of(&repeat.Metrics, s.Costs)
+			if hasX && hasY {
+				mark.Spread = append(mark.Spread, plot.Point{X: x, Y: y})
+			}
+		}
+	}
+	return mark
+}
