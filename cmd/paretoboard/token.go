@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -40,8 +41,8 @@ func (t *tokenCreateCommand) Run(ctx context.Context, c *console) error {
 	}
 	// The secret is alone on standard output, so that it can be piped to where secrets are kept.
 	c.notef("Created token %s, %q, of scope %s. Its secret is shown only this once.", created.ID, t.Name, t.Scope)
-	c.printf("%s", created.Token)
-	return nil
+	_, err = fmt.Fprintln(c.out, created.Token)
+	return err
 }
 
 type tokenListCommand struct {

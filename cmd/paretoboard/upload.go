@@ -155,6 +155,9 @@ func (u *uploadCommand) explain(c *console, err error) error {
 		}
 	}
 	for _, problem := range refusal.Problems {
+		if strings.Contains(problem.Field, ", ") {
+			problem.Field = "" // A problem of several fields names them in its message.
+		}
 		c.notef("%s", problem)
 	}
 	// The server's own summary repeats the first problem, but it alone has the count of a list that was cut short.
