@@ -58,18 +58,36 @@ func (c Coverage) groups() []coverageGroup {
 	return groups
 }
 
-// split parts the series that have results from those that are only planned, and names them all.
-func (c Coverage) split() (measured, unmeasured []*coverage.Grid, labels map[model.Series]string) {
-	var series []model.Series
+// advisedGrid is a series as the page shows it.
+type advisedGrid struct {
+	*coverage.Grid
+	label  string
+	advice []coverage.Advice
+}
+
+// split parts the series that have results from those that are only planned.
+func (c Coverage) split() (measured, unmeasured []advisedGrid) {
+	series := make([]model.Series, len(c.Grids))
+	for i, grid := range c.Grids {
+		series[i] = grid.Series
+	}
+	labels := c.Labels(series)
 	for _, grid := range c.Grids {
-		series = append(series, grid.Series)
-		if grid.Empty() {
-			unmeasured = append(unmeasured, grid)
+		if advised := (advisedGrid{grid, labels[grid.Series], grid.Advise()}); grid.Empty() {
+			unmeasured = append(unmeasured, advised)
 		} else {
-			measured = append(measured, grid)
+			measured = append(measured, advised)
 		}
 	}
-	return measured, unmeasured, c.Labels(series)
+	return measured, unmeasured
+}
+
+func countAdvice(grids []advisedGrid) (drops, tries int) {
+	for _, grid := range grids {
+		_, n := dropSummary(grid.advice)
+		drops, tries = drops+n, tries+len(grid.advice)-n
+	}
+	return drops, tries
 }
 
 func plannedSummary(tally coverage.Tally) string {
@@ -115,10 +133,10 @@ type chipRow struct {
 	columns [][]chip
 }
 
-func chipRows(grid *coverage.Grid, advice []coverage.Advice) []chipRow {
+func (grid advisedGrid) chipRows() []chipRow {
 	chips := map[*coverage.Row][]chip{}
 	dropped := map[*coverage.Row][]int{}
-	for _, a := range advice {
+	for _, a := range grid.advice {
 		if a.Kind == coverage.Drop {
 			dropped[a.Row] = append(dropped[a.Row], a.Concurrency)
 		} else {

@@ -88,7 +88,7 @@ func PlansPage(f Frame, versions []plan.Version) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<table class=\"plans\"><thead><tr><th>Plan</th><th>Date<small>UTC</small></th><th>Status</th><th class=\"num\">Recipes</th><th class=\"num\">Jobs</th><th class=\"num\">Points</th><th>File</th></tr></thead> <tbody>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<table class=\"plans\"><thead><tr><th>Plan</th><th>Date, UTC</th><th>Status</th><th class=\"num\">Recipes</th><th class=\"num\">Jobs</th><th class=\"num\">Points</th><th>File</th></tr></thead> <tbody>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -42,7 +42,7 @@ func (e Entry) Line() string {
 	if e.KVOffload != "" {
 		pairs = append(pairs, "offloading: "+scalar(e.KVOffload))
 	}
-	return "- " + flow(slices.Concat(pairs, concurrencyPairs(e.Concurrencies), settingPairs(settings)))
+	return "- " + flow(slices.Concat(pairs, e.concurrencyPairs(), settingPairs(settings)))
 }
 
 // poolPairs leaves out what has its default, except for the keys that InferenceX requires of a prefill or decode block.
@@ -60,8 +60,10 @@ func poolPairs(pool model.Pool, block bool) []string {
 	return pairs
 }
 
-func concurrencyPairs(concurrencies []int) []string {
-	if n := len(concurrencies); n > 2 && slices.Equal(concurrencies, Doublings(concurrencies[0], concurrencies[n-1])) {
+// concurrencyPairs gives a range where one fits, except with pools: InferenceX's multi-node entries have lists.
+func (e Entry) concurrencyPairs() []string {
+	concurrencies := e.Concurrencies
+	if n := len(concurrencies); n > 2 && !e.Layout.HasPools() && slices.Equal(concurrencies, Doublings(concurrencies[0], concurrencies[n-1])) {
 		return []string{"conc-start: " + strconv.Itoa(concurrencies[0]), "conc-end: " + strconv.Itoa(concurrencies[n-1])}
 	}
 	return []string{"conc-list: [" + Join(concurrencies) + "]"}
