@@ -1,11 +1,8 @@
 package server
 
 import (
-	"bytes"
-	"fmt"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/coverage"
@@ -17,14 +14,14 @@ import (
 type coverageSeries struct {
 	model.Series
 	// Run and Date are those of the current curve, and null where there is none.
-	Run     *string          `json:"run"`
-	Date    *time.Time       `json:"date"`
-	Recipes []string         `json:"recipes"`
-	Planned int              `json:"planned"`
-	Lacking int              `json:"lacking"`
-	Points  jsontext.Value   `json:"points"`
-	Advice  []coverageAdvice `json:"advice"`
-	Lines   []string         `json:"lines"`
+	Run     *string                             `json:"run"`
+	Date    *time.Time                          `json:"date"`
+	Recipes []string                            `json:"recipes"`
+	Planned int                                 `json:"planned"`
+	Lacking int                                 `json:"lacking"`
+	Points  []export.Object[export.CoverageRow] `json:"points"`
+	Advice  []coverageAdvice                    `json:"advice"`
+	Lines   []string                            `json:"lines"`
 }
 
 type coverageAdvice struct {
@@ -53,29 +50,26 @@ func (s *Server) getCoverage(c echo.Context, snapshot *store.Snapshot) error {
 	}
 	series := make([]coverageSeries, len(grids))
 	for i, grid := range grids {
-		if series[i], err = describeGrid(grid); err != nil {
-			return err
-		}
+		series[i] = describeGrid(grid)
 	}
 	return sendJSON(c, map[string]any{"series": series, "synthetic": s.config.Synthetic})
 }
 
-func describeGrid(grid *coverage.Grid) (coverageSeries, error) {
-	var points bytes.Buffer
-	if err := export.CoveragePoints.WriteAll(&points, export.JSON, export.CoverageRows(grid)); err != nil {
-		return coverageSeries{}, fmt.Errorf("write the points: %w", err)
-	}
+func describeGrid(grid *coverage.Grid) coverageSeries {
 	tally, advice := coverage.Count(grid), grid.Advise()
 	series := coverageSeries{
-		Series: grid.Series, Recipes: grid.Recipes(), Planned: tally.Planned, Lacking: tally.Lacking, Points: points.Bytes(), Lines: grid.Lines(advice),
+		Series: grid.Series, Recipes: grid.Recipes(), Planned: tally.Planned, Lacking: tally.Lacking, Lines: grid.Lines(advice),
 	}
 	if current := grid.Current(); current != nil {
 		series.Run, series.Date = &current.Run.ID, &current.Run.Date
 	}
+	for _, row := range export.CoverageRows(grid) {
+		series.Points = append(series.Points, export.CoveragePoints.Object(row))
+	}
 	for _, a := range advice {
 		series.Advice = append(series.Advice, coverageAdvice{a.Kind, a.Row.Layout.String(), orNull(a.Row.KVOffload), a.Concurrency, a.Reason})
 	}
-	return series, nil
+	return series
 }
 
 func (s *Server) getCoverageCSV(c echo.Context, snapshot *store.Snapshot) error {

@@ -148,8 +148,9 @@ func (w *writer) resettle(ctx context.Context, run *runRow) (*model.RunChange, e
 	}
 	if run.Status == model.Published {
 		change.Warnings = warnOfUncharted(change, allFailed)
+		err = w.nameLacks(ctx, change)
 	}
-	return change, nil
+	return change, err
 }
 
 // seriesChange sets a run's curve against the current one before and after a change. Either of those may be nil.

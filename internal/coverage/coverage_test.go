@@ -96,7 +96,7 @@ func TestStates(t *testing.T) {
 	}
 	expectRows(t, survey(record, nil), "TP2: 4 frontier 8 frontier 16 failed", "TP4: 4 dominated 8 unplaced", "TP8: 4 frontier")
 
-	want := []Lack{{Series: series, Recipe: "r0", Layout: "TP1", Missing: []int{4}}, {Series: series, Recipe: "r0", Layout: "TP2", Missing: []int{32}, Failed: []int{16}}}
+	want := []model.Lack{{Series: series, Recipe: "r0", Layout: "TP1", Missing: []int{4}}, {Series: series, Recipe: "r0", Layout: "TP2", Missing: []int{32}, Failed: []int{16}}}
 	if diff := cmp.Diff(want, Lacks([]Record{record}, planned)); diff != "" {
 		t.Error(diff)
 	}

@@ -6,8 +6,10 @@ type RunChange struct {
 	// Changed is false where the run was that way already.
 	Changed bool `json:"changed"`
 	// Series has an entry for each series in which the run has a successful result.
-	Series   []SeriesChange `json:"series"`
-	Warnings []Warning      `json:"warnings"`
+	Series []SeriesChange `json:"series"`
+	// Lacks lists the planned points that a published run has no result for.
+	Lacks    []Lack    `json:"lacks"`
+	Warnings []Warning `json:"warnings"`
 }
 
 // SeriesChange says what the chart shows of a series after a change to a run.

@@ -166,7 +166,7 @@ components:
         narrowed: {type: integer, description: These have their verdicts too.}
     RunChange:
       type: object
-      required: [run, changed, series, warnings]
+      required: [run, changed, series, lacks, warnings]
       properties:
         run: {$ref: "#/components/schemas/Run"}
         changed: {type: boolean, description: False where the run was that way already.}
@@ -182,6 +182,7 @@ components:
                   points: {type: integer, description: The run's own points.}
                   charted: {type: integer, description: Those of them that are on the chart now.}
                   narrowed: {type: boolean}
+        lacks: {type: array, items: {$ref: "#/components/schemas/Lack"}, description: The planned points that a published run lacks.}
         warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
     Event:
       type: object

@@ -1,0 +1,104 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"paretoboard/internal/coverage"
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+)
+
+// Lacks lists the planned points that a run's curves lack, in the series that it has results in.
+//
+// A curve that stands, or may come to stand, is held against today's plans: a pull request's run is older than the plan
+// that is merged with it. One that has been replaced is held against the plans of its day.
+func (s *Snapshot) Lacks(ctx context.Context, runID string) ([]model.Lack, error) {
+	run, err := s.runNamed(ctx, runID)
+	if err != nil {
+		return nil, err
+	}
+	if planned, err := collect(ctx, s.tx, "plans", pgx.RowTo[bool], `SELECT true FROM plan_versions LIMIT 1`); err != nil || len(planned) == 0 {
+		return nil, err
+	}
+	standing, replaced, err := s.recordsOfRun(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	var lacks []model.Lack
+	endOfDay := model.DayOf(run.Date).Start().AddDate(0, 0, 1).Add(-time.Microsecond)
+	for asOf, records := range map[time.Time][]coverage.Record{{}: standing, endOfDay: replaced} {
+		if len(records) == 0 {
+			continue
+		}
+		sweeps, _, err := s.Sweeps(ctx, column(records, func(r coverage.Record) string { return r.Series.Model }), asOf)
+		if err != nil {
+			return nil, err
+		}
+		lacks = append(lacks, coverage.Lacks(records, sweeps)...)
+	}
+	slices.SortStableFunc(lacks, func(a, b model.Lack) int { return a.Compare(b.Series) })
+	return lacks, nil
+}
+
+// recordsOfRun gathers the curve that a run makes of each of its series, or would make once published, with its failures.
+func (s *Snapshot) recordsOfRun(ctx context.Context, run *runRow) (standing, replaced []coverage.Record, err error) {
+	rows, err := s.curvesOfRuns(ctx, run.id)
+	if err != nil {
+		return nil, nil, err
+	}
+	// A series whose results were all withdrawn is no longer one of the run's.
+	rows = slices.DeleteFunc(rows, func(c *curveRow) bool { return c.own == 0 && c.failed == 0 })
+	latest, err := s.curvesBySeries(ctx, column(rows, func(c *curveRow) int32 { return c.series }), positionAfter(time.Time{}))
+	if err != nil {
+		return nil, nil, err
+	}
+	var withFailures []curveKey
+	for _, row := range rows {
+		if base := latest[row.series]; base != nil && !row.charted {
+			row.summary = base.summary.Then(row.ownMarks(), run.Mode)
+		}
+		if row.failed > 0 {
+			withFailures = append(withFailures, row.curveKey)
+		}
+	}
+	curves, err := s.inflate(ctx, rows)
+	if err != nil {
+		return nil, nil, err
+	}
+	records := map[int32]*coverage.Record{}
+	for i, row := range rows {
+		records[row.series] = &coverage.Record{Series: curves[i].Series, Curves: curves[i : i+1]}
+	}
+	if err := s.addFailures(ctx, records, withFailures); err != nil {
+		return nil, nil, err
+	}
+	for _, row := range rows {
+		if last := latest[row.series]; run.Status == model.Candidate || last == nil || compareCurveRows(last, row) <= 0 {
+			standing = append(standing, *records[row.series])
+		} else {
+			replaced = append(replaced, *records[row.series])
+		}
+	}
+	return standing, replaced, nil
+}
+
+// nameLacks adds to the report of a change the planned points that its run lacks, with a warning that names the first.
+func (s *Snapshot) nameLacks(ctx context.Context, change *model.RunChange) (err error) {
+	const named = 10
+	if change.Lacks, err = s.Lacks(ctx, change.Run.ID); err != nil || len(change.Lacks) == 0 {
+		return err
+	}
+	list := strings.Join(column(change.Lacks[:min(len(change.Lacks), named)], model.Lack.String), "; ")
+	if len(change.Lacks) > named {
+		list += "; the run's page lists the rest"
+	}
+	message := fmt.Sprintf("the run lacks %s (%s)", number.Count(model.CountLacking(change.Lacks), "planned point"), list)
+	change.Warnings = append(change.Warnings, model.Warning{Code: "lacks_planned_points", Message: message})
+	return nil
+}
