@@ -98,6 +98,8 @@ func (r *row) apply(c *column, f record.Field) bool {
 func (r *row) readAdded(f record.Field) {
 	c := r.intake.column(f.Key)
 	switch {
+	case c.role == holdsMetric:
+		r.measure(c.metric, f, c.divisor)
 	case c.role != statesField || c.field.String() != strings.ReplaceAll(f.Key, "-", "_"):
 		r.extra(f)
 	case meansSomethingElse(c.field, f):
@@ -120,9 +122,6 @@ func meansSomethingElse(ours field, f record.Field) bool {
 func (in *intake) column(key string) *column {
 	if c, ok := in.columns[key]; ok {
 		return c
-	}
-	if len(in.columns) > 2*record.MaxFields {
-		clear(in.columns)
 	}
 	c := &column{}
 	if known := flatColumns[squash(key)]; known != nil {

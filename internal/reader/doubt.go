@@ -111,7 +111,7 @@ func (r *row) doubtUnits(result *model.Result) bool {
 		name, seconds = "ITL", itl
 	case e2e > longestE2E, tpot > 0 && ttft > 0 && tokens > 0 && e2e > 100*(ttft+tpot*tokens):
 		name, seconds = "end-to-end latency", e2e
-	case ttft > longestE2E, e2e > 0 && ttft > 2*e2e, e2e == 0 && ttft > 0 && r.expectedRatio(result, ttft, tpot) > 10:
+	case ttft > longestE2E, e2e > 0 && ttft > 2*e2e, e2e == 0 && ttft > 0 && expectedRatio(result) > 10:
 		name, seconds = "TTFT", ttft
 	default:
 		return false
@@ -120,13 +120,15 @@ func (r *row) doubtUnits(result *model.Result) bool {
 	return true
 }
 
-// expectedRatio is a result's throughput over what its concurrency, lengths and latency give, or 0 where that is unknown.
-func (r *row) expectedRatio(result *model.Result, ttft, tpot float64) float64 {
+// expectedRatio is a result's throughput over what Little's law gives: each user gets a request's tokens in its
+// latency. It is 0 where that is unknown, or where a rate keeps the users from being busy.
+func expectedRatio(result *model.Result) float64 {
+	m := &result.Metrics
 	input, output := lengths(result)
-	total, _ := result.Metrics.Get(model.TotalThroughput)
-	latency := typical(&result.Metrics, model.E2E)
-	if latency == 0 && tpot > 0 && ttft > 0 {
-		latency = ttft + tpot*output
+	total, _ := m.Get(model.TotalThroughput)
+	latency := typical(m, model.E2E)
+	if tpot := typical(m, model.TPOT); latency == 0 && tpot > 0 {
+		latency = typical(m, model.TTFT) + tpot*output
 	}
 	if result.Concurrency == 0 || result.RequestRate > 0 || input == 0 {
 		return 0
@@ -134,15 +136,17 @@ func (r *row) expectedRatio(result *model.Result, ttft, tpot float64) float64 {
 	return total * float64(result.Layout.GPUs) * latency / (float64(result.Concurrency) * (input + output))
 }
 
+// The range of [expectedRatio] that passes. It is wider below, as users idle while a benchmark starts and ends.
 const (
 	lowestRatio  = 0.1
 	highestRatio = 3
 )
 
-// doubtThroughput holds the throughput against Little's law: each of so many users gets a request's tokens in its latency.
 func (r *row) doubtThroughput(result *model.Result) {
-	ratio := r.expectedRatio(result, typical(&result.Metrics, model.TTFT), typical(&result.Metrics, model.TPOT))
-	if ratio > 0 && (ratio < lowestRatio || ratio > highestRatio) {
+	ratio := expectedRatio(result)
+	// With only a TPOT the time in the queue is unknown, and it can explain any throughput that is too low.
+	waitKnown := typical(&result.Metrics, model.E2E) > 0 || typical(&result.Metrics, model.TTFT) > 0
+	if ratio > highestRatio || waitKnown && ratio > 0 && ratio < lowestRatio {
 		total, _ := result.Metrics.Get(model.TotalThroughput)
 		r.warn("implausible_throughput", "", "the throughput is %.4g tokens/s per GPU, but concurrency %d, the lengths and the latency give about %.4g "+
 			"on %s: check the GPU count and the units", total, result.Concurrency, total/ratio, result.Layout)

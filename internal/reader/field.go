@@ -171,8 +171,12 @@ func parseLine(limit int) parser {
 
 var parseName = parseLine(model.MaxNameLength)
 
-// roundedID is what a spreadsheet leaves of a long number.
-var roundedID = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
+var (
+	// roundedID is what a spreadsheet leaves of a long number.
+	roundedID = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
+	// formattedID is a whole number as a spreadsheet or a data frame dresses it up. "2.0" is more likely a version.
+	formattedID = regexp.MustCompile(`^(?:[1-9]\d{2,}\.0|[1-9]\d{0,2}(?:,\d{3})+)$`)
+)
 
 func parseRunID(f record.Field) (value, bool, error) {
 	v, ok, err := parseName(f)
@@ -183,6 +187,8 @@ func parseRunID(f record.Field) (value, bool, error) {
 		return value{}, false, fmt.Errorf("%q can't be part of a run's address: choose another id", v.text)
 	case strings.Contains(v.text, "E+") && roundedID.MatchString(v.text):
 		return value{}, false, fmt.Errorf("%q is an id that a spreadsheet has rounded: format the column as text, and fill it in again", v.text)
+	case strings.ContainsAny(v.text, ".,") && formattedID.MatchString(v.text):
+		v.text = strings.ReplaceAll(strings.TrimSuffix(v.text, ".0"), ",", "")
 	}
 	return v, ok, err
 }

@@ -52,19 +52,22 @@ func (in *intake) readFile(source unpack.File) error {
 	return f.finish(f.readText())
 }
 
-// jsonStart matches an object, or an array that isn't the time or the level on a line of a log.
-var jsonStart = regexp.MustCompile(`^(?:\{|\[\s*(?:[\[\]{"]|$|null|-?\d+\s*[,\]]))`)
+var (
+	// jsonStart matches an object, or an array that isn't the time or the level on a line of a log.
+	jsonStart = regexp.MustCompile(`^(?:\{|\[\s*(?:[\[\]{"]|$|null|-?\d+\s*[,\]]))`)
+	laterJSON = regexp.MustCompile(`\n(?:\[\s*)?\{\s*"`)
+)
 
 func (f *file) readText() error {
 	head := f.skipSpace()
 	switch {
 	case len(head) == 0:
-		if !f.packed || f.hasExtension(".json", ".jsonl", ".ndjson") {
+		if !f.packed || f.isNamedJSON() {
 			f.broken(place{file: f.name}, "the file is empty: check that the benchmark wrote its output")
 			return nil
 		}
 		return errNotResults
-	case jsonStart.Match(bytes.TrimLeft(head, " \t")):
+	case jsonStart.Match(head):
 		return record.JSON(f.text, f.readRecord)
 	}
 	if err := record.CSV(f.text, f.isHeader, f.readRecord); !errors.Is(err, record.ErrNoHeader) {
@@ -85,8 +88,8 @@ func (f *file) readText() error {
 			return errNotResults
 		}
 	}
-	if f.hasExtension(".json", ".jsonl", ".ndjson") && !bytes.Contains(head, []byte{0}) {
-		f.broken(place{file: f.name}, "the file doesn't start as JSON does, with { or [: take out whatever was written before the results")
+	if (f.isNamedJSON() || !f.packed && laterJSON.Match(head)) && !bytes.Contains(head, []byte{0}) {
+		f.broken(place{file: f.name}, "the file doesn't start with { or [, as JSON does: take out any comment, log line or code fence around the results")
 		return nil
 	}
 	return errNotResults
@@ -103,8 +106,10 @@ func (f *file) skipSpace() []byte {
 	}
 }
 
-func (f *file) hasExtension(extensions ...string) bool {
-	return slices.Contains(extensions, strings.ToLower(path.Ext(f.name)))
+// isNamedJSON reports whether the file's name says JSON, so that in an archive it is broken rather than foreign.
+// The name has no other part in telling formats.
+func (f *file) isNamedJSON() bool {
+	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(path.Ext(f.name)))
 }
 
 // isHeader tells the header of a table from its title, and notes the format of its rows.
@@ -220,6 +225,8 @@ func (f *file) finish(err error) error {
 	syntax, malformed := errors.AsType[*record.SyntaxError](err)
 	limit, tooLarge := errors.AsType[*record.LimitError](err)
 	switch {
+	case tooLarge && limit.Partial != nil && f.packed && !f.known && f.recognize(limit.Partial) == nil:
+		// A tokenizer or a dump of metrics is as large as it likes.
 	case tooLarge:
 		return &limitError{at.problem("", limit.Message)}
 	case malformed:
@@ -227,7 +234,7 @@ func (f *file) finish(err error) error {
 			at.row = syntax.Partial.Row
 			f.known = f.known || f.recognize(syntax.Partial) != nil
 		}
-		if f.known || !f.packed || f.hasExtension(".json", ".jsonl", ".ndjson", ".xlsx") {
+		if f.known || !f.packed || f.isNamedJSON() {
 			f.broken(at, syntax.Message)
 		}
 	case err == nil && len(f.strange) == 0:

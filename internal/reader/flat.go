@@ -76,11 +76,11 @@ func isFlat(r *record.Record) bool {
 			fields++
 		}
 	}
-	// Only a row that stands alone is taken on so little evidence: see [format.doubtful].
 	return fields >= 3
 }
 
-func hasFlatThroughput(r *record.Record) bool {
+// hasFlatMetric reports whether a row has a metric of an axis under one of our names.
+func hasFlatMetric(r *record.Record) bool {
 	return slices.ContainsFunc(r.Fields, func(f record.Field) bool {
 		c := flatColumns[squash(f.Key)]
 		return c != nil && c.role == holdsMetric && c.metric.Axis != model.NoAxis

@@ -32,7 +32,7 @@ var formats = []*format{
 		spelling: map[field]string{fieldConcurrency: "conc"},
 	},
 	{
-		recognizes: isInferenceXCI, read: readInferenceXCI, throughput: "tput_per_gpu",
+		recognizes: isInferenceXCI, read: readInferenceXCI, doubtful: lacksInferenceXMetrics, throughput: "tput_per_gpu",
 		spelling: map[field]string{fieldHardware: "hw", fieldConcurrency: "conc"},
 	},
 	{recognizes: isAIPerf, read: readAIPerf, throughput: "total_token_throughput"},
@@ -42,7 +42,7 @@ var formats = []*format{
 	{recognizes: hasAll("entries", "head_ref"), refusal: "is a run's changelog, not benchmark results: give what changed as the note parameter"},
 	{recognizes: isAvailability, refusal: "is InferenceX's list of the days that have results, and holds none itself: " + saveBenchmarks},
 	{recognizes: hasAll("runs", "runs.0.github_run_id"), refusal: "is InferenceX's list of CI runs, and holds no results itself: " + saveBenchmarks},
-	{recognizes: isFlat, read: readFlat, doubtful: func(r *record.Record) bool { return !hasFlatThroughput(r) }},
+	{recognizes: isFlat, read: readFlat, doubtful: func(r *record.Record) bool { return !hasFlatMetric(r) }},
 }
 
 // document is a kind of file that is neither JSON nor a table.
@@ -114,5 +114,5 @@ func isEval(r *record.Record) bool {
 }
 
 func isAvailability(r *record.Record) bool {
-	return r.Has("spec_method", "hardware", "date") && !r.Has("conc") && !hasFlatThroughput(r)
+	return r.Has("spec_method", "hardware", "date") && !r.Has("conc") && !hasFlatMetric(r)
 }

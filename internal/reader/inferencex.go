@@ -55,7 +55,15 @@ var inferenceXColumns = func() columns {
 }()
 
 func isInferenceXCI(r *record.Record) bool {
-	return r.Has("hw", "conc") && !hasFlatThroughput(r) || r.Has("tput_per_gpu")
+	return r.Has("tput_per_gpu") || r.Has("hw", "conc") && (r.HasObject("request_metrics") || !hasFlatMetric(r))
+}
+
+// lacksInferenceXMetrics tells the settings of a job, which its artifacts hold under the same names as its result.
+func lacksInferenceXMetrics(r *record.Record) bool {
+	return !slices.ContainsFunc(r.Fields, func(f record.Field) bool {
+		c := inferenceXColumns[f.Key]
+		return c != nil && c.role == holdsMetric
+	})
 }
 
 func isInferenceXAPI(r *record.Record) bool {

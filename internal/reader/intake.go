@@ -16,7 +16,7 @@ const (
 	maxRows          = 200_000
 	maxNumericFields = 1_000
 	maxExtras        = 5_000_000
-	maxExtraNames    = 10_000
+	maxFieldNames    = 10_000
 	maxTextBytes     = 64 << 20
 )
 
@@ -46,19 +46,18 @@ type intake struct {
 	// row is the one being read. It is large, so there is only one.
 	row row
 	// Rows mostly repeat the text of others, which is stored and worked on once.
-	texts      map[string]string
-	textBytes  int
-	columns    map[string]*column
-	recipes    map[model.Recipe]cleanRecipe
-	extras     int
-	extraNames map[string]bool
+	texts     map[string]string
+	textBytes int
+	columns   map[string]*column
+	recipes   map[model.Recipe]cleanRecipe
+	extras    int
 }
 
 func newIntake(ctx context.Context, opts Options) *intake {
 	return &intake{
 		ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{},
 		runs: map[string]*model.Run{}, texts: map[string]string{}, columns: map[string]*column{},
-		recipes: map[model.Recipe]cleanRecipe{}, extraNames: map[string]bool{},
+		recipes: map[model.Recipe]cleanRecipe{},
 	}
 }
 
@@ -82,8 +81,8 @@ func (in *intake) checkLimits(file string) error {
 		limit = "200,000 results"
 	case in.extras > maxExtras:
 		limit = "5,000,000 values of fields that aren't known metrics"
-	case len(in.extraNames) > maxExtraNames:
-		limit = "10,000 names of fields that aren't known metrics"
+	case len(in.columns) > maxFieldNames:
+		limit = "10,000 different names of fields"
 	case in.textBytes > maxTextBytes:
 		limit = fmt.Sprintf("%d MiB of distinct names, notes and recipes", maxTextBytes>>20)
 	default:

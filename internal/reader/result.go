@@ -3,7 +3,6 @@ package reader
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -75,12 +74,11 @@ func (r *row) overruled(f field, own, parameter string) {
 	r.warn("parameter_overruled", f.String(), "the row states its %s, %s, so the parameter's %s was not used", f, own, parameter)
 }
 
-var (
-	catalogKinds = map[field]catalog.Kind{
-		fieldModel: catalog.Model, fieldWorkload: catalog.Workload, fieldHardware: catalog.Hardware,
-		fieldFramework: catalog.Framework, fieldPrecision: catalog.Precision,
-	}
-)
+// catalogKinds gives the fields whose names have aliases.
+var catalogKinds = map[field]catalog.Kind{
+	fieldModel: catalog.Model, fieldWorkload: catalog.Workload, fieldHardware: catalog.Hardware,
+	fieldFramework: catalog.Framework, fieldPrecision: catalog.Precision,
+}
 
 // sameMeaning reports whether a parameter says what a row does, if less exactly or in another spelling.
 func sameMeaning(f field, own, parameter *value) bool {
@@ -237,7 +235,6 @@ func (r *row) sortedExtras() []model.Extra {
 	slices.SortStableFunc(r.extras, func(a, b model.Extra) int { return cmp.Compare(a.Name, b.Name) })
 	extras := slices.Compact(r.extras)
 	for i, extra := range extras {
-		r.intake.extraNames[extra.Name] = true
 		if i > 0 && extra.Name == extras[i-1].Name {
 			r.problem(extra.Name, "is given twice, as %g and %g: keep one of them", extras[i-1].Value, extra.Value)
 		}
@@ -286,6 +283,6 @@ func (r *row) joinRun() (run *model.Run, attempt int) {
 
 func (r *row) agree(f field, own, earlier string, run *model.Run) {
 	if own != "" && earlier != "" && own != earlier {
-		r.problem(r.nameOf(f), "is %s, but an earlier row of run %s says %s: a run has one %s", own, fmt.Sprintf("%q", run.ID), earlier, f)
+		r.problem(r.nameOf(f), "is %s, but an earlier row of run %q says %s: a run has one %s", own, run.ID, earlier, f)
 	}
 }

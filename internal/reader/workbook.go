@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -17,19 +18,25 @@ func (f *file) readWorkbook(source *io.SectionReader) error {
 		return f.finish(err)
 	}
 	if len(workbook.Sheets) == 1 {
-		return f.finish(workbook.Read(workbook.Sheets[0], f.isHeader, f.readRecord))
+		return f.readSheet(workbook, workbook.Sheets[0])
 	}
 	isResults := func(sheet record.Sheet) bool { return strings.EqualFold(sheet.Name, "results") }
 	hasResults := slices.ContainsFunc(workbook.Sheets, isResults)
 	for _, sheet := range workbook.Sheets {
 		tab := &file{intake: f.intake, name: f.name + "[" + sheet.Name + "]", packed: true}
-		err := errNotResults
-		if isResults(sheet) || !hasResults && !sheet.Hidden {
-			err = workbook.Read(sheet, tab.isHeader, tab.readRecord)
-		}
-		if err := tab.finish(err); err != nil {
+		if !isResults(sheet) && (hasResults || sheet.Hidden) {
+			f.intake.ignored = append(f.intake.ignored, tab.name)
+		} else if err := tab.readSheet(workbook, sheet); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (f *file) readSheet(workbook *record.Workbook, sheet record.Sheet) error {
+	err := workbook.Read(sheet, f.isHeader, f.readRecord)
+	if _, damaged := errors.AsType[*record.SyntaxError](err); damaged {
+		f.known = true // there is no telling what it held
+	}
+	return f.finish(err)
 }

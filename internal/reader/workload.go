@@ -15,7 +15,7 @@ func (r *row) workload() {
 	switch lengths := min(isl.origin, osl.origin); {
 	case r.faulty[fieldWorkload] || r.faulty[fieldISL] || r.faulty[fieldOSL]:
 	case lengths > name.origin:
-		if name.origin == given && checkLengths(name, isl, osl) != nil || name.origin == given && !hasLengths(name.text) {
+		if name.origin == given && (checkLengths(name, isl, osl) != nil || !hasLengths(name.text)) {
 			r.overruled(fieldWorkload, model.Workload(isl.count(), osl.count()), name.String())
 		}
 		*name = value{text: model.Workload(isl.count(), osl.count()), origin: lengths}

@@ -11,9 +11,9 @@ const Mask = "REDACTED"
 var (
 	// secretName matches a name in lower case, with underscores between its words.
 	secretName = regexp.MustCompile(`(?:^|_)(?:secrets?|password|passwd|passphrase|credentials?|apikey|authorization|` +
-		`(?:api|access|private|license)_keys?|(?:hf|hub|auth|api|access)_?tokens?)(?:_|$)|(?:password|secret)$|(?:^|_)(?:pass|pwd|pat|auth|cookie|dsn)$`)
+		`(?:api|access|private|license)_keys?|(?:hf|hub|auth|api|access)_?tokens?)(?:_|$)|(?:password|secret)$`)
 	// doubtfulName is a secret's as often as a setting's: GITHUB_TOKEN, but MAX_PREFILL_TOKEN.
-	doubtfulName = regexp.MustCompile(`(?:^|_)(?:token|key)$`)
+	doubtfulName = regexp.MustCompile(`(?:^|_)(?:token|key|pass|pat|auth|cookie|dsn)$|_pwd$`)
 	// modelToken names a token of the model's vocabulary.
 	modelToken = regexp.MustCompile(`(?:^|_)(?:per|eos|bos|pad|unk|mask|stop|start|end|first|image|special)_token$`)
 	// plainValue is a switch or a small number.
@@ -46,6 +46,8 @@ func maskCommand(words []string) []string {
 	for i, word := range words {
 		name, value, joined := strings.Cut(word, "=")
 		switch {
+		case i > 0 && words[i-1] == flag && !strings.HasPrefix(word, "--") && IsSecret(flag, word):
+			masked[i] = Mask // even one that starts with a dash
 		case isFlag(word) && joined:
 			masked[i], flag = maskShapes(name)+"="+maskValue(name, value), ""
 		case isFlag(word):
@@ -83,7 +85,11 @@ func maskInnerNames(text string) string {
 		name := text[max(match[2], match[4]):max(match[3], match[5])]
 		masked.WriteString(text[:match[1]])
 		text = text[match[1]:]
-		if value := innerValue.FindString(text); IsSecret(name, value) {
+		value := innerValue.FindString(text)
+		if opening := masked.String()[masked.Len()-1:]; opening == `"` || opening == "'" {
+			value, _, _ = strings.Cut(text, opening)
+		}
+		if IsSecret(name, value) {
 			masked.WriteString(Mask)
 			text = text[len(value):]
 		}

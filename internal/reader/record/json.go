@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/transform"
@@ -235,9 +236,11 @@ func (s *jsonScanner) add(kind Kind, inList bool) error {
 	n := len(s.record.Fields)
 	switch {
 	case n >= MaxFields:
-		return errTooManyFields
-	case len(s.text) > maxRowBytes || len(s.path) > 4*maxPath:
-		return &LimitError{"a row is over the limit of 16 MiB, or a field's name over that of 200 characters: shorten it"}
+		return s.tooLarge(errTooManyFields.Message)
+	case len(s.text) > maxRowBytes:
+		return s.tooLarge(fmt.Sprintf("a row is over the limit of %d MiB: leave out its prompts and other long texts", maxRowBytes>>20))
+	case len(s.path) > 4*maxPath:
+		return s.tooLarge("the name of a field is over the limit of 200 characters: shorten it")
 	}
 	// Rows mostly repeat the names of the row before, which are still in place.
 	s.record.Fields = slices.Grow(s.record.Fields, 1)[:n+1]
@@ -249,6 +252,11 @@ func (s *jsonScanner) add(kind Kind, inList bool) error {
 	field.Kind, field.InList, field.Items = kind, inList, 0
 	s.ends = append(s.ends, len(s.text))
 	return nil
+}
+
+func (s *jsonScanner) tooLarge(message string) error {
+	s.seal()
+	return &LimitError{Partial: &s.record, Message: message}
 }
 
 func (s *jsonScanner) array(inList bool) error {
@@ -368,6 +376,9 @@ func appendUnquoted(text []byte, quoted jsontext.Value) []byte {
 	if bytes.IndexByte(quoted, '\\') < 0 {
 		return append(text, quoted[1:len(quoted)-1]...)
 	}
-	text, _ = jsontext.AppendUnquote(text, quoted) // the decoder has checked all but its UTF-8, which this replaces
+	if !utf8.Valid(quoted) {
+		quoted = jsontext.Value(CleanText(string(quoted)))
+	}
+	text, _ = jsontext.AppendUnquote(text, quoted) // the decoder has checked all but halves of surrogate pairs, which this replaces
 	return text
 }

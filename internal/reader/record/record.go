@@ -142,7 +142,11 @@ type SyntaxError struct {
 func (e *SyntaxError) Error() string { return e.Message }
 
 // LimitError reports a file past a limit of this package.
-type LimitError struct{ Message string }
+type LimitError struct {
+	// Partial is what was read of a JSON row that is too large.
+	Partial *Record
+	Message string
+}
 
 func (e *LimitError) Error() string { return e.Message }
 
@@ -159,6 +163,6 @@ const (
 )
 
 var (
-	errTooDeep       = &LimitError{fmt.Sprintf("JSON is nested over the limit of %d deep: flatten it", MaxDepth)}
-	errTooManyFields = &LimitError{"a row is over the limit of 20,000 fields, and a result may have 1,000 numeric ones: leave some out"}
+	errTooDeep       = &LimitError{Message: fmt.Sprintf("JSON is nested over the limit of %d deep: flatten it", MaxDepth)}
+	errTooManyFields = &LimitError{Message: "a row is over the limit of 20,000 fields, and a result may have 1,000 numeric ones: leave some out"}
 )

@@ -39,6 +39,8 @@ type table struct {
 	ragged bool
 
 	header []Field
+	// width is the number of cells of every sampled row, or 0 where they differ.
+	width  int
 	record Record
 }
 
@@ -47,6 +49,9 @@ func (t *table) read(isHeader IsHeader, yield func(*Record) error) error {
 		return err
 	}
 	sample, err := t.sample()
+	if len(sample) > 0 && !slices.ContainsFunc(sample, func(row tableRow) bool { return len(row.cells) != len(sample[0].cells) }) {
+		t.width = len(sample[0].cells)
+	}
 	for _, row := range sample {
 		if err := t.emit(row, yield); err != nil {
 			return err
@@ -54,7 +59,7 @@ func (t *table) read(isHeader IsHeader, yield func(*Record) error) error {
 	}
 	for err == nil {
 		var row tableRow
-		if row, err = t.nextWithText(); err == nil {
+		if row, err = t.nextWithText(); err == nil && !t.isRemark(row.cells) {
 			err = t.emit(row, yield)
 		}
 	}
@@ -133,15 +138,14 @@ func (t *table) sample() (rows []tableRow, err error) {
 				t.locale.learnDate(cell)
 			}
 		}
-		rows = append(rows, tableRow{row.line, slices.Clone(row.cells)})
+		if !t.isRemark(row.cells) {
+			rows = append(rows, tableRow{row.line, slices.Clone(row.cells)})
+		}
 	}
 	return rows, nil
 }
 
 func (t *table) emit(row tableRow, yield func(*Record) error) error {
-	if t.isRemark(row.cells) {
-		return nil
-	}
 	t.record = Record{Row: t.record.Row + 1, Line: row.line, Fields: t.record.Fields[:0]}
 	for i, field := range t.header {
 		if field.Key == "" {
@@ -153,7 +157,8 @@ func (t *table) emit(row tableRow, yield func(*Record) error) error {
 		t.record.Fields = append(t.record.Fields, field)
 	}
 	switch have, want := len(row.cells), len(t.header); {
-	case have > want && !t.ragged && countFilled(row.cells[want:]) > 0:
+	// An empty cell too many is a delimiter that ends every line, or else a sign that the cells have shifted.
+	case have > want && !t.ragged && (have != t.width || countFilled(row.cells[want:]) > 0):
 		t.record.Err = fmt.Errorf("has %d cells, but the header has %d: put quotes around a cell that holds the delimiter, such as a decimal comma", have, want)
 	case have < want && !t.ragged && slices.ContainsFunc(t.header[have:], func(f Field) bool { return f.Key != "" }):
 		t.record.Err = fmt.Errorf("has %d cells, but the header has %d: the file may be cut short; write a delimiter for each empty cell", have, want)

@@ -86,7 +86,7 @@ func OpenWorkbook(file *io.SectionReader) (*Workbook, error) {
 	return w, err
 }
 
-var errTooManySheets = &LimitError{"the workbook is over the limit of 1,000 sheets: send it in parts"}
+var errTooManySheets = &LimitError{Message: "the workbook is over the limit of 1,000 sheets: send it in parts"}
 
 func (w *Workbook) listSheets(parts map[string]string) error {
 	return w.eachElement("xl/workbook.xml", func(_ *xmlPart, e xml.StartElement) error {
@@ -112,7 +112,7 @@ func (w *Workbook) readShared(name string) error {
 		shared.WriteString(unescapeCell(text))
 		w.sharedEnds = append(w.sharedEnds, int32(shared.Len()))
 		if shared.Len()+4*len(w.sharedEnds) > maxSharedBytes {
-			return &LimitError{fmt.Sprintf("the workbook is over the limit of %d MiB of distinct text: send it in parts", maxSharedBytes>>20)}
+			return &LimitError{Message: fmt.Sprintf("the workbook is over the limit of %d MiB of distinct text: send it in parts", maxSharedBytes>>20)}
 		}
 		return err
 	})
@@ -176,7 +176,7 @@ func (w *Workbook) readCells(part *xmlPart, row *tableRow, width int) error {
 		w.expanded += size + max(width, len(row.cells))
 	}
 	if w.expanded > maxExpandedBytes {
-		return &LimitError{fmt.Sprintf("the workbook is over the limit of %d MiB after decompression: send it in parts", maxExpandedBytes>>20)}
+		return &LimitError{Message: fmt.Sprintf("the workbook is over the limit of %d MiB after decompression: send it in parts", maxExpandedBytes>>20)}
 	}
 	return nil
 }

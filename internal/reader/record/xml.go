@@ -72,7 +72,7 @@ func (p *xmlPart) token(within int) (xml.Token, error) {
 	switch token.(type) {
 	case xml.StartElement:
 		if p.depth++; p.depth > MaxDepth {
-			return nil, &LimitError{fmt.Sprintf("the workbook's XML is nested over the limit of %d deep: save it again", MaxDepth)}
+			return nil, &LimitError{Message: fmt.Sprintf("the workbook's XML is nested over the limit of %d deep: save it again", MaxDepth)}
 		}
 	case xml.EndElement:
 		if p.depth--; p.depth < within {
