@@ -55,8 +55,13 @@ func (s *Server) routes() []route {
 		{get, api + "/models.csv", read, s.cached(answerAsCSV(s, "models", s.overview))},
 		{get, api + "/price-books", read, s.cached(s.getPriceBooks)},
 		{post, api + "/price-books", admin, s.postPriceBook},
+
 		{get, api + "/runs", read, s.cached(s.getRuns)},
 		{get, api + "/runs/:id", read, s.cached(s.getRun)},
+		{get, api + "/runs/:id/comparison", read, s.cached(comparisonAsJSON(s.compareRun))},
+		{get, api + "/runs/:id/comparison.md", read, s.cached(comparisonAsMarkdown(s.compareRun))},
+		{get, api + "/comparison", read, s.cached(comparisonAsJSON(s.compareDates))},
+		{get, api + "/comparison.md", read, s.cached(comparisonAsMarkdown(s.compareDates))},
 		{post, api + "/runs/:id/publish", publish, s.postPublication},
 		{post, api + "/runs/:id/retract", publish, s.postRetraction},
 		{post, api + "/runs/:id/restore", publish, s.postRestoration},

@@ -1,7 +1,10 @@
 // Package markdown keeps users' text from acting as markup in GitHub's Markdown, where it could link, notify or break a table.
 package markdown
 
-import "strings"
+import (
+	"html"
+	"strings"
+)
 
 // Code writes text as a code span for a paragraph, a heading or a list. GitHub finds no mention, link or HTML in one.
 func Code(text string) string {
@@ -21,3 +24,8 @@ func Code(text string) string {
 
 // Cell is [Code] for a cell of a table, which a pipe would end even inside a code span.
 func Cell(text string) string { return strings.ReplaceAll(Code(text), "|", `\|`) }
+
+// HTML is [Code] for a line of HTML, such as the summary of a folded part, where Markdown isn't read.
+func HTML(text string) string {
+	return "<code>" + html.EscapeString(strings.Join(strings.Fields(text), " ")) + "</code>"
+}

@@ -1,0 +1,270 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+	"paretoboard/internal/recipe"
+)
+
+// The page, the Markdown, the feed and the command line all take their wording from here.
+
+// The outcomes that aren't verdicts.
+const (
+	OutcomeAllFailed = "all jobs failed"
+	OutcomeNarrowed  = "narrowed"
+)
+
+// OutcomeCount is the number of series that have a verdict, or one of the other outcomes.
+type OutcomeCount struct {
+	Outcome string
+	Series  int
+}
+
+// Outcomes lists the counts that aren't 0, worst first.
+func (t *Tally) Outcomes() []OutcomeCount {
+	counts := []OutcomeCount{{OutcomeAllFailed, t.AllFailed}}
+	for _, verdict := range frontier.Verdicts {
+		if verdict == frontier.Incomparable {
+			counts = append(counts, OutcomeCount{OutcomeNarrowed, t.Narrowed})
+		}
+		counts = append(counts, OutcomeCount{string(verdict), t.Of(verdict)})
+	}
+	return slices.DeleteFunc(counts, func(c OutcomeCount) bool { return c.Series == 0 })
+}
+
+func (c OutcomeCount) String() string {
+	if c.Outcome == OutcomeAllFailed {
+		return fmt.Sprintf("%d with %s", c.Series, c.Outcome)
+	}
+	return fmt.Sprintf("%d %s", c.Series, c.Outcome)
+}
+
+// String is such as "1 regressed, 1 narrowed, 3 improved".
+func (t *Tally) String() string {
+	var words []string
+	for _, count := range t.Outcomes() {
+		words = append(words, count.String())
+	}
+	return cmp.Or(strings.Join(words, ", "), "nothing to compare")
+}
+
+// Measured counts the series whose frontier could be set against a base.
+func (t *Tally) Measured() int { return t.Regressed + t.Mixed + t.Improved + t.Unchanged }
+
+// Outcomes is the series' verdict and whether it is narrowed, or else that all its jobs failed.
+func (s *SeriesComparison) Outcomes() []string {
+	switch {
+	case s.AllFailed:
+		return []string{OutcomeAllFailed}
+	case s.Narrowed:
+		return []string{string(s.Verdict), OutcomeNarrowed}
+	default:
+		return []string{string(s.Verdict)}
+	}
+}
+
+// Against names the base, as the end of a sentence. quote sets off a run's id.
+func (c *Comparison) Against(quote func(string) string) string {
+	switch {
+	case c.Base != nil:
+		return "run " + quote(*c.Base)
+	case c.From != nil:
+		return "the curves as of " + AsOfText(*c.From)
+	case c.Run.Status == model.Candidate || c.Run.RetractedFrom == model.Candidate:
+		return "the current curves"
+	default:
+		return "the curves that it replaced"
+	}
+}
+
+// Period names the two dates that are compared.
+func (c *Comparison) Period() string {
+	if c.To == nil {
+		return "since " + AsOfText(*c.From)
+	}
+	return "from " + AsOfText(*c.From) + " to " + AsOfText(*c.To)
+}
+
+// AsOfText writes a date as [model.ParseAsOf] reads it: the end of a day as that day, and any other time in full.
+func AsOfText(t time.Time) string {
+	if day := model.DayOf(t); model.DayOf(t.Add(time.Microsecond)) != day {
+		return string(day)
+	}
+	return t.UTC().Format(time.RFC3339Nano)
+}
+
+// Vacancy says why no frontier was set against another, or is empty if one was.
+func (c *Comparison) Vacancy() string {
+	switch {
+	case c.Verdicts.Measured() > 0:
+		return ""
+	case len(c.Series) == 0 && c.Run == nil:
+		return "Nothing was compared: no matching series has a run between these dates."
+	case len(c.Series) == 0:
+		return "Nothing was compared: the run has no result that counts in a matching series."
+	case c.Verdicts.New == len(c.Series):
+		return "Nothing was compared: no series has a base. If these series aren't new, check the names that they were uploaded under."
+	default:
+		return "Nothing was compared: no series has a range of interactivity in common with its base."
+	}
+}
+
+// Remarks are sentences on what the verdict alone doesn't tell. They hold no text of users'.
+func (s *SeriesComparison) Remarks() []string {
+	var remarks []string
+	switch {
+	case s.AllFailed:
+		return []string{"Every job failed, so there is no curve to judge. The chart keeps what it had of this series."}
+	case s.Head == nil:
+		remarks = append(remarks, "No point has both a throughput and an interactivity, so there is no frontier to judge.")
+	case s.Verdict == frontier.Incomparable:
+		remarks = append(remarks, "The two frontiers have no range of interactivity in common.")
+	}
+	if s.Backdated {
+		remarks = append(remarks, "The run is dated before the current curve. Publishing files it under its own date, and later runs still supersede it on the chart.")
+	}
+	if s.Unrecorded != "" {
+		remarks = append(remarks, "The "+s.Unrecorded+" has no flags or variables on record, so those of the other side may not be changes.")
+	}
+	return remarks
+}
+
+// RangeText says how the ends of the frontier moved.
+func (s *SeriesComparison) RangeText() string {
+	if s.Base == nil || s.Head == nil {
+		return ""
+	}
+	moved := func(before, after float64, unit string) string {
+		return fmt.Sprintf("%s → %s %s (%s)", number.Format(before), number.Format(after), unit, number.Change(after/before-1))
+	}
+	return "Top interactivity " + moved(s.Base.TopInteractivity, s.Head.TopInteractivity, "tok/s per user") +
+		"; peak throughput " + moved(s.Base.PeakThroughput, s.Head.PeakThroughput, "tok/s per GPU") + "."
+}
+
+// SweepText counts the points by their fates.
+func (s *SeriesComparison) SweepText() string {
+	count := map[Fate]int{}
+	for _, p := range s.Points {
+		count[p.Sweep]++
+		count[p.Frontier]++
+	}
+	before, after := len(s.Points)-count[Added], len(s.Points)-count[Dropped]
+	if s.BaseRun == nil {
+		return fmt.Sprintf("%s, %d on the frontier.", number.Count(after, "point"), count[Entered])
+	}
+	return fmt.Sprintf("%d → %s: %d added, %d dropped, %d measured again; %d entered the frontier and %d left it.",
+		before, number.Count(after, "point"), count[Added], count[Dropped], count[Kept], count[Entered], count[Left])
+}
+
+// Unrecovered counts the failed jobs that the run has no successful result for.
+func (s *SeriesComparison) Unrecovered() int {
+	count := 0
+	for _, job := range s.FailedJobs {
+		if !job.Recovered {
+			count++
+		}
+	}
+	return count
+}
+
+// Load is such as "64", "2 req/s" or "64, KV to dram". Its KV offload is a user's text.
+func (p Place) Load() string {
+	var words []string
+	if p.Concurrency != nil {
+		words = append(words, strconv.Itoa(*p.Concurrency))
+	}
+	if p.RequestRate != nil {
+		words = append(words, strconv.FormatFloat(*p.RequestRate, 'g', 4, 64)+" req/s")
+	}
+	if p.KVOffload != nil {
+		words = append(words, "KV to "+*p.KVOffload)
+	}
+	return strings.Join(words, ", ")
+}
+
+// Story says what became of a point, or is empty for one that was measured again and kept its part.
+func (p PointChange) Story() string {
+	var words []string
+	if p.Sweep != Kept {
+		words = append(words, string(p.Sweep))
+	}
+	if p.Frontier == Entered || p.Frontier == Left {
+		words = append(words, string(p.Frontier)+" the frontier")
+	}
+	return strings.Join(words, ", ")
+}
+
+// SpreadText is such as "3 repeats: 980 to 1,020", or empty for a point that was measured once. m may be nil.
+func (m *Measurement) SpreadText() string {
+	if m == nil || m.Spread == nil {
+		return ""
+	}
+	return fmt.Sprintf("%d repeats: %s to %s", m.Repeats, number.Format(m.Spread[0]), number.Format(m.Spread[1]))
+}
+
+// Cells writes the interactivity and the throughput before and after, such as "80.0 → 88.0".
+func (p PointChange) Cells() (interactivity, throughput string) {
+	cell := func(of func(*Measurement) *float64) string {
+		var values []string
+		for _, m := range []*Measurement{p.Base, p.Head} {
+			if m != nil && (p.Sweep != Inherited || values == nil) {
+				values = append(values, Optional(of(m), number.Format))
+			}
+		}
+		return strings.Join(values, " → ")
+	}
+	return cell(func(m *Measurement) *float64 { return m.Interactivity }), cell(func(m *Measurement) *float64 { return m.Throughput })
+}
+
+// String marks an estimate with a tilde.
+func (r TargetReading) String() string {
+	if r.Basis == frontier.Interpolated {
+		return "≈" + number.Format(*r.Throughput)
+	}
+	return Optional(r.Throughput, number.Format)
+}
+
+// Optional formats a number that may be missing.
+func Optional(value *float64, format func(float64) string) string {
+	if value == nil {
+		return number.Missing
+	}
+	return format(*value)
+}
+
+// UsageText writes one side of a difference between recipes. quote sets off each value.
+func UsageText(d recipe.Difference, usage recipe.Usage, quote func(string) string) string {
+	const shown = 6
+	var words []string
+	for _, value := range usage.Values[:min(len(usage.Values), shown)] {
+		switch {
+		case value != "":
+			words = append(words, quote(value))
+		case d.Part == recipe.PartEnv:
+			words = append(words, "empty")
+		default:
+			words = append(words, "set")
+		}
+	}
+	text := strings.Join(words, ", ")
+	switch {
+	case len(usage.Values) == 0 && d.Name == "":
+		return "not recorded"
+	case len(usage.Values) == 0:
+		return "not set"
+	case len(usage.Values) > shown:
+		text += fmt.Sprintf(" and %d more", len(usage.Values)-shown)
+	}
+	if usage.Partial {
+		text += " (some points)"
+	}
+	return text
+}
