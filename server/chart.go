@@ -4,7 +4,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/export"
-	"paretoboard/internal/model"
 	"paretoboard/store"
 	"paretoboard/web"
 	"paretoboard/web/plot"
@@ -52,7 +51,7 @@ func (s *Server) getChartCSV(c echo.Context, snapshot *store.Snapshot) error {
 func (s *Server) chartWithCurves(c echo.Context, snapshot *store.Snapshot) (*web.Chart, error) {
 	chart, err := s.chart(c, snapshot)
 	if err == nil && len(chart.Curves) == 0 {
-		return nil, model.Errorf(model.NotFound, "no results match this filter: the chart page with the same parameters shows what there is")
+		return nil, errNoImage
 	}
 	return chart, err
 }
@@ -81,19 +80,21 @@ func (s *Server) chart(c echo.Context, snapshot *store.Snapshot) (*web.Chart, er
 	return web.NewChart(data), nil
 }
 
-func (q *query) chartOptions() web.ChartOptions {
-	scale := func(name string) plot.Kind {
-		if q.text(name) == "" {
-			return ""
-		}
-		return plot.Kind(q.choice(name, string(plot.Linear), string(plot.Log)))
+// scale reads the kind of an axis, which is empty where the parameter is absent.
+func (q *query) scale(name string) plot.Kind {
+	if q.text(name) == "" {
+		return ""
 	}
+	return plot.Kind(q.choice(name, string(plot.Linear), string(plot.Log)))
+}
+
+func (q *query) chartOptions() web.ChartOptions {
 	zoom, err := plot.ParseZoom(q.text("zoom"))
 	if err != nil {
 		q.fail("zoom", "%v", err)
 	}
 	return web.ChartOptions{
-		XScale: scale("xscale"), YScale: scale("yscale"), Zoom: zoom,
+		XScale: q.scale("xscale"), YScale: q.scale("yscale"), Zoom: zoom,
 		Show: q.choice("show", web.ShowAuto, web.ShowAll, web.ShowBest), Hide: q.list("hide"), Only: q.list("only"),
 		Ghost: q.asOf("ghost"), Labels: q.flag("labels"), Spread: q.flag("spread"), FrontierOnly: q.flag("frontier"),
 	}

@@ -12,15 +12,13 @@ import (
 	"paretoboard/internal/export"
 	"paretoboard/internal/model"
 	"paretoboard/store"
+	"paretoboard/web"
 )
 
 // Pages, JSON, CSV and SVG all read their parameters here, so that they can't disagree.
 
-const (
-	overridePrefix = "price."
-	// maxPrice is far above any $ per GPU-hour, and keeps what is computed from a price finite.
-	maxPrice = 1e6
-)
+// maxPrice is far above any $ per GPU-hour, and keeps what is computed from a price finite.
+const maxPrice = 1e6
 
 // filter reads which series to look at, and at what time.
 func (q *query) filter(names *catalog.Catalog) model.Filter {
@@ -90,7 +88,7 @@ func (q *query) pricing(reference *store.Reference) model.Pricing {
 	oneOf(&q.checks, "prices", name, books)
 
 	for _, parameter := range slices.Sorted(maps.Keys(q.values)) {
-		spelling, isOverride := strings.CutPrefix(parameter, overridePrefix)
+		spelling, isOverride := strings.CutPrefix(parameter, web.OverridePrefix)
 		if !isOverride {
 			continue
 		}

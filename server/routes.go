@@ -37,6 +37,17 @@ func (s *Server) routes() []route {
 		{get, "/coverage", read, s.cached(s.getCoveragePage)},
 		{get, "/coverage/plans", read, s.cached(s.getPlansPage)},
 
+		{get, "/ranking", read, s.cached(s.getRankingPage)},
+		{get, "/ranking.svg", read, s.cached(s.getRankingImage)},
+		{get, "/history", read, s.cached(s.getHistoryPage)},
+		{get, "/history.svg", read, s.cached(s.getHistoryImage)},
+		{get, "/models", read, s.cached(s.getModelsPage)},
+		{get, "/models/:key", read, s.cached(s.getModelPage)},
+		{post, "/models/:key/deprecate", admin, s.postDeprecationForm},
+		{post, "/models/:key/undeprecate", admin, s.postUndeprecationForm},
+		{get, "/prices", read, s.cached(s.getPricesPage)},
+		{post, "/prices", admin, s.postPricesForm},
+
 		{post, api + "/results", candidate, s.postResults},
 		{get, api + "/results", read, s.getResults},
 		{get, api + "/results.csv", read, s.exportResults(export.CSV)},

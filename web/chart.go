@@ -255,13 +255,16 @@ func midSentence(metric *model.Metric) string {
 }
 
 // FileName is the name of the chart's downloads, such as "chart-dsr1-8k1k". It is safe in a header and on any disk.
-func (c *Chart) FileName() string {
+func (c *Chart) FileName() string { return c.fileName("chart") }
+
+// fileName names a download of the selection. what says which page it is from.
+func (s Selection) fileName(what string) string {
 	const longest = 100
 	name := strings.Map(func(r rune) rune {
 		if r == '.' || r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
 			return r
 		}
 		return '-'
-	}, strings.Join(slices.Concat([]string{"chart"}, c.Filter.Models, c.Filter.Workloads), "-"))
+	}, strings.Join(slices.Concat([]string{what}, s.Filter.Models, s.Filter.Workloads), "-"))
 	return name[:min(len(name), longest)]
 }

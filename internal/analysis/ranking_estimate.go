@@ -74,6 +74,20 @@ func (e *Estimate) Cost() (float64, bool) { return finite(e.Costs.USDPerMillion(
 // PerMegawatt is the total tokens/s of an all-in megawatt.
 func (e *Estimate) PerMegawatt() (float64, bool) { return finite(e.Costs.PerMegawatt(e.Throughput)) }
 
+// Of gives the total throughput per GPU, or its cost or its rate per megawatt. An estimate has no other metric.
+func (e *Estimate) Of(metric *model.Metric) (float64, bool) {
+	switch metric {
+	case model.TotalThroughput:
+		return e.PerGPU()
+	case model.CostTotal:
+		return e.Cost()
+	case model.TotalPerMW:
+		return e.PerMegawatt()
+	default:
+		return 0, false
+	}
+}
+
 // compare puts the cheapest first. Those with no price follow by throughput, and the unreachable by how near they come.
 func (e *Estimate) compare(other *Estimate) int {
 	return cmp.Or(

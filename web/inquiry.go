@@ -1,0 +1,244 @@
+package web
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"paretoboard/internal/analysis"
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+)
+
+// OverridePrefix starts the name of a parameter or a form field that holds the price of one kind of hardware.
+const OverridePrefix = "price."
+
+// Inquiry is what the pages that read curves at a target have in common: the ranking, the history and the models.
+type Inquiry struct {
+	Selection
+	// Target is the interactivity, in tokens/s per user.
+	Target  float64
+	Pricing model.Pricing
+	Books   []model.PriceBook
+}
+
+// estimateMetrics are those that follow from an estimate.
+var estimateMetrics = []*model.Metric{model.CostTotal, model.TotalThroughput, model.TotalPerMW}
+
+// target writes the target with its unit.
+func (in Inquiry) target() string { return typed(in.Target) + " tok/s per user" }
+
+// targetNote says which statistic the target refers to.
+func (in Inquiry) targetNote() string {
+	switch {
+	case slices.Equal(in.Filter.Workloads, []string{model.Agentic}):
+		return "The target is p90 interactivity: nine in ten requests are at least that fast."
+	case slices.ContainsFunc(in.Series(), func(s model.Series) bool { return s.Workload == model.Agentic }):
+		return "The target is median interactivity, and p90 for the agentic workload."
+	default:
+		return "The target is median interactivity: half of all requests are slower."
+	}
+}
+
+const estimateNote = "Tokens are input plus output. ≈ marks an estimate between two measured points."
+
+// dated says how recent a view is, given the date of its newest run.
+func (in Inquiry) dated(newest time.Time) string {
+	if in.Filter.AsOf.IsZero() {
+		return "latest run " + Date(newest)
+	}
+	return "as of " + Date(in.Filter.AsOf)
+}
+
+// permalink is the view with its target, date and prices spelled out.
+func (in Inquiry) permalink(newest time.Time) string {
+	pinned := in.With("prices", in.Pricing.Book.Name).With("interactivity", typed(in.Target))
+	if in.Filter.AsOf.IsZero() {
+		pinned = pinned.With("as_of", newest.UTC().Format(time.RFC3339Nano))
+	}
+	return pinned.Here()
+}
+
+// asked keeps the parameters that all these pages share, and some others. The API refuses any that it doesn't know.
+func (in Inquiry) asked(others ...string) Frame {
+	names := append([]string{"as_of", "interactivity", "prices"}, others...)
+	for _, f := range facets {
+		names = append(names, f.name)
+	}
+	return in.keep(func(name string) bool { return slices.Contains(names, name) || strings.HasPrefix(name, OverridePrefix) })
+}
+
+// within is the same inquiry of one contest.
+func (in Inquiry) within(contest analysis.Contest) Frame {
+	return in.asked().With("model", contest.Model).With("workload", contest.Workload)
+}
+
+// about is the same inquiry of one series.
+func (in Inquiry) about(series model.Series) Frame {
+	frame := in.asked()
+	for _, f := range facets {
+		frame = frame.With(f.name, f.of(series))
+	}
+	return frame
+}
+
+// askedAnew drops the parameters that the fields of the target and the prices send, and some others.
+func (in Inquiry) askedAnew(others ...string) Frame {
+	names := append([]string{"interactivity", "prices"}, others...)
+	return in.keep(func(name string) bool { return !slices.Contains(names, name) && !strings.HasPrefix(name, OverridePrefix) })
+}
+
+// overridable lists the hardware of the view, and any other that has an override, so that it can be undone.
+func (in Inquiry) overridable() []string {
+	hardware := slices.Collect(maps.Keys(in.Pricing.Overrides))
+	for _, series := range in.Series() {
+		hardware = append(hardware, series.Hardware)
+	}
+	slices.Sort(hardware)
+	return slices.Compact(hardware)
+}
+
+// contestName is such as "DeepSeek-R1 · 8k1k".
+func (f Frame) contestName(contest analysis.Contest) string {
+	return f.Names(catalog.Model, contest.Model) + " · " + f.Names(catalog.Workload, contest.Workload)
+}
+
+// ModelPath is the escaped path of a model's page.
+func ModelPath(key string) string { return "/models/" + url.PathEscape(key) }
+
+// whyNot says why an estimate lacks a number.
+func (in Inquiry) whyNot(e *analysis.Estimate) string {
+	switch e.Reason {
+	case analysis.TooSlow:
+		return "Can’t reach the target: tops out at " + below(e.Top, in.Target) + " tok/s per user"
+	case analysis.OverTTFTCap:
+		if e.Top == 0 {
+			return "Every point is over the TTFT cap"
+		}
+		return "Reaches the target only over the TTFT cap"
+	case analysis.NoTTFT:
+		return "Lacks the p99 TTFT that the cap needs"
+	case analysis.NoMetrics:
+		return "No point has both " + midSentence(model.DefaultX(e.Series.Workload)) + " (TPOT) and total throughput"
+	default:
+		return in.Pricing.Book.Name + " has no price for " + in.Names(catalog.Hardware, e.Series.Hardware)
+	}
+}
+
+// lacking says in brief why an estimate would lack a metric.
+func (in Inquiry) lacking(e *analysis.Estimate, metric *model.Metric) string {
+	switch {
+	case e.Reason == analysis.TooSlow:
+		return "only " + below(e.Top, in.Target) + " tok/s per user"
+	case e.Reason == analysis.OverTTFTCap:
+		return "over the TTFT cap"
+	case e.Reason == analysis.NoTTFT:
+		return "no p99 TTFT"
+	case e.Reason == analysis.NoMetrics:
+		return "not measured"
+	case metric == model.CostTotal:
+		return "no price"
+	default:
+		return "power unknown"
+	}
+}
+
+// below formats a value with as many digits as it takes not to pass for a limit that it misses.
+func below(value, limit float64) string {
+	const mostDecimals = 12
+	text := number.Format(value)
+	for decimals := 1; decimals <= mostDecimals; decimals++ {
+		if shown, err := strconv.ParseFloat(strings.ReplaceAll(text, ",", ""), 64); err != nil || shown < limit {
+			break
+		}
+		text = number.Fixed(value, decimals)
+	}
+	return text
+}
+
+// estimated formats a metric of an estimate, which is marked where it is interpolated.
+func estimated(e *analysis.Estimate, metric *model.Metric) string {
+	value, ok := e.Of(metric)
+	if !ok {
+		return number.Missing
+	}
+	text := number.Format(value)
+	switch {
+	case metric.Unit == "$":
+		text = "$" + text
+	case metric == model.TotalPerMW && value >= 1e5:
+		text = number.Format(value/1e6) + "M"
+	}
+	if e.Basis == frontier.Interpolated {
+		return "≈\u2009" + text
+	}
+	return text
+}
+
+// hourly formats a price per hour, which may be missing: to the cent, unless that would lose most of it.
+func hourly(usd float64, ok bool) string {
+	switch {
+	case !ok || usd == 0:
+		return number.Missing
+	case usd < 0.1 || usd >= 1000:
+		return number.WithUnit(usd, "$")
+	default:
+		return "$" + number.Fixed(usd, 2)
+	}
+}
+
+// typed writes a number of the request as it would be typed. 0 is one that was left out.
+func typed(value float64) string {
+	switch {
+	case value == 0:
+		return ""
+	case value < 1e-6 || value >= 1e15:
+		return strconv.FormatFloat(value, 'g', -1, 64)
+	default:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+}
+
+// bestOfEachGPU keeps the first item of each kind of hardware.
+func bestOfEachGPU[Item any](items []Item, series func(Item) model.Series) []Item {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(slices.Clone(items), func(item Item) bool {
+		hardware := series(item).Hardware
+		repeated := seen[hardware]
+		seen[hardware] = true
+		return repeated
+	})
+}
+
+// imageName names the PNG of a page. what says which page.
+func (in Inquiry) imageName(what string) string {
+	name := "paretoboard-"
+	if in.Synthetic {
+		name += "synthetic-"
+	}
+	return name + in.fileName(what)
+}
+
+// deprecationNotes are the [DeprecationNotices] of a standalone image.
+func (in Inquiry) deprecationNotes(series []model.Series) []string {
+	var notes []string
+	for _, d := range covering(in.Deprecations, series) {
+		notes = append(notes, in.scope(d)+" was deprecated on "+string(d.Date)+". "+sentence(d.Reason))
+	}
+	return notes
+}
+
+// markedDeprecated reports whether a series needs a mark of its own: where its whole contest is deprecated, a notice says so.
+func (in Inquiry) markedDeprecated(s model.Series) bool {
+	return in.Deprecations.For(s) != nil && in.Deprecations.For(model.Series{Model: s.Model, Workload: s.Workload}) == nil
+}
+
+func (in Inquiry) bookPrice(hardware string) string {
+	return cmp.Or(typed(in.Pricing.Book.Prices[hardware]), "none")
+}
