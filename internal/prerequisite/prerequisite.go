@@ -46,6 +46,16 @@ func Program(t testing.TB, names ...string) string {
 	return ""
 }
 
+// Unshare returns the path of unshare, where it can give a program mounts of its own. That takes root.
+func Unshare(t testing.TB) string {
+	t.Helper()
+	path := Program(t, "unshare")
+	if err := exec.CommandContext(t.Context(), path, "--mount", "true").Run(); err != nil {
+		missing(t, "this user may not make a mount namespace")
+	}
+	return path
+}
+
 func missing(t testing.TB, reason string) {
 	t.Helper()
 	if os.Getenv("PARETOBOARD_REQUIRE_ALL") == "1" {
