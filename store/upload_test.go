@@ -143,8 +143,11 @@ func TestAnUploadNeverChangesAStatusOrANamedMode(t *testing.T) {
 func TestWarnings(t *testing.T) {
 	t.Parallel()
 	f := open(t)
-	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), measured(4, 100), measured(64, 900)), "new_name")
-	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), measured(8, 200)))
+	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), measured(4, 100), measured(64, 900)))
+	novel := measured(4, 100)
+	novel.Series.Hardware = "rtx-5090"
+	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), novel), "new_name")
+	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), novel))
 	wantWarnings(t, f.upload(model.Run{ID: "1"}, measured(16, 300)))
 	wantWarnings(t, f.upload(model.Run{ID: "2"}, measured(4, 100)), "no_date", "narrowed")
 	_, err := f.Deprecate(t.Context(), storetest.Admin, model.Deprecation{Model: "DeepSeek-R1", Date: "2026-01-01"})

@@ -17,6 +17,9 @@ model:
   - {key: qwen3.5, name: Qwen3.5-397B-A17B, vendor: Alibaba, aliases: [qwen3.5-397b-a17b, qwen-3.5-397b-a17b]}
 
 workload:
+  - {key: 1k1k, name: 1k1k}
+  - {key: 1k8k, name: 1k8k}
+  - {key: 8k1k, name: 8k1k}
   - {key: agentic, name: Agentic, aliases: [agentic-coding, agentic-traces, agentic_traces]}
 
 # kw is all-in power per GPU: SemiAnalysis's figures of July 2026, as InferenceX publishes them.

@@ -104,6 +104,8 @@ func (d *database) startReplica(t *testing.T) *database {
 	if output, err := d.asOwner(t, copying, dir).CombinedOutput(); err != nil {
 		t.Fatalf("copy the primary: %v\n%s", err, output)
 	}
+	// The primary keeps its socket in its own directory, so the copy has the socket's lock.
+	must(t, os.Remove(filepath.Join(dir, "postgres", ".s.PGSQL.5432.lock")))
 	return startDatabase(t, dir)
 }
 
