@@ -60,19 +60,19 @@ func (r *row) doubtSum(m *model.Metrics) {
 	}
 }
 
-// lengths returns a result's mean lengths, or else those of its workload. They are 0 where unknown.
-func lengths(result *model.Result) (input, output float64) {
+// meanLengths returns a result's mean lengths, or else those of its workload. They are 0 where unknown.
+func (r *row) meanLengths(result *model.Result) (input, output float64) {
 	input, hasInput := result.Metrics.Get(model.InputTokensMean)
 	output, hasOutput := result.Metrics.Get(model.OutputTokensMean)
 	if hasInput && hasOutput {
 		return input, output
 	}
-	isl, osl, _ := model.Lengths(result.Series.Workload)
-	return float64(isl), float64(osl)
+	l := r.intake.lengthsOf(result.Series.Workload)
+	return float64(l.input), float64(l.output)
 }
 
 func (r *row) doubtLengths(result *model.Result) {
-	if !result.Metrics.Has(model.InputTokensMean) {
+	if !result.Metrics.Has(model.InputTokensMean) || !result.Metrics.Has(model.OutputTokensMean) {
 		return
 	}
 	// A chat template adds some tokens to every prompt, which matters only for short ones.
@@ -80,8 +80,8 @@ func (r *row) doubtLengths(result *model.Result) {
 	isFar := func(mean float64, length int) bool {
 		return math.Abs(mean-float64(length)) > shortfall*float64(length)+template
 	}
-	input, output := lengths(result)
-	if isl, osl, fixed := model.Lengths(result.Series.Workload); fixed && (isFar(input, isl) || isFar(output, osl)) {
+	input, output := r.meanLengths(result)
+	if l := r.intake.lengthsOf(result.Series.Workload); l.fixed() && (isFar(input, l.input) || isFar(output, l.output)) {
 		r.warn("lengths_differ", "", "the mean lengths are %.0f tokens in and %.0f out, far from those of the workload %s, whose other results it will be compared with",
 			input, output, result.Series.Workload)
 	}
@@ -90,8 +90,7 @@ func (r *row) doubtLengths(result *model.Result) {
 // shortfall is the part by which a mean length may miss that of its workload.
 const shortfall = 0.2
 
-// The longest latencies, in seconds, that are more likely seconds than milliseconds. The slowest sound results at hand
-// take under half a second for a token.
+// The longest latencies, in seconds, that are more likely seconds than milliseconds.
 const (
 	longestTPOT = 2
 	longestE2E  = 4 * 3600
@@ -101,17 +100,17 @@ const (
 func (r *row) doubtUnits(result *model.Result) bool {
 	m := &result.Metrics
 	ttft, tpot, itl, e2e := typical(m, model.TTFT), typical(m, model.TPOT), typical(m, model.ITL), typical(m, model.E2E)
-	_, tokens := lengths(result)
+	_, tokens := r.meanLengths(result)
 	var name string
 	var seconds float64
 	switch {
 	case tpot > longestTPOT:
 		name, seconds = "TPOT", tpot
-	case tpot > 0 && itl > 300*tpot:
+	case tpot > 0 && itl > 500*tpot: // a server that streams in chunks reaches some hundreds
 		name, seconds = "ITL", itl
 	case e2e > longestE2E, tpot > 0 && ttft > 0 && tokens > 0 && e2e > 100*(ttft+tpot*tokens):
 		name, seconds = "end-to-end latency", e2e
-	case ttft > longestE2E, e2e > 0 && ttft > 2*e2e, e2e == 0 && ttft > 0 && expectedRatio(result) > 10:
+	case ttft > longestE2E, e2e > 0 && ttft > 2*e2e, e2e == 0 && ttft > 0 && r.expectedRatio(result) > 10:
 		name, seconds = "TTFT", ttft
 	default:
 		return false
@@ -122,9 +121,9 @@ func (r *row) doubtUnits(result *model.Result) bool {
 
 // expectedRatio is a result's throughput over what Little's law gives: each user gets a request's tokens in its
 // latency. It is 0 where that is unknown, or where a rate keeps the users from being busy.
-func expectedRatio(result *model.Result) float64 {
+func (r *row) expectedRatio(result *model.Result) float64 {
 	m := &result.Metrics
-	input, output := lengths(result)
+	input, output := r.meanLengths(result)
 	total, _ := m.Get(model.TotalThroughput)
 	latency := typical(m, model.E2E)
 	if tpot := typical(m, model.TPOT); latency == 0 && tpot > 0 {
@@ -136,14 +135,15 @@ func expectedRatio(result *model.Result) float64 {
 	return total * float64(result.Layout.GPUs) * latency / (float64(result.Concurrency) * (input + output))
 }
 
-// The range of [expectedRatio] that passes. It is wider below, as users idle while a benchmark starts and ends.
+// The range of [row.expectedRatio] that passes. It is wider below, as users idle while a benchmark starts and ends.
+// The formats page of the docs gives the range of real results.
 const (
-	lowestRatio  = 0.1
-	highestRatio = 3
+	lowestRatio  = 0.15
+	highestRatio = 2.5
 )
 
 func (r *row) doubtThroughput(result *model.Result) {
-	ratio := expectedRatio(result)
+	ratio := r.expectedRatio(result)
 	// With only a TPOT the time in the queue is unknown, and it can explain any throughput that is too low.
 	waitKnown := typical(&result.Metrics, model.E2E) > 0 || typical(&result.Metrics, model.TTFT) > 0
 	if ratio > highestRatio || waitKnown && ratio > 0 && ratio < lowestRatio {

@@ -98,7 +98,7 @@ func TestInvalidFlatRows(t *testing.T) {
 		{name: "a vague throughput", body: flatRow.with("total_tok_s_per_gpu", nil, "throughput", 8), want: "meant as total_tok_s_per_gpu"},
 		{name: "two values", body: flatRow.with("conc", 16), want: "concurrency: is 8, but conc is 16"},
 		{name: "two values of a metric", body: flatRow.with("tpot_median_ms", 20), want: "keep one of them"},
-		{name: "two workloads", body: flatRow.with("isl", 512, "osl", 128), want: "isl or osl says otherwise"},
+		{name: "two workloads", body: flatRow.with("isl", 512, "osl", 128), want: "has other lengths than isl and osl"},
 		{name: "EP above the product", body: flatRow.with("ep", 8), want: "gpus is missing"},
 		{name: "pools that don't add up", body: flatRow.with("gpus", 8, "prefill_gpus", 2, "decode_gpus", 2), want: "add up to 4"},
 		{name: "not a layout", body: flatRow.with("tp", nil, "layout", "wide"), want: "is not a layout"},

@@ -76,8 +76,11 @@ func readInferenceXCI(r *row) {
 	checkpoint := r.record.Get("model")
 	r.state(fieldCheckpoint, checkpoint)
 	if mtp := r.record.Get("mtp"); !r.values[fieldSpec].present() {
-		if on, ok, err := mtp.Bool(); r.check(mtp, err) && ok {
-			r.set(fieldSpec, textValue(map[bool]string{true: "mtp", false: model.NoSpec}[on]), stated)
+		switch on, ok, err := mtp.Bool(); {
+		case r.check(mtp, err) && on:
+			r.set(fieldSpec, textValue("mtp"), stated)
+		case ok:
+			r.set(fieldSpec, textValue(model.NoSpec), stated)
 		}
 	}
 	if !r.values[fieldWorkload].present() && !r.values[fieldISL].present() {

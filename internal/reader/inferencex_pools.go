@@ -60,9 +60,12 @@ func (r *row) convertPoolRates(result *model.Result) {
 
 	// Both rates add up to the total. One alone makes the part of it that the lengths give, if less exactly.
 	expected, tolerance := total, 0.005
-	if isl, osl, fixed := model.Lengths(result.Series.Workload); hasOutput != hasInput && fixed {
-		length := map[bool]int{true: osl, false: isl}[hasOutput]
-		expected, tolerance = total*float64(length)/float64(isl+osl), 0.15
+	if l := r.intake.lengthsOf(result.Series.Workload); hasOutput != hasInput && l.fixed() {
+		length := l.input
+		if hasOutput {
+			length = l.output
+		}
+		expected, tolerance = total*float64(length)/float64(l.input+l.output), 0.15
 	}
 	missAsIs, missConverted := math.Abs((output+input)/expected-1), math.Abs((outputOfAll+inputOfAll)/expected-1)
 	if hasTotal && missAsIs <= tolerance && missAsIs <= missConverted {

@@ -50,6 +50,7 @@ type intake struct {
 	textBytes int
 	columns   map[string]*column
 	recipes   map[model.Recipe]cleanRecipe
+	workloads map[string]lengths
 	extras    int
 }
 
@@ -57,7 +58,7 @@ func newIntake(ctx context.Context, opts Options) *intake {
 	return &intake{
 		ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{},
 		runs: map[string]*model.Run{}, texts: map[string]string{}, columns: map[string]*column{},
-		recipes: map[model.Recipe]cleanRecipe{},
+		recipes: map[model.Recipe]cleanRecipe{}, workloads: map[string]lengths{},
 	}
 }
 

@@ -175,8 +175,8 @@ func (in *intake) readParameters(params url.Values) error {
 	if _, err := recipe.Clean(model.Recipe{Flags: in.given[fieldFlags].text, Env: in.given[fieldEnv].text}); err != nil {
 		return model.Errorf(model.Invalid, "parameter %v", err)
 	}
-	if err := checkLengths(&in.given[fieldWorkload], &in.given[fieldISL], &in.given[fieldOSL]); err != nil {
-		return model.Errorf(model.Invalid, "parameter workload: %v", err)
+	if workload := &in.given[fieldWorkload]; in.lengthsOf(workload.text).contradict(&in.given[fieldISL], &in.given[fieldOSL]) {
+		return model.Errorf(model.Invalid, "parameter workload: "+contradictedLengths, workload)
 	}
 	return nil
 }

@@ -12,13 +12,13 @@ import (
 // workload settles the row's workload, which may be named or follow from two lengths.
 func (r *row) workload() {
 	name, isl, osl := &r.values[fieldWorkload], &r.values[fieldISL], &r.values[fieldOSL]
-	switch lengths := min(isl.origin, osl.origin); {
+	switch pair := min(isl.origin, osl.origin); {
 	case r.faulty[fieldWorkload] || r.faulty[fieldISL] || r.faulty[fieldOSL]:
-	case lengths > name.origin:
-		if name.origin == given && (checkLengths(name, isl, osl) != nil || !hasLengths(name.text)) {
+	case pair > name.origin:
+		if name.origin == given && r.intake.lengthsOf(name.text) != (lengths{isl.count(), osl.count()}) {
 			r.overruled(fieldWorkload, model.Workload(isl.count(), osl.count()), name.String())
 		}
-		*name = value{text: model.Workload(isl.count(), osl.count()), origin: lengths}
+		*name = value{text: model.Workload(isl.count(), osl.count()), origin: pair}
 	case name.present():
 		r.namedWorkload(name, isl, osl)
 	default:
@@ -27,24 +27,26 @@ func (r *row) workload() {
 }
 
 func (r *row) namedWorkload(name, isl, osl *value) {
-	input, output, ok := model.Lengths(name.text)
-	if !ok {
+	l := r.intake.lengthsOf(name.text)
+	switch {
+	case !l.fixed():
 		// A dataset has no fixed lengths, so the row's own can only be its means.
-		for metric, length := range map[*model.Metric]*value{model.InputTokensMean: isl, model.OutputTokensMean: osl} {
-			if length.origin == stated && !r.metrics.Has(metric) {
-				r.metrics.Set(metric, length.number)
-			}
-		}
+		r.takeForMean(model.InputTokensMean, isl)
+		r.takeForMean(model.OutputTokensMean, osl)
 		return
-	}
-	switch err := checkLengths(name, isl, osl); {
-	case err == nil || max(isl.origin, osl.origin) == inferred:
+	case !l.contradict(isl, osl):
 	case name.origin == stated && max(isl.origin, osl.origin) == given:
 		r.overruled(fieldWorkload, name.String(), "isl and osl")
 	default:
-		r.problem(r.nameOf(fieldWorkload), "%v", err)
+		r.problem(r.nameOf(fieldWorkload), contradictedLengths, name)
 	}
-	name.text = model.Workload(input, output)
+	name.text = model.Workload(l.input, l.output)
+}
+
+func (r *row) takeForMean(mean *model.Metric, length *value) {
+	if length.origin == stated && !r.metrics.Has(mean) {
+		r.metrics.Set(mean, length.number)
+	}
 }
 
 // workloadOfMeans takes the mean lengths for the workload if they are whole. Near-equal means would scatter one sweep
@@ -64,19 +66,27 @@ func (r *row) workloadOfMeans() {
 	}
 }
 
-func hasLengths(workload string) bool {
-	_, _, ok := model.Lengths(workload)
-	return ok
+// lengths are those of a workload, in tokens. They are 0 for one that has none.
+type lengths struct{ input, output int }
+
+func (l lengths) fixed() bool { return l.input > 0 }
+
+// contradict reports whether an isl or an osl says otherwise.
+func (l lengths) contradict(isl, osl *value) bool {
+	return l.fixed() && (isl.present() && isl.count() != l.input || osl.present() && osl.count() != l.output)
 }
 
-// checkLengths returns an error if a workload's name has other lengths than those beside it.
-func checkLengths(name, isl, osl *value) error {
-	input, output, ok := model.Lengths(name.text)
-	if ok && (isl.present() && isl.count() != input || osl.present() && osl.count() != output) {
-		return fmt.Errorf("%s means %d tokens in and %d out, but isl or osl says otherwise: correct one of them", name, input, output)
+// lengthsOf is [model.Lengths], which is too slow to call several times for every row.
+func (in *intake) lengthsOf(workload string) lengths {
+	l, known := in.workloads[workload]
+	if !known {
+		l.input, l.output, _ = model.Lengths(workload)
+		in.workloads[in.keep(workload)] = l
 	}
-	return nil
+	return l
 }
+
+const contradictedLengths = "%s has other lengths than isl and osl: correct one of them"
 
 // lengthsInName finds a workload such as "8k1k" among the words of a path.
 var lengthsInName = regexp.MustCompile(`(?:^|[^a-z0-9])(\d{1,4}k\d{1,4}k)(?:[^a-z0-9]|$)`)

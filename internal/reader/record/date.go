@@ -30,6 +30,9 @@ var (
 
 // learnDate notes the order of day and month in a cell that can be read in only one way.
 func (l *locale) learnDate(cell string) {
+	if !strings.Contains(cell, "/") && strings.Count(cell, "-") < 2 && strings.Count(cell, ".") < 2 {
+		return
+	}
 	if match := numericDate.FindStringSubmatch(cell); match != nil {
 		first, _ := strconv.Atoi(match[1])
 		second, _ := strconv.Atoi(match[3])

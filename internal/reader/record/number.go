@@ -27,7 +27,8 @@ var (
 
 // learnNumber notes the decimal mark of a cell that can be read in only one way.
 func (l *locale) learnNumber(cell string) {
-	if !strings.ContainsAny(cell, ".,") || !strings.ContainsAny(cell, "0123456789") || doubtfulNumber.MatchString(cell) {
+	news := !l.decimalPoint && strings.ContainsAny(cell, ".,") || !l.decimalComma && strings.Contains(cell, ",")
+	if !news || doubtfulNumber.MatchString(cell) {
 		return
 	}
 	if !l.decimalPoint && pointNumber.MatchString(cell) {
@@ -83,7 +84,6 @@ func (f Field) notANumber() error {
 
 // plainNumber rewrites a number as programs write it.
 func (f Field) plainNumber() (string, error) {
-	text := strings.Replace(f.String(), "−", "-", 1)
 	var l locale
 	// The numbers of a workbook have points, which tell nothing of those that are typed as text.
 	if f.locale != nil && f.locale.serialEpoch == 0 {
@@ -94,14 +94,15 @@ func (f Field) plainNumber() (string, error) {
 		l.decimalComma = l.decimalComma && !l.decimalPoint
 	}
 	pointsDoubtful := l.decimalComma || l.delimiter == ';' && !l.decimalPoint
-	plain := !strings.ContainsFunc(text, func(r rune) bool { return (r < '0' || r > '9') && r != '.' && r != '-' && r != 'e' })
-
-	comma := false
-	switch {
-	case f.Kind != Text:
+	if f.Kind != Text {
 		return "", f.notANumber()
-	case plain && !pointsDoubtful:
-		return text, nil
+	}
+	if !pointsDoubtful && isPlain(f.Raw) {
+		return f.Raw, nil
+	}
+
+	text, comma := strings.Replace(f.String(), "−", "-", 1), false
+	switch {
 	case doubtfulNumber.MatchString(text):
 		if l.decimalComma == l.decimalPoint && (pointsDoubtful || strings.Contains(text, ",")) {
 			return "", fmt.Errorf("%s is ambiguous, as its mark may part thousands or decimals: write %s, or %s0 with a point",
@@ -124,6 +125,16 @@ func (f Field) plainNumber() (string, error) {
 			return -1
 		}
 	}, text), nil
+}
+
+// isPlain reports whether a text has only the characters with which programs write a number.
+func isPlain(text string) bool {
+	for _, c := range []byte(text) {
+		if (c < '0' || c > '9') && c != '.' && c != '-' && c != 'e' {
+			return false
+		}
+	}
+	return true
 }
 
 // Count reads a whole number from 0 to the largest int32. A blank field is missing, which is no error.
