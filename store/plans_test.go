@@ -115,11 +115,11 @@ func TestPlanVersions(t *testing.T) {
 	expect := func(upload plan.Upload, want string) {
 		t.Helper()
 		receipt := savePlan(t, s, upload)
-		got := fmt.Sprintf("unchanged=%t in_force=%t", receipt.Unchanged, receipt.InForce)
+		words := []string{fmt.Sprintf("unchanged=%t in_force=%t", receipt.Unchanged, receipt.InForce)}
 		for _, warning := range receipt.Warnings {
-			got += " " + warning.Code
+			words = append(words, warning.Code)
 		}
-		if got != want {
+		if got := strings.Join(words, " "); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

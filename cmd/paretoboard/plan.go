@@ -128,7 +128,7 @@ const archiveFolder = "deprecated"
 
 type planUploadCommand struct {
 	Files    []string `arg:"" name:"file" help:"Master configs, each a plan of its own. - is standard input."`
-	Name     string   `env:"PARETOBOARD_PLAN_NAME" placeholder:"NAME" help:"The plan that this is a version of. The default is the file's name without its extension."`
+	Name     string   `env:"PARETOBOARD_PLAN_NAME" placeholder:"NAME" help:"The plan that this is a version of. By default, the file's name less its extension."`
 	Date     string   `env:"PARETOBOARD_PLAN_DATE" placeholder:"DATE" help:"Since when the version holds. The default is now."`
 	Archived *bool    `env:"PARETOBOARD_PLAN_ARCHIVED" negatable:"" help:"The recipes are retired. This is the default for files in a folder named deprecated."`
 	format

@@ -82,7 +82,7 @@ type stay struct {
 // wellInside finds the points of the last curve that were well inside the frontier in all the recent ones that hold them.
 func wellInside(curves []*curve.Curve) map[slot]stay {
 	stays, counted := map[slot]stay{}, map[slot]string{}
-	for age := 0; age < min(RecentRuns, len(curves)); age++ {
+	for age := range min(RecentRuns, len(curves)) {
 		for key, cell := range measure(curves[len(curves)-1-age]) {
 			before, ok := stays[key]
 			if age == 0 {

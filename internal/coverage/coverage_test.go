@@ -69,11 +69,11 @@ func expectRows(t *testing.T, grids []*Grid, want ...string) {
 	var got []string
 	for _, grid := range grids {
 		for _, row := range grid.Rows {
-			line := strings.TrimSpace(grid.Series.Variant+" "+row.Label()) + ":"
+			words := []string{strings.TrimSpace(grid.Series.Variant+" "+row.Label()) + ":"}
 			for _, cell := range row.Cells {
-				line += fmt.Sprintf(" %d %s", cell.Concurrency, cell.State)
+				words = append(words, strconv.Itoa(cell.Concurrency), string(cell.State))
 			}
-			got = append(got, line)
+			got = append(got, strings.Join(words, " "))
 		}
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

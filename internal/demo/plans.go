@@ -25,11 +25,11 @@ func (s *story) plan() {
 }
 
 func (s *story) declare(name string, day model.Day, archived bool, lineups ...lineup) {
-	source := "# " + Notice + "\n"
+	source := []byte("# " + Notice + "\n")
 	for _, sweep := range slices.Concat(lineups...) {
-		source += "\n" + sweep.declaration(releaseOn(day.Start(), firstRelease))
+		source = fmt.Append(source, "\n", sweep.declaration(releaseOn(day.Start(), firstRelease)))
 	}
-	file := plan.File{Name: name + ".yaml", Source: []byte(source)}
+	file := plan.File{Name: name + ".yaml", Source: source}
 	s.Plans = append(s.Plans, plan.Upload{Name: name, Date: day.Start(), Archived: archived, File: file})
 }
 

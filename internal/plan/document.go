@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	// MaxBytes is the size of the largest plan, with its aliases written out. InferenceX's is under half a MiB.
-	MaxBytes = 8 << 20
+	// MaxBytes is the size of the largest plan, with its aliases written out. InferenceX's is under half a MiB,
+	// and a YAML tree can take a hundred times the memory of its text.
+	MaxBytes = 4 << 20
 	maxDepth = 64
 )
 

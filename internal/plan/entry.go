@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"paretoboard/internal/model"
@@ -61,12 +62,8 @@ func (p *parser) entry(m *mapping, serving serving) Entry {
 			"the GPU count doesn't follow from this layout, so its results must state it: or add gpus to the layout, or to each pool")
 	}
 
-	entry.Settings = p.entrySettings(m)
-	if len(blocks) > 0 && entry.Settings == nil {
-		entry.Settings = Settings{}
-	}
-	for role, settings := range blocks {
-		entry.Settings[role] = settings
+	if maps.Copy(blocks, p.entrySettings(m)); len(blocks) > 0 {
+		entry.Settings = blocks
 	}
 	return entry
 }

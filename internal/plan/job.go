@@ -48,7 +48,7 @@ func (j Job) MarshalJSONTo(encoder *jsontext.Encoder) error {
 		model.Series
 		ISL           int            `json:"isl,omitzero"`
 		OSL           int            `json:"osl,omitzero"`
-		Layout        map[string]any `json:",embed"`
+		Layout        map[string]any `json:",embed"` //nolint:staticcheck // The linter knows only an older name of this option.
 		Concurrency   int            `json:"concurrency,omitzero"`
 		Concurrencies []int          `json:"concurrencies"`
 		KVOffload     string         `json:"kv_offload,omitzero"`

@@ -69,9 +69,9 @@ func TestEntries(t *testing.T) {
 
 func TestProblemsNameFileLineAndKey(t *testing.T) {
 	const entry = "plan.yaml: line 11: r.seq-len-configs[0].search-space[0]"
-	bomb := ".a0: &a0 [x, x, x, x, x, x, x, x]\n"
+	bomb := []byte(".a0: &a0 [x, x, x, x, x, x, x, x]\n")
 	for i := 1; i < 30; i++ {
-		bomb += fmt.Sprintf(".a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 8))
+		bomb = fmt.Appendf(bomb, ".a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 8))
 	}
 	many := recipeWith("r", "- &e {tp: 1, conc-list: ["+strings.Repeat("1,", 1000)+"]}", strings.Repeat("- *e\n    ", 200))
 
@@ -96,11 +96,11 @@ func TestProblemsNameFileLineAndKey(t *testing.T) {
 		{"a tab", "a:\n\tb: 1\n", "line 2 is indented with a tab"},
 		{"a no-break space", "a:\n  b:\u00a01\n  c: 2\n", "line 2 has a no-break space"},
 		{"a fence", "```yaml\na: 1\n```\n", "line 1 is the fence"},
-		{"an alias bomb", bomb, "with its aliases written out, the plan is over the limit of 8 MiB"},
+		{"an alias bomb", string(bomb), "with its aliases written out, the plan is over the limit of 4 MiB"},
 		{"an alias of itself", "a: &a [*a]\n", "line 1: values are nested more than 64 deep"},
 		{"deep nesting", strings.Repeat("[", 5000), "64"},
 		{"too many points", many, "passes the limit of 200000 points"},
-		{"too large", strings.Repeat("#", MaxBytes+1), "at most 8 MiB"},
+		{"too large", strings.Repeat("#", MaxBytes+1), "at most 4 MiB"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			_, err := Parse(File{Name: "plan.yaml", Source: []byte(test.source)})
