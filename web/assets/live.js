@@ -52,8 +52,11 @@ async function visit(url, entry = "push") {
   shownSearch = location.search;
   document.title = page.title;
   const focused = document.activeElement;
+  const heir = focused?.closest("details, .chart-body")?.querySelector("summary, .plot-area");
   morph(document.body, page.body, entry === "restore" ? null : focused);
-  if (focused instanceof HTMLElement && document.activeElement !== focused) focused.focus({ preventScroll: true });
+  // A link such as "Clear" is gone once it has done its work, and hands the focus to the control that it belongs to.
+  const next = focused?.isConnected ? focused : heir;
+  if (next instanceof HTMLElement || next instanceof SVGElement) next.focus({ preventScroll: true });
   document.dispatchEvent(new Event("updated"));
   announce(`Updated: ${page.title}`);
 }

@@ -128,7 +128,9 @@ function point(mark) {
   const gap = 18;
   const beside = [x + gap, x - gap - width].find((left) => left >= 0 && left + width <= outer.width);
   const left = beside ?? Math.max(0, Math.min(x - width / 2, outer.width - width));
-  const top = beside === undefined ? y + gap : Math.max(0, Math.min(y - height / 2, outer.height - height));
+  const fitsBelow = outer.top + y + gap + height <= innerHeight || outer.top + y - gap - height < 0;
+  const aboveOrBelow = fitsBelow ? y + gap : y - gap - height;
+  const top = beside === undefined ? aboveOrBelow : Math.max(0, Math.min(y - height / 2, outer.height - height));
   Object.assign(tooltip.style, { left: `${left}px`, top: `${top}px` });
 }
 

@@ -106,7 +106,10 @@ func (p *placer) improve(best *label, a anchor, gaps []float64, width, height fl
 				continue
 			}
 			candidate.cost, candidate.leader = cost+p.clutter(candidate.box), i > 0
-			if candidate.cost < best.cost && p.free(candidate.box) && p.free(p.leaderBoxes(candidate)...) {
+			if candidate.cost >= best.cost || !p.free(candidate.box) {
+				continue
+			}
+			if candidate.cost += p.leaderCost(candidate); candidate.cost < best.cost {
 				*best, improved = candidate, true
 			}
 		}
@@ -120,13 +123,22 @@ func (p *placer) clutter(b box) float64 {
 	return hiddenCost*(p.lines.under(b)+p.marks.under(b.grown(markRadius))) + nearCost*p.lines.under(b.grown(near))
 }
 
-func (p *placer) free(boxes ...box) bool {
-	for _, b := range boxes {
-		if slices.ContainsFunc(p.taken, b.overlaps) {
-			return false
-		}
+func (p *placer) free(b box) bool { return !slices.ContainsFunc(p.taken, b.overlaps) }
+
+// leaderCost is that of the lines which a leader crosses, and of marks near its label, which are not the label's own.
+func (p *placer) leaderCost(l label) float64 {
+	const crossingCost, strangerCost, near = 2.5, 2, 12
+	if !l.leader {
+		return 0
 	}
-	return true
+	cost := strangerCost * p.marks.under(l.box.grown(near))
+	for _, b := range p.leaderBoxes(l) {
+		if !p.free(b) {
+			return math.Inf(1)
+		}
+		cost += crossingCost * p.lines.under(b.grown(1))
+	}
+	return cost
 }
 
 // leaderBoxes covers a label's leader, so that it runs through no text.
@@ -134,7 +146,7 @@ func (p *placer) leaderBoxes(l label) []box {
 	if !l.leader {
 		return nil
 	}
-	const pieces = 3
+	const pieces = 4
 	boxes := make([]box, pieces)
 	x, y := l.anchor.x*p.width, l.anchor.y*p.height
 	dx, dy := (l.at.x*p.width-x)/pieces, (l.at.y*p.height-y)/pieces

@@ -139,7 +139,7 @@ func (d *drawing) labelLine(p *placer, i int, spots []spot) *label {
 		return nil
 	}
 	r := request{size: lineLabelSize, anchors: p.anchorsAmong(spots), gaps: []float64{9, 24, 42, 64}, worst: worstOfFirst}
-	if i >= first || tight && line.Short == "" && line.Note != "" {
+	if i >= first || line.Ghost && len(d.Lines) > 2 || tight && line.Short == "" && line.Note != "" {
 		r.worst = worstOfRest
 	}
 	if !tight || line.Short == "" {

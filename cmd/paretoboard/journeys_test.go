@@ -1,0 +1,171 @@
+package main
+
+import (
+	"bytes"
+	"image/png"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"paretoboard/server/browsertest"
+)
+
+const (
+	// topMark is an inner point of the best series, which is drawn last.
+	topMark     = ".series:not(:has(~ .series)) > use:nth-of-type(5)"
+	countSeries = `document.querySelectorAll(".series").length`
+	tooltipText = `document.querySelector(".tooltip")?.innerText`
+)
+
+func TestChartJourneys(t *testing.T) {
+	browser, address := browsertest.Start(t), startDemo(t)
+	noScript := browsertest.Desktop
+	noScript.NoScript = true
+	for _, journey := range []struct {
+		name   string
+		screen browsertest.Screen
+		walk   func(*testing.T, *browsertest.Tab)
+	}{
+		{"filter and go back", browsertest.Desktop, filterAndGoBack},
+		{"change model and date", browsertest.Desktop, changeModelAndDate},
+		{"legend", browsertest.Desktop, useLegend},
+		{"mouse", browsertest.Desktop, pointWithMouse},
+		{"keyboard", browsertest.Desktop, pointWithKeyboard},
+		{"touch", browsertest.Phone, pointWithFinger},
+		{"zoom", browsertest.Desktop, zoomInAndOut},
+		{"copy and download", browsertest.Desktop, copyAndDownload},
+		{"no script", noScript, filterWithoutScript},
+	} {
+		t.Run(journey.name, func(t *testing.T) {
+			journey.walk(t, browser.Open(t, journey.screen, address+"/?model=demo-walrus-640b&workload=8k1k"))
+		})
+	}
+}
+
+func filterAndGoBack(t *testing.T, tab *browsertest.Tab) {
+	browsertest.Eval[int](tab, `window.atFirst = `+countSeries) // which a reload would lose
+	if bottom := browsertest.Eval[float64](tab, `document.querySelector(".plot").getBoundingClientRect().bottom`); bottom < 850 || bottom > 900 {
+		t.Errorf("the chart ends at %v px, and should fill the first 900", bottom)
+	}
+	tab.Click("#hardware-menu summary")
+	tab.Click("#hardware-menu [value=b200]")
+	tab.Await(`location.search === "?hardware=b200&model=demo-walrus-640b&workload=8k1k"`)
+	tab.Await(countSeries + ` < atFirst && !document.querySelector(".series:not(.hw-b200)")`)
+	tab.Await(`document.activeElement.matches("#hardware-menu[open] [value=b200]:checked")`)
+
+	browsertest.Eval[chromedp.Void](tab, `history.back()`)
+	tab.Await(countSeries + ` === atFirst && !document.querySelector("#hardware-menu :checked")`)
+	browsertest.Eval[chromedp.Void](tab, `history.forward()`)
+	tab.Await(countSeries + ` < atFirst && document.querySelector("#hardware-menu [value=b200]:checked")`)
+}
+
+func changeModelAndDate(_ *testing.T, tab *browsertest.Tab) {
+	tab.Click("#hardware-menu summary")
+	tab.Click("#hardware-menu [value=gb300]")
+	tab.Await(`location.search.includes("gb300")`)
+	// That model never ran on GB300, so the choice goes.
+	tab.Type("#model-0 select", kb.Home)
+	tab.Await(`document.querySelector("h1").textContent.includes("Badger") && !location.search.includes("gb300") && ` + countSeries)
+	tab.Await(`document.activeElement.matches("#model-0 select") && document.activeElement.value === "demo-badger-60b"`)
+
+	// Day and month are alike, so their order in the browser's locale doesn't matter.
+	tab.Type("[name=as_of]", "10102026")
+	tab.Await(`location.search.includes("as_of=2026-10-10") && document.querySelector("#extent").textContent.includes("as of 2026-10-10")`)
+	tab.Type("[name=y]", kb.ArrowDown)
+	tab.Await(`location.search.includes("as_of=2026-10-10") && document.querySelector(".axis-title").textContent.includes("Output throughput")`)
+}
+
+func useLegend(_ *testing.T, tab *browsertest.Tab) {
+	browsertest.Eval[int](tab, `window.atFirst = `+countSeries)
+	tab.Hover(".legend .toggle")
+	tab.Await(`document.querySelector(".series.lit").dataset.series === document.querySelector(".legend li").dataset.series`)
+	tab.Click(".legend .toggle")
+	tab.Await(countSeries + ` === atFirst - 1 && document.activeElement.matches(".legend .off .toggle")`)
+	tab.Click(".legend li:nth-child(2) .only")
+	tab.Await(countSeries + ` === 1`)
+	tab.Click("#show")
+	tab.Await(countSeries + ` === atFirst`)
+}
+
+func pointWithMouse(t *testing.T, tab *browsertest.Tab) {
+	tab.Hover(topMark)
+	tab.Await(tooltipText)
+	tooltip := browsertest.Eval[string](tab, tooltipText)
+	row := browsertest.Eval[[]string](tab, `[...document.getElementById(document.querySelector("`+topMark+`").dataset.row).cells].slice(0, -1).map((c) => c.textContent)`)
+	for _, want := range append(row, "Layout", "Concurrency", "Median TTFT", "Cost per million", "Image", "Run") {
+		if !strings.Contains(tooltip, want) {
+			t.Errorf("the tooltip lacks %q:\n%s", want, tooltip)
+		}
+	}
+	tab.Click(topMark)
+	tab.Await(`location.pathname.includes("/results/") && document.querySelector(".figures").textContent.includes("` + row[4] + `")`)
+}
+
+func pointWithKeyboard(_ *testing.T, tab *browsertest.Tab) {
+	tab.Type(".plot-area", kb.ArrowRight)
+	tab.Await(`window.first = ` + tooltipText)
+	tab.Do(chromedp.KeyEvent(kb.ArrowRight))
+	tab.Await(tooltipText + ` !== first && ` + tooltipText + `.startsWith(first.split("\n")[0])`)
+	tab.Do(chromedp.KeyEvent(kb.ArrowDown))
+	tab.Await(`!` + tooltipText + `.startsWith(first.split("\n")[0]) && document.querySelector("#announcer").textContent.includes("Concurrency")`)
+	tab.Do(chromedp.KeyEvent("+"))
+	tab.Await(`location.search.includes("zoom=") && document.activeElement.matches(".plot-area")`)
+	tab.Do(chromedp.KeyEvent(kb.ArrowRight + kb.Enter))
+	tab.Await(`location.pathname.includes("/results/")`)
+}
+
+func pointWithFinger(_ *testing.T, tab *browsertest.Tab) {
+	tab.Do(chromedp.TapXY(tab.Middle(topMark)))
+	tab.Await(tooltipText + `.includes("Concurrency") && !location.pathname.includes("/results/")`)
+	tab.Do(chromedp.TapXY(tab.Middle(".tooltip > a")))
+	tab.Await(`location.pathname.includes("/results/")`)
+}
+
+func zoomInAndOut(_ *testing.T, tab *browsertest.Tab) {
+	const countMarks = `document.querySelectorAll(".series use").length`
+	browsertest.Eval[int](tab, `window.row = document.querySelector("`+topMark+`").dataset.row, window.atFirst = `+countMarks)
+	x, y := tab.Middle(topMark)
+	tab.Do(chromedp.DragAndDropXY(x-20, y-20, x+20, y+20))
+	// The mark was in the middle of the box, and so is now in the middle of the chart.
+	tab.Await(`location.search.includes("zoom=") && ` + countMarks + ` < atFirst &&
+		["x", "y"].every((name) => Math.abs(parseFloat(document.querySelector("[data-row=" + row + "]").getAttribute(name)) - 50) < 4)`)
+	tab.Click("#unzoom")
+	tab.Await(`!location.search.includes("zoom=") && ` + countMarks + ` === atFirst`)
+}
+
+func copyAndDownload(t *testing.T, tab *browsertest.Tab) {
+	const name = "paretoboard-synthetic-chart-demo-walrus-640b-8k1k"
+	tab.Click("a[download]")
+	marks := browsertest.Eval[int](tab, `document.querySelectorAll(".series use").length`)
+	if rows := bytes.Count(tab.Downloaded(name+".csv"), []byte("\n")) - 1; rows != marks {
+		t.Errorf("the CSV has %d rows for %d marks", rows, marks)
+	}
+
+	tab.Click("[data-png]")
+	picture, err := png.Decode(bytes.NewReader(tab.Downloaded(name + ".png")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	colored := 0
+	for x := range picture.Bounds().Dx() {
+		if r, _, b, _ := picture.At(x, picture.Bounds().Dy()/2).RGBA(); b > r+0x4000 {
+			colored++
+		}
+	}
+	if colored == 0 || picture.Bounds().Dx() < 2000 {
+		t.Errorf("the PNG is %v, with %d blue pixels across its middle", picture.Bounds(), colored)
+	}
+
+	browsertest.Eval[chromedp.Void](tab, `navigator.clipboard.writeText = async (text) => { window.copied = text }`)
+	tab.Click("[data-copy]")
+	tab.Await(`/^http.*as_of=2026.*prices=neocloud/.test(window.copied) && document.querySelector("[data-said=Copied]")`)
+}
+
+func filterWithoutScript(_ *testing.T, tab *browsertest.Tab) {
+	tab.Click("#hardware-menu summary")
+	tab.Click("#hardware-menu [value=b200]")
+	tab.Click(".filters button")
+	tab.Await(`location.search.includes("hardware=b200") && document.querySelector(".series") && !document.querySelector(".series:not(.hw-b200)")`)
+}

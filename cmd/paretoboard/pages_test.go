@@ -1,0 +1,111 @@
+package main
+
+import (
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"paretoboard/internal/prerequisite"
+	"paretoboard/server"
+	"paretoboard/server/browsertest"
+	"paretoboard/server/servertest"
+)
+
+// demoPages lists a view of every page. A new page needs a line here.
+var demoPages = []string{
+	"/",
+	"/?model=demo-otter-200b&model=demo-otter2-240b&y=usd_per_m_total_tokens&ghost=2026-07-20&labels=true&spread=true",
+	"/?model=no-such-model",
+	"/?as_of=no-date",
+	"/results/1",
+	"/coverage",
+}
+
+// startDemo serves the demo under a path prefix, so that a link which forgets the prefix shows.
+func startDemo(t *testing.T) (address string) {
+	t.Helper()
+	const prefix = "/under/here"
+	s := servertest.Start(t, server.Config{Synthetic: true, BaseURL: &url.URL{Scheme: "http", Host: "127.0.0.1", Path: prefix}})
+	if err := loadDemo(t.Context(), s.Store); err != nil {
+		t.Fatal(err)
+	}
+	return s.URL + prefix
+}
+
+func TestEveryPageInABrowser(t *testing.T) {
+	axe, err := os.ReadFile(prerequisite.File(t, "PARETOBOARD_AXE"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	browser, address := browsertest.Start(t), startDemo(t)
+	for name, screen := range map[string]browsertest.Screen{"light desktop": browsertest.Desktop, "dark phone": browsertest.Phone} {
+		tab := browser.Open(t, screen, "about:blank")
+		for _, page := range demoPages {
+			t.Run(name+" "+page, func(t *testing.T) {
+				tab := tab.In(t)
+				tab.Do(chromedp.Navigate(address + page))
+				checkWeight(t, tab, address)
+				checkLayout(t, tab, screen)
+
+				browsertest.Eval[chromedp.Void](tab, string(axe))
+				// Rows of one table are alike, and checking hundreds takes most of a minute.
+				findings := browsertest.Eval[[]string](tab, `axe.run({exclude: ["tbody:nth-of-type(n+3)", "tr:nth-child(n+12)"]}, {resultTypes: ["violations"]})
+					.then((report) => report.violations.filter((v) => ["serious", "critical"].includes(v.impact)).map((v) => v.id + ": " + v.nodes[0].html))`)
+				if len(findings) > 0 {
+					t.Errorf("axe-core finds:\n%s", strings.Join(findings, "\n"))
+				}
+			})
+		}
+	}
+}
+
+func checkWeight(t *testing.T, tab *browsertest.Tab, address string) {
+	t.Helper()
+	const mostRequests, mostScript = 6, 30_000
+	type resource struct {
+		Name            string `json:"name"`
+		EncodedBodySize int    `json:"encodedBodySize"`
+	}
+	resources := browsertest.Eval[[]resource](tab, `performance.getEntriesByType("resource").map((entry) => entry.toJSON())`)
+	script := 0
+	for _, r := range resources {
+		if !strings.HasPrefix(r.Name, address+"/") {
+			t.Errorf("the page loads %s", r.Name)
+		}
+		if strings.HasSuffix(r.Name, ".js") {
+			script += r.EncodedBodySize
+		}
+	}
+	if requests := 1 + len(resources); requests > mostRequests || script == 0 || script > mostScript {
+		t.Errorf("the page takes %d requests and %d bytes of script, want at most %d and %d", requests, script, mostRequests, mostScript)
+	}
+}
+
+func checkLayout(t *testing.T, tab *browsertest.Tab, screen browsertest.Screen) {
+	t.Helper()
+	for fault, expression := range map[string]string{
+		"scrolls sideways":            fmt.Sprintf(`document.documentElement.scrollWidth > %d ? ["the page"] : []`, screen.Width),
+		"doesn't say it is synthetic": `/synthetic/i.test(document.body.innerText) ? [] : ["the page"]`,
+		"links outside its prefix": `[...document.querySelectorAll("[href^='/'], [action^='/']")]
+			.map((e) => e.getAttribute("href") ?? e.getAttribute("action")).filter((link) => !link.startsWith("/under/here/"))`,
+		"shifts as it loads": `{
+			const observer = new PerformanceObserver(() => {});
+			observer.observe({type: "layout-shift", buffered: true});
+			observer.takeRecords().map((shift) => String(shift.value))
+		}`,
+		// The glyphs of a line of text take about three quarters of its box's height.
+		"has labels that overlap": `[...document.querySelectorAll(".plot-area")].flatMap((area) => {
+			const texts = [...area.querySelectorAll("text")].map((text) => [text.textContent, text.getBoundingClientRect()]).filter(([, box]) => box.width);
+			const overlap = (a, b) => a.left < b.right && b.left < a.right && Math.abs(a.top - b.top) < 0.75 * a.height;
+			return texts.filter(([, box], i) => texts.slice(0, i).some(([, other]) => overlap(box, other))).map(([text]) => text);
+		})`,
+	} {
+		if found := browsertest.Eval[[]string](tab, expression); len(found) > 0 {
+			t.Errorf("the page %s: %q", fault, found)
+		}
+	}
+}
