@@ -22,7 +22,14 @@ var demoPages = []string{
 	"/?model=no-such-model",
 	"/?as_of=no-date",
 	"/results/1",
+	"/ranking",
+	"/history",
+	"/models",
+	"/models/demo-otter-200b",
+	"/prices",
 	"/coverage",
+	"/coverage/plans",
+	"/signin",
 }
 
 // startDemo serves the demo under a path prefix, so that a link which forgets the prefix shows.
