@@ -86,6 +86,9 @@ func linkTo(receipt *model.Receipt, upload *model.Upload, by model.Token) string
 	if len(upload.Runs) == 1 && (upload.Runs[0].Status == model.Candidate || !by.Scope.Includes(model.ScopePublish)) {
 		return "/runs/" + url.PathEscape(upload.Runs[0].ID)
 	}
+	if len(receipt.Series) == 0 && receipt.Evals+receipt.JobCounts > 0 {
+		return "/accuracy"
+	}
 	if len(receipt.Series) == 0 {
 		return "/"
 	}

@@ -23,6 +23,8 @@ type Reference struct {
 	series       []*seriesRow
 	seriesByID   map[int32]*seriesRow
 	seriesByName map[model.Series]*seriesRow
+	// evaluated holds the series that each spelling of an eval now means.
+	evaluated map[int32]model.Series
 }
 
 func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {
@@ -43,6 +45,9 @@ func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {
 		return nil, err
 	}
 	if err := r.loadSeries(ctx, tx); err != nil {
+		return nil, err
+	}
+	if err := r.loadEvaluated(ctx, tx); err != nil {
 		return nil, err
 	}
 	return r, nil

@@ -19,7 +19,8 @@ func (s *Store) Upload(ctx context.Context, by model.Token, upload *model.Upload
 		u := &uploader{writer: w, upload: upload, receipt: receipt}
 		// In this order: each step needs what the ones before it leave in u.
 		for _, step := range []func(context.Context) error{
-			u.begin, u.claimRuns, u.groupResults, u.matchResults, u.saveClaims, u.saveResults, u.settleCurves, u.finish,
+			u.begin, u.claimRuns, u.groupResults, u.matchResults, u.saveEvals, u.saveJobCounts,
+			u.saveClaims, u.dateByEvals, u.saveResults, u.settleCurves, u.finish,
 		} {
 			if err := step(ctx); err != nil {
 				return err

@@ -17,6 +17,8 @@ type claim struct {
 	// so that retrying an upload is harmless whatever became of its run since.
 	objection error
 	adds      bool
+	// onlyEvals is true where the upload has evals in the run, and no results.
+	onlyEvals bool
 	// moved is true where the upload changed the date or the mode of a stored run.
 	moved bool
 }

@@ -56,7 +56,7 @@ func (u *uploader) warnOfDeprecations(series []model.Series) {
 func (u *uploader) warnOfUndated(claims []*claim) {
 	var undated []string
 	for _, c := range claims {
-		if !c.run.dated {
+		if !c.run.dated && !c.onlyEvals {
 			undated = append(undated, strconv.Quote(c.run.ID))
 		}
 	}

@@ -13,10 +13,14 @@ import (
 )
 
 // Withdraw makes the results that an upload added stop counting, and takes back the dates that it gave its runs.
-// It returns the number of results that it withdrew, which is 0 the second time.
+// It returns the number of results, evals and job counts that it withdrew, which is 0 the second time.
 func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int64) (withdrawn int, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
 		w.keepsReference = true
+		others, err := w.countEvalsAndJobCounts(ctx, uploadID)
+		if err != nil {
+			return err
+		}
 		runs, err := w.markWithdrawn(ctx, uploadID)
 		if err != nil {
 			return err
@@ -29,7 +33,7 @@ func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int64) (w
 		if err != nil {
 			return err
 		}
-		withdrawn = len(keys)
+		withdrawn = len(keys) + others
 		tallies, err := w.retally(ctx, keys)
 		if err != nil {
 			return err

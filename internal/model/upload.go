@@ -6,9 +6,12 @@ import "time"
 type Upload struct {
 	// Filename names the file for people. It may be empty.
 	Filename string
-	// Runs holds what the upload states of each run that its results belong to, once for each id.
+	// Runs holds what the upload states of each run that its results and evals belong to, once for each id.
 	Runs    []*Run
 	Results []*Result
+	Evals   []*Eval
+	// JobCounts holds a list for each file. Equal rows of one file are separate counts, and those of two files are one.
+	JobCounts [][]JobCount
 }
 
 // UploadRecord is what is kept of an upload.
@@ -34,6 +37,9 @@ type Receipt struct {
 	Unchanged int `json:"unchanged"`
 	// Failed counts the failed results among the added.
 	Failed int `json:"failed"`
+	// Evals and JobCounts count the rows of those kinds among the added and the unchanged.
+	Evals     int `json:"evals"`
+	JobCounts int `json:"job_counts"`
 	// Skipped counts the invalid rows that were left out on request, and Problems says what was wrong with them.
 	Skipped  int       `json:"skipped"`
 	Problems []Problem `json:"problems"`

@@ -107,10 +107,14 @@ func readFlat(r *row) {
 	r.state(fieldFlags, record.NewField("flags", recipe.Join(words)))
 	r.readLayoutText(r.record.Get("layout"))
 	r.restoreDayRun()
+	r.warnOfSynthetic()
+	r.addResult()
+}
+
+func (r *row) warnOfSynthetic() {
 	if synthetic, _, _ := r.record.Get("synthetic").Bool(); synthetic {
 		r.warn("synthetic", "", "the row is marked synthetic, and only a server in demo mode will say so: withdraw the upload if it sits beside real results")
 	}
-	r.addResult()
 }
 
 func cutFold(text, prefix string) (after string, found bool) {

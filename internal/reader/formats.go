@@ -24,7 +24,8 @@ type format struct {
 // formats is searched in order, so a format comes before any whose marks its rows also bear.
 var formats = []*format{
 	{recognizes: isExport, read: readFlat},
-	{recognizes: isEval, refusal: "holds accuracy scores, not benchmark results: leave it out"},
+	{recognizes: hasAll("task", "lowest_score"), refusal: "sums up evals, and holds none itself: upload /api/v1/evals.csv in its place"},
+	{recognizes: isEval, read: readEval},
 	{recognizes: isVLLM, read: readVLLM, throughput: "total_token_throughput"},
 	{recognizes: isSGLang, read: readSGLang, throughput: "total_output_tokens"},
 	{
@@ -38,7 +39,8 @@ var formats = []*format{
 	{recognizes: isAIPerf, read: readAIPerf, throughput: "total_token_throughput"},
 	{recognizes: isGuideLLM, read: readGuideLLM, throughput: "metrics.output_tokens_per_second"},
 	{recognizes: isDashboard, read: readDashboard, throughput: "Throughput/GPU (tok/s)"},
-	{recognizes: hasAll("n_success", "total", "hardware"), refusal: "holds counts of CI jobs, not benchmark results: leave it out"},
+	{recognizes: hasAll("period", "success_rate"), refusal: "sums up job counts, which would count twice: upload /api/v1/job-counts.csv in its place"},
+	{recognizes: isJobCount, read: readJobCount},
 	{recognizes: hasAll("entries", "head_ref"), refusal: "is a run's changelog, not benchmark results: give what changed as the note parameter"},
 	{recognizes: isAvailability, refusal: "is InferenceX's list of the days that have results, and holds none itself: " + saveBenchmarks},
 	{recognizes: hasAll("runs", "runs.0.github_run_id"), refusal: "is InferenceX's list of CI runs, and holds no results itself: " + saveBenchmarks},
@@ -105,12 +107,6 @@ func startsWith(marks ...string) func([]byte) bool {
 		}
 		return false
 	}
-}
-
-// isEval recognises a row of accuracy scores, which has a series' fields and a concurrency just as a result does.
-func isEval(r *record.Record) bool {
-	return r.Has("task") && !r.Has("tput_per_gpu") &&
-		(r.Has("em_strict") || r.Has("score") || r.Has("metrics.em_strict") || r.Has("metrics.score") || r.Has("conc"))
 }
 
 func isAvailability(r *record.Record) bool {

@@ -116,6 +116,7 @@ func readInferenceXAPI(r *row) {
 	r.readInferenceX()
 	r.state(fieldModel, r.record.Get("model"))
 	r.stateRunOfURL()
+	r.stateTimestamp()
 
 	v := &r.values
 	switch {

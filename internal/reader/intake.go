@@ -38,6 +38,8 @@ type intake struct {
 	ignored []string
 	// accepted and skipped count the valid and the invalid rows, and readFiles the files that are in a known format.
 	accepted, skipped, readFiles int
+	// jobCountFile is the number, from 1, of the file that the last job count came from.
+	jobCountFile int
 	// unreadable is set by a file of which an unknown part is lost, so that there is no skipping it.
 	unreadable bool
 	problems   problems

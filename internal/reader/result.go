@@ -126,8 +126,8 @@ func (r *row) disaggregated() bool {
 	return disagg.isTrue() || slices.ContainsFunc(r.values[fieldPrefillGPUs:], func(v value) bool { return v.isTrue() })
 }
 
-// layout returns the row's layout, resolved.
-func (r *row) layout(disagg bool) model.Layout {
+// statedLayout returns what the row and the parameters say of the layout.
+func (r *row) statedLayout() model.Layout {
 	var layout model.Layout
 	for i, f := range model.LayoutFields {
 		switch v := &r.values[firstLayoutField+field(i)]; {
@@ -138,6 +138,12 @@ func (r *row) layout(disagg bool) model.Layout {
 			*f.Flag(&layout) = v.isTrue()
 		}
 	}
+	return layout
+}
+
+// layout returns the row's layout, resolved.
+func (r *row) layout(disagg bool) model.Layout {
+	layout := r.statedLayout()
 	if slices.Contains(r.faulty[firstLayoutField:], true) || r.faulty[fieldDisagg] {
 		return layout
 	}

@@ -1,0 +1,177 @@
+// Package quality says whether fast results are sound ones: how well each series answers questions, and how often the
+// jobs on each kind of hardware succeed.
+//
+// Every eval of a task asks the same questions, so most of its standard error is shared with every other. Nothing here
+// divides an error by the root of a count: a mean of evals has the mean of their errors, which is what it has at worst.
+package quality
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/aclements/go-moremath/stats"
+
+	"paretoboard/internal/model"
+)
+
+// FalseAlarms bounds the chance that any series of a model is flagged on a task when all are equally good.
+const FalseAlarms = 0.05
+
+// Accuracy is how well a series did on a task, in one run.
+type Accuracy struct {
+	Series model.Series
+	Task   string
+	Run    *model.Run
+	// Date is that of the last eval.
+	Date time.Time
+	// Evals are the run's, at any layout and load, lowest score first.
+	Evals []*model.Eval
+	// Score is their mean.
+	Score model.Score
+
+	// Peers counts the model's other series with this task, and Typical is the median of their scores.
+	Peers   int
+	Typical model.Score
+	// Tested is false where there are no peers, or a standard error is unknown.
+	Tested bool
+	// Margin is how far below Typical the lowest eval may lie, and Low is true where it lies further.
+	Margin float64
+	Low    bool
+}
+
+// Lowest returns the eval with the lowest score.
+func (a *Accuracy) Lowest() *model.Eval { return a.Evals[0] }
+
+// Board holds accuracies by model, task and series.
+type Board []*Accuracy
+
+// Current returns each series' accuracy on each task in its latest published run, tested against the model's other
+// series. So that a filter never changes a flag, give it all the evals of a model.
+func Current(evals []*model.Eval) Board {
+	board := latest(evals, func(run *model.Run) bool { return run.Status == model.Published })
+	board.testAgainst(board)
+	return board
+}
+
+// OfRun returns the accuracies that one run measured, whatever its status, tested against the other series' current ones.
+func OfRun(evals []*model.Eval, runID string) Board {
+	board := latest(evals, func(run *model.Run) bool { return run.ID == runID })
+	if len(board) > 0 {
+		board.testAgainst(Current(evals))
+	}
+	return board
+}
+
+// Matching returns the accuracies of the series that a filter lets through, whatever its workloads.
+func (b Board) Matching(filter model.Filter) Board {
+	filter.Workloads = nil
+	return b.where(func(a *Accuracy) bool { return filter.Matches(a.Series) })
+}
+
+// Of returns a charted series' accuracy on each task.
+func (b Board) Of(series model.Series) Board {
+	return b.where(func(a *Accuracy) bool { return a.Series == series.Evaluated() })
+}
+
+// Low returns the accuracies that are flagged.
+func (b Board) Low() Board { return b.where(func(a *Accuracy) bool { return a.Low }) }
+
+func (b Board) where(keep func(*Accuracy) bool) (kept Board) {
+	for _, a := range b {
+		if keep(a) {
+			kept = append(kept, a)
+		}
+	}
+	return kept
+}
+
+// latest sums up the last of some runs that evaluated each series on each task.
+func latest(evals []*model.Eval, counts func(*model.Run) bool) Board {
+	type subject struct {
+		series model.Series
+		task   string
+	}
+	histories := map[subject][]*model.Eval{}
+	for _, e := range evals {
+		if key := (subject{e.Series, e.Task}); counts(e.Run) {
+			histories[key] = append(histories[key], e)
+		}
+	}
+	board := make(Board, 0, len(histories))
+	for _, history := range histories {
+		last := slices.MaxFunc(history, (*model.Eval).Compare)
+		standing := lastAttempts(slices.DeleteFunc(history, func(e *model.Eval) bool { return e.Run.ID != last.Run.ID }))
+		slices.SortFunc(standing, func(a, b *model.Eval) int { return cmp.Or(cmp.Compare(a.Score.Value, b.Score.Value), a.Compare(b)) })
+		scores := make([]model.Score, len(standing))
+		for i, e := range standing {
+			scores[i] = e.Score
+		}
+		board = append(board, &Accuracy{
+			Series: last.Series, Task: last.Task, Run: last.Run, Date: last.Date, Evals: standing, Score: combine(scores, stats.Mean),
+		})
+	}
+	slices.SortFunc(board, func(a, b *Accuracy) int {
+		return cmp.Or(cmp.Compare(a.Series.Model, b.Series.Model), cmp.Compare(a.Task, b.Task), a.Series.Compare(b.Series))
+	})
+	return board
+}
+
+// Published returns the evals of published runs, less those that a higher attempt measured again.
+func Published(evals []*model.Eval) []*model.Eval {
+	return lastAttempts(slices.DeleteFunc(slices.Clone(evals), func(e *model.Eval) bool { return e.Run.Status != model.Published }))
+}
+
+func lastAttempts(evals []*model.Eval) []*model.Eval {
+	highest := make(map[model.EvalPoint]int, len(evals))
+	for _, e := range evals {
+		highest[e.Point()] = max(highest[e.Point()], e.Attempt)
+	}
+	return slices.DeleteFunc(evals, func(e *model.Eval) bool { return e.Attempt < highest[e.Point()] })
+}
+
+// combine takes the centre of some scores, and that of the standard errors that are known.
+func combine(scores []model.Score, centre func([]float64) float64) model.Score {
+	var values, errors []float64
+	for _, score := range scores {
+		if values = append(values, score.Value); score.HasSE() {
+			errors = append(errors, score.SE)
+		}
+	}
+	if len(errors) == 0 {
+		return model.Score{Value: centre(values)}
+	}
+	return model.Score{Value: centre(values), SE: centre(errors)}
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}
+
+// testAgainst holds each accuracy's lowest eval against the median of the other series. It is the lowest because a
+// fault often shows at one layout or load only, and the median because one broken series must not hide another.
+//
+// The test is one-sided. Its errors are added as if independent, which on shared questions overstates them, and its
+// level is divided among all the evals of the model and task (Bonferroni), which holds however they are correlated.
+func (b Board) testAgainst(current Board) {
+	for _, a := range b {
+		var peers []model.Score
+		tests := len(a.Evals)
+		for _, other := range current {
+			if other.Series.Model == a.Series.Model && other.Task == a.Task && other.Series != a.Series {
+				peers, tests = append(peers, other.Score), tests+len(other.Evals)
+			}
+		}
+		if a.Peers = len(peers); a.Peers == 0 {
+			continue
+		}
+		a.Typical = combine(peers, median)
+		lowest := a.Lowest().Score
+		if a.Tested = lowest.HasSE() && a.Typical.HasSE(); a.Tested {
+			a.Margin = stats.StdNormal.InvCDF(1-FalseAlarms/float64(tests)) * math.Hypot(lowest.SE, a.Typical.SE)
+			a.Low = a.Typical.Value-lowest.Value > a.Margin
+		}
+	}
+}

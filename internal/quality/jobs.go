@@ -1,0 +1,87 @@
+package quality
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"paretoboard/internal/model"
+)
+
+// Period is a span of time over which jobs are added up, in UTC.
+type Period string
+
+// The periods. A week starts on Monday.
+const (
+	Day   Period = "day"
+	Week  Period = "week"
+	Month Period = "month"
+)
+
+// Start returns the first instant of the period that holds a time.
+func (p Period) Start(t time.Time) time.Time {
+	day := model.DayOf(t).Start()
+	switch p {
+	case Week:
+		return day.AddDate(0, 0, -(int(day.Weekday())+6)%7)
+	case Month:
+		return day.AddDate(0, 0, 1-day.Day())
+	default:
+		return day
+	}
+}
+
+// Next returns the start of the period after the one that starts at a time.
+func (p Period) Next(start time.Time) time.Time {
+	switch p {
+	case Week:
+		return start.AddDate(0, 0, 7)
+	case Month:
+		return start.AddDate(0, 1, 0)
+	default:
+		return start.AddDate(0, 0, 1)
+	}
+}
+
+// Jobs is a sum of job counts.
+type Jobs struct{ Succeeded, Total int }
+
+// Plus adds a count to the sum.
+func (j Jobs) Plus(count model.JobCount) Jobs {
+	return Jobs{j.Succeeded + count.Succeeded, j.Total + count.Total}
+}
+
+// Rate is the share of the jobs that succeeded. There is none where no job ran.
+func (j Jobs) Rate() (float64, bool) {
+	if j.Total == 0 {
+		return 0, false
+	}
+	return float64(j.Succeeded) / float64(j.Total), true
+}
+
+// Success is the jobs of one kind of hardware in one period.
+type Success struct {
+	Hardware string
+	Period   Period
+	Start    time.Time
+	Jobs
+}
+
+// JobSuccess adds counts up by hardware and period, in that order. It leaves out the periods in which no job ran.
+func JobSuccess(counts []model.JobCount, period Period) []Success {
+	sums := map[Success]Jobs{}
+	for _, count := range counts {
+		if count.Total > 0 {
+			key := Success{Hardware: count.Hardware, Period: period, Start: period.Start(count.Date)}
+			sums[key] = sums[key].Plus(count)
+		}
+	}
+	successes := slices.SortedFunc(maps.Keys(sums), func(a, b Success) int {
+		return cmp.Or(cmp.Compare(a.Hardware, b.Hardware), a.Start.Compare(b.Start))
+	})
+	for i, key := range successes {
+		successes[i].Jobs = sums[key]
+	}
+	return successes
+}

@@ -1,0 +1,155 @@
+package reader
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/reader/record"
+)
+
+// isEval recognises a row of accuracy scores, which has a series' fields and a concurrency just as a result does.
+func isEval(r *record.Record) bool {
+	return r.Has("task") && !r.Has("tput_per_gpu") && !r.Has("metrics.tput_per_gpu") && !hasFlatThroughput(r) &&
+		(r.Has("em_strict") || r.Has("score") || r.HasObject("metrics") || r.Has("conc") || r.Has("concurrency"))
+}
+
+// readEval reads an eval from InferenceX's API or its CI, or from an export.
+func readEval(r *row) {
+	r.readEvalFields()
+	r.applyParameters()
+	eval := &model.Eval{Series: r.series().Evaluated(), Concurrency: r.values[fieldConcurrency].count(), Task: r.task()}
+	eval.Layout = r.evalLayout(eval.Series.Disagg)
+
+	questions := r.evalField("n_eff", "questions")
+	count, _, err := questions.Count()
+	r.check(questions, err)
+	eval.Questions = count
+	faults := r.faults
+	score := cmp.Or(r.score("em_strict", count), r.score("score", count))
+	if score == nil && r.faults == faults {
+		r.problem("score", "is missing, and so is em_strict: give the share of right answers, from 0 to 1")
+	}
+	eval.Flexible = cmp.Or(r.score("em_flexible", count), r.score("flexible_score", count))
+	if !r.valid() {
+		return
+	}
+
+	eval.Score, eval.Date = *score, r.values[fieldDate].date
+	if !eval.Score.HasSE() {
+		r.warn("no_standard_error", "", "the score has no standard error, so it is never tested against others: give score_se, or questions")
+	}
+	r.warnOfFuture(eval.Date)
+	// A run's date and mode decide what is charted, so an eval has no say in them.
+	r.set(fieldRun, textValue(model.DayRunID(cmp.Or(eval.Date, r.intake.now))), inferred)
+	r.values[fieldDate], r.values[fieldMode] = value{}, value{}
+	if eval.Run, eval.Attempt = r.joinRun(); r.valid() {
+		r.intake.upload.Evals = append(r.intake.upload.Evals, eval)
+	}
+}
+
+// readEvalFields states the run, the series and the layout.
+func (r *row) readEvalFields() {
+	multinode := r.record.Get("is_multinode")
+	fromCI := r.record.Has("hw")
+	for _, f := range r.record.Fields {
+		c := cmp.Or(inferenceXColumns[f.Key], r.intake.column(f.Key))
+		switch {
+		case fromCI && (f.Raw == "unknown" || f.Raw == "UNKNOWN" || f.Key == "conc" && f.Raw == "0"): // what the CI writes for no value
+		case f.Key == "dp_attention" && strings.Contains(f.Raw, "="): // the pools' own fields, summed up
+		case f.Key == "num_prefill_gpu" || f.Key == "num_decode_gpu": // TP × EP × workers, which is no count of GPUs
+		case f.Key == "model" && fromCI:
+			r.state(fieldCheckpoint, f)
+		case f.Key == "model" || f.Key == "model_prefix":
+			r.state(fieldModel, f)
+		case c.role == statesField && c.field != fieldWorkload:
+			r.state(c.field, f)
+		}
+	}
+	r.stateRunOfURL()
+	r.stateTimestamp()
+	r.restoreDayRun()
+	r.warnOfSynthetic()
+
+	several, known, err := multinode.Bool()
+	switch {
+	case r.check(multinode, err) && known:
+		r.tellDisaggByNodes(several)
+	case fromCI:
+		r.set(fieldDisagg, switchValue(strings.HasPrefix(strings.ToLower(r.values[fieldFramework].text), "dynamo-")), inferred)
+	}
+}
+
+// tellDisaggByNodes overrules the disagg flag of InferenceX's evals, which is set for nearly every single server too.
+// Such a row has one node, and the same layout in both pools.
+func (r *row) tellDisaggByNodes(several bool) {
+	v := &r.values
+	disagg := v[decodeWorkers].present() && (several || v[fieldDisagg].isTrue() && !v[prefillTP].equal(&v[decodeTP]))
+	v[fieldDisagg] = value{}
+	r.set(fieldDisagg, switchValue(disagg), stated)
+	switch {
+	case disagg:
+		r.dropWholeLayout()
+	case v[fieldTP].present() && !several:
+		clear(v[fieldPrefillGPUs:])
+	default:
+		r.aggregatePools(false)
+	}
+}
+
+// stateTimestamp takes the time of a row that has one beside its day.
+func (r *row) stateTimestamp() {
+	if timestamp := r.record.Get("timestamp"); !timestamp.IsBlank() {
+		r.values[fieldDate] = value{}
+		r.state(fieldDate, timestamp)
+	}
+}
+
+func (r *row) task() string {
+	f := r.record.Get("task")
+	task, named, err := parseName(f)
+	if r.check(f, err) && !named {
+		r.problem(f.Name, "is missing: name the set of questions, such as gsm8k")
+	}
+	return r.intake.keep(strings.ToLower(task.text))
+}
+
+// evalLayout returns as much of the layout as is known. Nothing is divided by it, so it needs no GPU count.
+func (r *row) evalLayout(disagg bool) model.Layout {
+	layout, problem := r.statedLayout().Resolve(disagg)
+	if problem != nil && problem.Field == fieldDisagg.String() {
+		r.problem(r.nameOf(fieldDisagg), "%s", problem.Message)
+	}
+	return layout
+}
+
+// evalField finds a value at the top of the row, or under its metrics.
+func (r *row) evalField(names ...string) record.Field {
+	keys := slices.Clone(names)
+	for _, name := range names {
+		keys = append(keys, "metrics."+name)
+	}
+	return r.record.Get(keys...)
+}
+
+// score reads a score and its standard error, which otherwise follows from the number of questions. It may be nil.
+func (r *row) score(name string, questions int) *model.Score {
+	share := func(f record.Field) (float64, bool) {
+		number, ok := r.number(f)
+		if number > 1 {
+			r.problem(f.Name, "%s is over 1: write a share such as 0.957, not a percentage", f.Quoted())
+		}
+		return number, ok
+	}
+	score, ok := share(r.evalField(name))
+	if !ok {
+		return nil
+	}
+	se, _ := share(r.evalField(name+"_se", name+"_stderr"))
+	if se == 0 && questions > 1 {
+		se = math.Sqrt(score * (1 - score) / float64(questions-1))
+	}
+	return &model.Score{Value: score, SE: se}
+}

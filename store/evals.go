@@ -1,0 +1,148 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype/zeronull"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+)
+
+const evalSpellings dictionary[model.Series] = "eval_spellings"
+
+func (r *Reference) loadEvaluated(ctx context.Context, tx pgx.Tx) error {
+	r.evaluated = map[int32]model.Series{}
+	err := evalSpellings.read(ctx, tx, r.evaluated, "")
+	for id, spelling := range r.evaluated {
+		r.evaluated[id] = r.Catalog.Normalize(spelling)
+	}
+	return err
+}
+
+// Evals returns the matching evals up to the filter's time, in the order of [model.Eval.Compare]. They are those of runs
+// of any status, and none that is withdrawn. Evals have no workload, so the filter's are ignored.
+func (s *Snapshot) Evals(ctx context.Context, filter model.Filter) ([]*model.Eval, error) {
+	filter.Workloads = nil
+	spellingIDs := slices.DeleteFunc(slices.Collect(maps.Keys(s.evaluated)), func(id int32) bool { return !filter.Matches(s.evaluated[id]) })
+	if len(spellingIDs) == 0 {
+		return nil, nil
+	}
+	reports, err := s.queryEvals(ctx, `spelling_id = ANY($1)`, spellingIDs)
+	if err != nil {
+		return nil, err
+	}
+	evals := slices.Collect(maps.Values(mergeReports(reports)))
+	for _, e := range evals {
+		if e.Date.IsZero() {
+			e.Date = e.Run.Date
+		}
+	}
+	if !filter.AsOf.IsZero() {
+		evals = slices.DeleteFunc(evals, func(e *model.Eval) bool { return e.Date.After(filter.AsOf) })
+	}
+	slices.SortFunc(evals, (*model.Eval).Compare)
+	return evals, nil
+}
+
+// mergeReports makes one eval of all the reports of a measurement.
+func mergeReports(reports []*model.Eval) map[model.EvalKey]*model.Eval {
+	merged := make(map[model.EvalKey]*model.Eval, len(reports))
+	for _, report := range reports {
+		if key := report.Key(); merged[key] == nil {
+			merged[key] = report
+		} else {
+			absorbReport(merged[key], report)
+		}
+	}
+	return merged
+}
+
+// absorbReport gives an eval the higher attempt and the earlier date of another report, and says whether that changed it.
+func absorbReport(e, report *model.Eval) bool {
+	attempt, date := e.Attempt, e.Date
+	e.Attempt, e.Date = max(attempt, report.Attempt), earlier(date, report.Date)
+	return e.Attempt != attempt || !e.Date.Equal(date)
+}
+
+// earlier returns the earlier of two times, of which a zero one is none.
+func earlier(a, b time.Time) time.Time {
+	if b.IsZero() || !a.IsZero() && a.Before(b) {
+		return a
+	}
+	return b
+}
+
+// queryEvals selects the reports that meet a condition and aren't withdrawn, oldest first.
+func (s *Snapshot) queryEvals(ctx context.Context, condition string, args ...any) ([]*model.Eval, error) {
+	var runIDs, layoutIDs []int32
+	evals, err := collect(ctx, s.tx, "evals", func(row pgx.CollectableRow) (*model.Eval, error) {
+		var (
+			e                     model.Eval
+			date                  zeronull.Timestamptz
+			flexible              *float64
+			flexibleSE            float64
+			run, spelling, layout int32
+		)
+		err := row.Scan(&e.ID, &date, &e.Score.Value, &e.Score.SE, &flexible, &flexibleSE, &run, &spelling, &layout,
+			&e.Attempt, &e.Concurrency, &e.Questions, &e.Task)
+		if flexible != nil {
+			e.Flexible = &model.Score{Value: *flexible, SE: flexibleSE}
+		}
+		e.Date, e.Series = time.Time(date).UTC(), s.evaluated[spelling]
+		runIDs, layoutIDs = append(runIDs, run), append(layoutIDs, layout)
+		return &e, err
+	}, `
+		SELECT evals.id, date, score, score_se, flexible_score, flexible_se, run_id, spelling_id, layout_id, attempt, concurrency, questions, task
+		FROM evals JOIN uploads ON uploads.id = upload_id
+		WHERE withdrawn_at IS NULL AND `+condition+` ORDER BY evals.id`, args...)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.loadRuns(ctx, runIDs); err != nil {
+		return nil, err
+	}
+	if err := layouts.load(ctx, s.tx, s.layouts, layoutIDs); err != nil {
+		return nil, err
+	}
+	for i, e := range evals {
+		e.Run, e.Layout = &s.runs[runIDs[i]].Run, s.layouts[layoutIDs[i]]
+	}
+	return evals, nil
+}
+
+// JobCounts returns the counts that aren't withdrawn, of the filter's hardware and up to its time, oldest first.
+func (s *Snapshot) JobCounts(ctx context.Context, filter model.Filter) ([]model.JobCount, error) {
+	counts, err := s.queryJobCounts(ctx, `($1::timestamptz IS NULL OR date <= $1)`, nullable(filter.AsOf))
+	ofHardware := model.Filter{Hardware: filter.Hardware}
+	counts = slices.DeleteFunc(counts, func(c model.JobCount) bool { return !ofHardware.Matches(model.Series{Hardware: c.Hardware}) })
+	slices.SortFunc(counts, func(a, b model.JobCount) int {
+		return cmp.Or(a.Date.Compare(b.Date), cmp.Compare(a.Hardware, b.Hardware), cmp.Compare(a.Total, b.Total), cmp.Compare(a.Succeeded, b.Succeeded))
+	})
+	return counts, err
+}
+
+func (s *Snapshot) queryJobCounts(ctx context.Context, condition string, args ...any) ([]model.JobCount, error) {
+	counts, err := collect(ctx, s.tx, "job counts", pgx.RowToStructByPos[model.JobCount], `
+		SELECT hardware, date, succeeded, total FROM job_counts JOIN uploads ON uploads.id = upload_id
+		WHERE withdrawn_at IS NULL AND `+condition, args...)
+	s.normalizeJobCounts(counts)
+	return counts, err
+}
+
+// normalizeJobCounts makes equal counts compare equal.
+func (r *Reference) normalizeJobCounts(counts []model.JobCount) {
+	keys := map[string]string{}
+	for i := range counts {
+		c := &counts[i]
+		if keys[c.Hardware] == "" {
+			keys[c.Hardware] = r.Catalog.Key(catalog.Hardware, c.Hardware)
+		}
+		c.Hardware, c.Date = keys[c.Hardware], c.Date.UTC().Truncate(time.Microsecond)
+	}
+}

@@ -1,0 +1,200 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"paretoboard/internal/model"
+)
+
+// saveEvals stores the evals that say something new. One that only gives a known measurement a higher attempt or an
+// earlier date is stored too, so that withdrawing it undoes that, but counts as unchanged.
+func (u *uploader) saveEvals(ctx context.Context) error {
+	if len(u.upload.Evals) == 0 {
+		return nil
+	}
+	var runIDs []int32
+	for _, c := range u.claims {
+		runIDs = append(runIDs, c.run.id)
+	}
+	stored, err := u.queryEvals(ctx, `run_id = ANY($1)`, runIDs)
+	if err != nil {
+		return err
+	}
+
+	known, normalized := mergeReports(stored), map[model.Series]model.Series{}
+	var fresh []*model.Eval
+	for _, e := range u.upload.Evals {
+		if _, ok := normalized[e.Series]; !ok {
+			normalized[e.Series] = u.Catalog.Normalize(e.Series)
+		}
+		report, c := *e, u.claims[e.Run.ID]
+		report.Series, c.onlyEvals = normalized[e.Series], true
+		switch key := report.Key(); {
+		case known[key] == nil:
+			known[key], c.adds, fresh = &report, true, append(fresh, e)
+			u.receipt.Added++
+			continue
+		case c.objection == nil && absorbReport(known[key], &report):
+			fresh = append(fresh, e)
+		}
+		u.receipt.Unchanged++
+	}
+	for _, b := range u.batches {
+		b.claim.onlyEvals = false
+	}
+	u.receipt.Evals = len(u.upload.Evals)
+	u.warnOfEvals(slices.Compact(slices.SortedFunc(maps.Values(normalized), model.Series.Compare)))
+	return u.insertEvals(ctx, fresh)
+}
+
+// warnOfEvals mentions what no result has been uploaded for, since a typo keeps an eval from showing beside its series.
+func (u *uploader) warnOfEvals(evaluated []model.Series) {
+	measured := map[model.Series]bool{}
+	for _, row := range u.series {
+		measured[row.Evaluated()] = true
+	}
+	var apart []string
+	for _, s := range evaluated {
+		if !measured[s] {
+			apart = append(apart, s.Model+" "+u.Catalog.Label(s))
+		}
+	}
+	if len(apart) > 0 {
+		u.warn("eval_without_results", "no results have the names of the evals of %s; if those are to come, all is well, "+
+			"and if a name is a typo, withdraw the upload or add an alias", someOf(apart))
+	}
+}
+
+func (u *uploader) insertEvals(ctx context.Context, evals []*model.Eval) error {
+	spellingIDs, layoutIDs := map[model.Series]int32{}, map[model.Layout]int32{}
+	for _, e := range evals {
+		spellingIDs[e.Series], layoutIDs[e.Layout] = 0, 0
+	}
+	if err := evalSpellings.intern(ctx, u.writer, spellingIDs); err != nil {
+		return err
+	}
+	for _, id := range spellingIDs {
+		if _, known := u.evaluated[id]; !known {
+			u.keepsReference = false
+		}
+	}
+	if err := layouts.intern(ctx, u.writer, layoutIDs); err != nil {
+		return err
+	}
+	_, err := u.tx.CopyFrom(ctx, pgx.Identifier{"evals"}, []string{
+		"date", "score", "score_se", "flexible_score", "flexible_se", "upload_id", "run_id", "spelling_id", "layout_id",
+		"attempt", "concurrency", "questions", "task",
+	}, pgx.CopyFromSlice(len(evals), func(i int) ([]any, error) {
+		e := evals[i]
+		var flexible *float64
+		var flexibleSE float64
+		if e.Flexible != nil {
+			flexible, flexibleSE = &e.Flexible.Value, e.Flexible.SE
+		}
+		return []any{
+			nullable(e.Date), e.Score.Value, e.Score.SE, flexible, flexibleSE, u.id, u.claims[e.Run.ID].run.id, spellingIDs[e.Series],
+			layoutIDs[e.Layout], e.Attempt, e.Concurrency, e.Questions, e.Task,
+		}, nil
+	}))
+	if err != nil {
+		return fmt.Errorf("store evals: %w", err)
+	}
+	return nil
+}
+
+// dateByEvals lists a run with nothing but evals at the date of its first. That lasts only until it has results, which
+// then are dated just as if the evals had never come.
+func (u *uploader) dateByEvals(ctx context.Context) error {
+	undated := map[int32]*claim{}
+	for _, c := range u.claims {
+		if !c.run.dated && c.objection == nil {
+			undated[c.run.id] = c
+		}
+	}
+	if len(undated) == 0 {
+		return nil
+	}
+	type firstEval struct {
+		Run  int32
+		Date time.Time
+	}
+	firsts, err := collect(ctx, u.tx, "the dates of evals", pgx.RowToStructByPos[firstEval], `
+		SELECT run_id, coalesce(min(coalesce(date, created_at)) FILTER (WHERE withdrawn_at IS NULL), max(created_at))
+		FROM evals JOIN uploads ON uploads.id = upload_id
+		WHERE run_id = ANY($1) AND NOT EXISTS (SELECT FROM curves WHERE curves.run_id = evals.run_id)
+		GROUP BY run_id`, slices.Collect(maps.Keys(undated)))
+	if err != nil {
+		return err
+	}
+	return u.saveRuns(ctx, column(firsts, func(first firstEval) *runRow {
+		c := undated[first.Run]
+		c.run.Date = u.now
+		if c.onlyEvals {
+			c.run.Date = first.Date.UTC()
+		}
+		return c.run
+	}))
+}
+
+// saveJobCounts stores the counts that are new. The nth of a file's equal rows is new if fewer than n are stored.
+func (u *uploader) saveJobCounts(ctx context.Context) error {
+	all := slices.Concat(u.upload.JobCounts...)
+	if len(all) == 0 {
+		return nil
+	}
+	stored, err := u.queryJobCounts(ctx, `date IN (SELECT unnest($1::timestamptz[]))`, column(all, func(c model.JobCount) time.Time { return c.Date }))
+	if err != nil {
+		return err
+	}
+	known := map[model.JobCount]int{}
+	for _, count := range stored {
+		known[count]++
+	}
+	var fresh []model.JobCount
+	for _, file := range u.upload.JobCounts {
+		normalized, seen := slices.Clone(file), map[model.JobCount]int{}
+		u.normalizeJobCounts(normalized)
+		for i, count := range normalized {
+			if seen[count]++; seen[count] > known[count] {
+				known[count], fresh = seen[count], append(fresh, file[i])
+			}
+		}
+	}
+	if len(fresh) > 0 && !u.by.Scope.Includes(model.ScopePublish) {
+		return model.Errorf(model.Forbidden,
+			"job counts belong to no run and are published at once, which this token can't do: leave them out, or use a token of scope publish")
+	}
+
+	r := u.receipt
+	r.JobCounts, r.Added, r.Unchanged = len(all), r.Added+len(fresh), r.Unchanged+len(all)-len(fresh)
+	_, err = u.tx.CopyFrom(ctx, pgx.Identifier{"job_counts"}, []string{"date", "upload_id", "succeeded", "total", "hardware"},
+		pgx.CopyFromSlice(len(fresh), func(i int) ([]any, error) {
+			return []any{fresh[i].Date, u.id, fresh[i].Succeeded, fresh[i].Total, fresh[i].Hardware}, nil
+		}))
+	if err != nil {
+		return fmt.Errorf("store job counts: %w", err)
+	}
+	return nil
+}
+
+// countEvalsAndJobCounts counts those that withdrawing an upload would take back, and checks that the token may.
+func (w *writer) countEvalsAndJobCounts(ctx context.Context, uploadID int64) (int, error) {
+	var evals, jobCounts int
+	err := w.tx.QueryRow(ctx, `
+		WITH live AS (SELECT id FROM uploads WHERE id = $1 AND withdrawn_at IS NULL)
+		SELECT (SELECT count(*) FROM evals JOIN live ON live.id = upload_id), (SELECT count(*) FROM job_counts JOIN live ON live.id = upload_id)`,
+		uploadID).Scan(&evals, &jobCounts)
+	if err != nil {
+		return 0, fmt.Errorf("count the upload's evals and job counts: %w", err)
+	}
+	if jobCounts > 0 && !w.by.Scope.Includes(model.ScopePublish) {
+		return 0, model.Errorf(model.Forbidden, "upload %d has job counts, which are published: withdraw it with a token of scope publish", uploadID)
+	}
+	return evals + jobCounts, nil
+}
