@@ -25,7 +25,7 @@ type query struct {
 
 func newQuery(c echo.Context) *query {
 	values, err := url.ParseQuery(c.Request().URL.RawQuery)
-	q := &query{values: values, strict: strings.HasPrefix(c.Path(), api)}
+	q := &query{values: values, strict: strings.Contains(c.Path(), api)}
 	if err != nil {
 		q.fail("the query", "%v: percent-encode its values", err)
 	}

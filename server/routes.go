@@ -91,6 +91,23 @@ func (s *Server) routes() []route {
 		{get, api + "/coverage.csv", read, s.cached(s.getCoverageCSV)},
 		{get, api + "/coverage/backtest", read, s.getBacktest},
 
+		{get, "/accuracy", read, s.cached(s.getAccuracyPage)},
+		{get, api + "/accuracy", read, s.cached(answerAsJSON(s.accuracy))},
+		{get, api + "/accuracy.csv", read, s.cached(answerAsCSV(s, "accuracy", s.accuracy))},
+		{get, api + "/evals", read, s.cached(answerAsJSON(s.evals))},
+		{get, api + "/evals.csv", read, s.cached(answerAsCSV(s, "evals", s.evals))},
+		{get, api + "/job-success", read, s.cached(answerAsJSON(s.jobSuccess))},
+		{get, api + "/job-success.csv", read, s.cached(answerAsCSV(s, "job-success", s.jobSuccess))},
+		{get, api + "/job-counts", read, s.cached(answerAsJSON(s.jobCounts))},
+		{get, api + "/job-counts.csv", read, s.cached(answerAsCSV(s, "job-counts", s.jobCounts))},
+
+		{get, inferenceXAPI + "/benchmarks", read, s.streamRows(s.gates.exports, s.inferenceXBenchmarks)},
+		{get, inferenceXAPI + "/benchmarks/history", read, s.streamRows(s.gates.fullExports, s.inferenceXHistory)},
+		{get, inferenceXAPI + "/availability", read, s.streamRows(s.gates.exports, s.inferenceXAvailability)},
+		{get, inferenceXAPI + "/evaluations", read, s.streamRows(s.gates.exports, s.inferenceXEvaluations)},
+		{get, inferenceXAPI + "/reliability", read, s.streamRows(s.gates.exports, s.inferenceXReliability)},
+		{get, inferenceXAPI + "/workflow-info", read, s.cached(s.getInferenceXWorkflows)},
+
 		{get, api + "/catalog", read, s.cached(s.getCatalog)},
 		{post, api + "/catalog", admin, s.postCatalogEntry},
 		{post, api + "/aliases", admin, s.postAlias},

@@ -26,6 +26,12 @@ func printReceipt(c *console, api *client.Client, receipt *model.Receipt) error 
 		add("run", firstFew(receipt.Runs, 4))
 	}
 	add("series", seriesLines(receipt.Series)...)
+	if receipt.Evals > 0 {
+		add("evals", number.Count(receipt.Evals, "row"))
+	}
+	if receipt.JobCounts > 0 {
+		add("job counts", number.Count(receipt.JobCounts, "row"))
+	}
 	if len(receipt.Ignored) > 0 {
 		add("ignored", firstFew(receipt.Ignored, 8))
 	}
@@ -53,7 +59,11 @@ func headline(r *model.Receipt) string {
 	if r.DryRun {
 		subject, added = "Dry run, nothing stored", "to add"
 	}
-	counts := []string{number.Count(r.Added, "result") + " " + added}
+	noun := "result"
+	if r.Evals+r.JobCounts > 0 {
+		noun = "row"
+	}
+	counts := []string{number.Count(r.Added, noun) + " " + added}
 	if r.Failed > 0 {
 		counts[0] += " (" + number.Count(r.Failed, "failed benchmark") + " among them)"
 	}

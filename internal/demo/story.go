@@ -46,6 +46,7 @@ func Story() Data {
 	s.narrow("2026-12-10")
 	s.propose("2026-12-14")
 	s.plan()
+	s.evaluate()
 	return s.Data
 }
 

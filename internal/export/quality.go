@@ -20,6 +20,7 @@ func Evals(synthetic bool) Table[*model.Eval] {
 			TextColumn("status", func(e row) string { return string(e.Run.Status) }),
 			TextColumn("run_url", func(e row) string { return e.Run.URL }),
 			TextColumn("retraction_reason", func(e row) string { return e.Run.Reason }),
+			TextColumn("retracted_from", func(e row) string { return string(e.Run.RetractedFrom) }),
 		},
 		evaluatedColumns(func(e row) *model.Series { return &e.Series }),
 		Table[row]{TextColumn("task", func(e row) string { return e.Task })},

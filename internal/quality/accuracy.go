@@ -70,9 +70,23 @@ func (b Board) Matching(filter model.Filter) Board {
 	return b.where(func(a *Accuracy) bool { return filter.Matches(a.Series) })
 }
 
-// Of returns a charted series' accuracy on each task.
-func (b Board) Of(series model.Series) Board {
-	return b.where(func(a *Accuracy) bool { return a.Series == series.Evaluated() })
+// Headline returns the accuracy to show beside a charted series, or nil. Of several tasks it is a flagged one, or else
+// the one that most series have.
+func (b Board) Headline(series model.Series) *Accuracy {
+	own := b.where(func(a *Accuracy) bool { return a.Series == series.Evaluated() })
+	if low := own.Low(); len(low) > 0 {
+		own = low
+	}
+	if len(own) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(own, func(a, b *Accuracy) int { return cmp.Compare(a.Peers, b.Peers) })
+}
+
+// MixesTasks reports whether a model's accuracies are of more than one task, so that a score needs its task beside it.
+func (b Board) MixesTasks(modelKey string) bool {
+	own := b.where(func(a *Accuracy) bool { return a.Series.Model == modelKey })
+	return slices.ContainsFunc(own, func(a *Accuracy) bool { return a.Task != own[0].Task })
 }
 
 // Low returns the accuracies that are flagged.

@@ -32,18 +32,6 @@ func (p Period) Start(t time.Time) time.Time {
 	}
 }
 
-// Next returns the start of the period after the one that starts at a time.
-func (p Period) Next(start time.Time) time.Time {
-	switch p {
-	case Week:
-		return start.AddDate(0, 0, 7)
-	case Month:
-		return start.AddDate(0, 1, 0)
-	default:
-		return start.AddDate(0, 0, 1)
-	}
-}
-
 // Jobs is a sum of job counts.
 type Jobs struct{ Succeeded, Total int }
 

@@ -24,7 +24,7 @@ type format struct {
 // formats is searched in order, so a format comes before any whose marks its rows also bear.
 var formats = []*format{
 	{recognizes: isExport, read: readFlat},
-	{recognizes: hasAll("task", "lowest_score"), refusal: "sums up evals, and holds none itself: upload /api/v1/evals.csv in its place"},
+	{recognizes: isSummary("series", "lowest_score"), refusal: "sums up evals, and holds none itself: upload /api/v1/evals.csv in its place"},
 	{recognizes: isEval, read: readEval},
 	{recognizes: isVLLM, read: readVLLM, throughput: "total_token_throughput"},
 	{recognizes: isSGLang, read: readSGLang, throughput: "total_output_tokens"},
@@ -39,7 +39,7 @@ var formats = []*format{
 	{recognizes: isAIPerf, read: readAIPerf, throughput: "total_token_throughput"},
 	{recognizes: isGuideLLM, read: readGuideLLM, throughput: "metrics.output_tokens_per_second"},
 	{recognizes: isDashboard, read: readDashboard, throughput: "Throughput/GPU (tok/s)"},
-	{recognizes: hasAll("period", "success_rate"), refusal: "sums up job counts, which would count twice: upload /api/v1/job-counts.csv in its place"},
+	{recognizes: isSummary("job_success", "success_rate"), refusal: "sums up job counts, which would count twice: upload /api/v1/job-counts.csv in its place"},
 	{recognizes: isJobCount, read: readJobCount},
 	{recognizes: hasAll("entries", "head_ref"), refusal: "is a run's changelog, not benchmark results: give what changed as the note parameter"},
 	{recognizes: isAvailability, refusal: "is InferenceX's list of the days that have results, and holds none itself: " + saveBenchmarks},
@@ -94,6 +94,13 @@ func recognize(r *record.Record) *format {
 
 func hasAll(keys ...string) func(*record.Record) bool {
 	return func(r *record.Record) bool { return r.Has(keys...) }
+}
+
+// isSummary recognises one of our own tables by a column, as CSV or as a list in a JSON object.
+func isSummary(list, column string) func(*record.Record) bool {
+	return func(r *record.Record) bool {
+		return r.Has(column, "synthetic") && !hasFlatThroughput(r) || r.Has(list+".0."+column)
+	}
 }
 
 func matches(pattern string) func([]byte) bool { return regexp.MustCompile(pattern).Match }

@@ -118,13 +118,15 @@ components:
       additionalProperties: {type: number, nullable: true}
     Receipt:
       type: object
-      required: [upload, dry_run, added, unchanged, failed, skipped, problems, ignored, runs, series, warnings, link]
+      required: [upload, dry_run, added, unchanged, failed, evals, job_counts, skipped, problems, ignored, runs, series, warnings, link]
       properties:
         upload: {type: string, description: The id by which it can be withdrawn. Empty for a dry run.}
         dry_run: {type: boolean}
         added: {type: integer}
         unchanged: {type: integer}
         failed: {type: integer, description: The failed results among the added.}
+        evals: {type: integer, description: The evals among the added and the unchanged.}
+        job_counts: {type: integer, description: The job counts among them.}
         skipped: {type: integer}
         problems: {type: array, items: {$ref: "#/components/schemas/FileProblem"}, description: Why rows were skipped.}
         ignored: {type: array, items: {type: string}, description: The files of an archive that hold no results.}

@@ -25,13 +25,13 @@ const (
 
 var (
 	// rowLists are the keys under which an object holds rows instead of being one.
-	rowLists = []string{"results", "benchmarks", "rows", "data"}
+	rowLists = []string{"results", "benchmarks", "evals", "job_counts", "rows", "data"}
 	// perRequestLists hold prompts, generated text or an entry for every request, and are never kept.
 	perRequestLists = []string{"generated_texts", "errors", "requests.successful", "requests.errored", "requests.incomplete", "requests.total"}
 )
 
 // JSON reads a file that holds one object, an array of objects or an object a line, and hands each to yield.
-// An object with a list of objects under "results", "benchmarks", "rows" or "data" gives those. Long lists are cut short.
+// An object with a list of objects under "results", "benchmarks", "data" or the like gives those. Long lists are cut short.
 //
 // It returns a [*SyntaxError], a [*LimitError], or the error of the reader or of yield.
 func JSON(text io.Reader, yield func(*Record) error) error {

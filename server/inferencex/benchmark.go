@@ -1,0 +1,122 @@
+package inferencex
+
+import (
+	"strconv"
+	"time"
+
+	"paretoboard/internal/model"
+)
+
+// Benchmark is a row of /benchmarks, or of /benchmarks/history.
+type Benchmark struct {
+	Names
+	Layout
+	Workload
+	Conc *int `json:"conc"`
+	// Image is left out of a history, and is otherwise null where it is unknown.
+	Image   **string           `json:"image,omitzero"`
+	Metrics map[string]float64 `json:"metrics"`
+	// Workers is always null. InferenceX has the power of each worker there, which isn't stored.
+	Workers *struct{} `json:"workers"`
+	Date    model.Day `json:"date"`
+	Source
+
+	Timestamp   time.Time  `json:"timestamp,omitzero"`
+	Mode        model.Mode `json:"mode,omitzero"`
+	RequestRate float64    `json:"request_rate,omitzero"`
+	OffloadMode string     `json:"offload_mode,omitzero"`
+	Fingerprint string     `json:"recipe_fingerprint,omitzero"`
+}
+
+// metricName is a metric under InferenceX's name, which has the same unit.
+type metricName struct {
+	name      string
+	metric    *model.Metric
+	inHistory bool
+}
+
+var metricNames = func() []metricName {
+	names := []metricName{
+		{"tput_per_gpu", model.TotalThroughput, true},
+		{"output_tput_per_gpu", model.OutputThroughput, true},
+		{"input_tput_per_gpu", model.InputThroughput, true},
+		{"avg_power_w", model.MeasuredPower, true},
+		{"joules_per_total_token", model.MeasuredEnergyTotal, true},
+		{"joules_per_output_token", model.MeasuredEnergyOutput, true},
+	}
+	for name, family := range map[string]map[model.Stat]*model.Metric{
+		"ttft": model.TTFT, "tpot": model.TPOT, "itl": model.ITL, "e2el": model.E2E, "intvty": model.Interactivity,
+	} {
+		for stat, metric := range family {
+			prefix := string(stat)
+			if stat == model.P999 {
+				prefix = "p99.9"
+			}
+			names = append(names, metricName{prefix + "_" + name, metric, stat != model.Mean && stat != model.Std})
+		}
+	}
+	return names
+}()
+
+// Benchmark returns a result as /benchmarks has it.
+func (sh Shapes) Benchmark(r *model.Result) Benchmark {
+	row := sh.benchmark(r, false)
+	row.Image = new(orNull(r.Recipe.Image))
+	return row
+}
+
+// History returns a result as /benchmarks/history has it: with no image, means or standard deviations.
+func (sh Shapes) History(r *model.Result) Benchmark { return sh.benchmark(r, true) }
+
+func (sh Shapes) benchmark(r *model.Result, history bool) Benchmark {
+	row := Benchmark{
+		Names: sh.names(r.Series), Layout: layoutOf(r.Layout, r.Series.Disagg), Workload: workloadOf(r.Series.Workload),
+		Conc: orNull(r.Concurrency), Metrics: metricsOf(r, history), Date: model.DayOf(r.Run.Date), Source: sourceOf(r.Run, r.Attempt),
+		RequestRate: r.RequestRate, OffloadMode: r.KVOffload, Fingerprint: r.Fingerprint,
+	}
+	if isOnGitHub(r.Run) {
+		row.Source = Source{URL: new(r.Run.URL + "/attempts/" + strconv.Itoa(r.Attempt))}
+	}
+	if !r.Run.Date.Equal(row.Date.Start()) {
+		row.Timestamp = r.Run.Date
+	}
+	if r.Run.Mode != r.Run.DefaultMode() {
+		row.Mode = r.Run.Mode
+	}
+	return row
+}
+
+func metricsOf(r *model.Result, history bool) map[string]float64 {
+	metrics := make(map[string]float64, len(metricNames))
+	for _, extra := range r.Extras {
+		metrics[extra.Name] = extra.Value
+	}
+	for _, m := range metricNames {
+		if value, ok := m.metric.Of(&r.Metrics, model.Costs{}); ok && (m.inHistory || !history) {
+			metrics[m.name] = value
+		}
+	}
+	// Where the pools are known, InferenceX divides output by the decode GPUs and input by the prefill GPUs.
+	if rate, ok := r.Metrics.Get(model.DecodeThroughput); ok {
+		metrics["output_tput_per_gpu"] = rate
+	}
+	if rate, ok := r.Metrics.Get(model.PrefillThroughput); ok {
+		metrics["input_tput_per_gpu"] = rate
+	}
+	return metrics
+}
+
+// Config is a series.
+type Config struct {
+	Names
+	Workload
+}
+
+// Config returns a series as /workflow-info has it.
+func (sh Shapes) Config(s model.Series) Config { return Config{sh.names(s), workloadOf(s.Workload)} }
+
+// Availability is a row of /availability: a series, and a day on which it was measured.
+type Availability struct {
+	Config
+	Date model.Day `json:"date"`
+}

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+
+	"paretoboard/internal/model"
+)
+
+// SeriesDay says that a series has a published curve from a day.
+type SeriesDay struct {
+	Series model.Series
+	Day    model.Day
+}
+
+// SeriesDays lists the days on which each series was measured, oldest first. A day that isn't empty is the only one listed.
+func (s *Snapshot) SeriesDays(ctx context.Context, only model.Day) ([]SeriesDay, error) {
+	days, err := collect(ctx, s.tx, "the days of series", func(row pgx.CollectableRow) (SeriesDay, error) {
+		var id int32
+		var day model.Day
+		if err := row.Scan(&id, &day); err != nil {
+			return SeriesDay{}, err
+		}
+		return SeriesDay{s.seriesByID[id].Series, day}, nil
+	}, `
+		SELECT DISTINCT series_id, to_char(date AT TIME ZONE 'UTC', 'YYYY-MM-DD')
+		FROM curves JOIN runs ON runs.id = run_id
+		WHERE charted AND ($1::timestamptz IS NULL OR date >= $1 AND date < $1 + interval '24 hours')`, nullable(only.Start()))
+	slices.SortFunc(days, func(a, b SeriesDay) int { return cmp.Or(cmp.Compare(a.Day, b.Day), a.Series.Compare(b.Series)) })
+	return days, err
+}
+
+// AttemptedRun is a run, and the highest attempt of its results and evals.
+type AttemptedRun struct {
+	*model.Run
+	Attempt int
+}
+
+// PublishedOn lists in order the published runs of a day that have anything left that counts.
+func (s *Snapshot) PublishedOn(ctx context.Context, day model.Day) ([]AttemptedRun, error) {
+	type attempted struct {
+		Run     int32
+		Attempt int
+	}
+	found, err := collect(ctx, s.tx, "the runs of the day", pgx.RowToStructByPos[attempted], `
+		SELECT runs.id, max(attempt)
+		FROM runs, LATERAL (
+			SELECT attempt FROM curves c JOIN results r USING (series_id, run_id) WHERE c.run_id = runs.id AND NOT withdrawn
+			UNION ALL
+			SELECT attempt FROM evals JOIN uploads ON uploads.id = upload_id WHERE run_id = runs.id AND withdrawn_at IS NULL
+		) AS measured
+		WHERE status = 'published' AND position >= $1 AND position < $2
+		GROUP BY runs.id ORDER BY runs.position`, timePosition(day.Start()), timePosition(day.Start().AddDate(0, 0, 1)))
+	if err != nil {
+		return nil, err
+	}
+	if err := s.loadRuns(ctx, column(found, func(a attempted) int32 { return a.Run })); err != nil {
+		return nil, err
+	}
+	return column(found, func(a attempted) AttemptedRun { return AttemptedRun{&s.runs[a.Run].Run, a.Attempt} }), nil
+}
