@@ -20,6 +20,8 @@ CREATE TABLE evals (
     -- These two, and the standard errors, are 0 where they are unknown.
     concurrency    integer NOT NULL,
     questions      integer NOT NULL,
+    -- How many equal evals came before it in its file.
+    occurrence     integer NOT NULL,
     task           text NOT NULL
 );
 CREATE INDEX evals_by_spelling ON evals (spelling_id);

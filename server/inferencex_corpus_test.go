@@ -113,9 +113,16 @@ func TestInferenceXSamplesComeBack(t *testing.T) {
 		identity   []string
 		want       map[string]int
 	}{
-		{"benchmarks.json", "/benchmarks?model=DeepSeek-R1-0528", 435, result, map[string]int{}},
-		{"benchmarks-history.json", "/benchmarks/history?model=DeepSeek-R1-0528", 1462, result, map[string]int{}},
-		{"evaluations.json", "/evaluations", 531, []string{"model", "hardware", "run_url", "conc", "metrics.em_strict"}, map[string]int{}},
+		{"benchmarks.json", "/benchmarks?model=DeepSeek-R1-0528", 435, result, map[string]int{
+			"rows lacking": 61, "num_prefill_gpu": 34, "num_decode_gpu": 34, "workers": 1, "metrics.std_intvty lacking": 374,
+		}},
+		{"benchmarks-history.json", "/benchmarks/history?model=DeepSeek-R1-0528", 1462, result, map[string]int{
+			"num_prefill_gpu": 336, "num_decode_gpu": 336, "workers": 6,
+		}},
+		{"evaluations.json", "/evaluations", 531, []string{"model", "hardware", "run_url", "conc", "metrics.em_strict"}, map[string]int{
+			"id": 531, "config_id": 531, "disagg": 457, "prefill_num_workers": 457, "decode_num_workers": 457, "framework": 2,
+			"num_prefill_gpu": 124, "num_decode_gpu": 137, "metrics.score added": 496, "metrics.score_se added": 496,
+		}},
 		{"reliability.json", "/reliability", 5546, []string{"hardware", "date", "n_success", "total"}, map[string]int{}},
 	} {
 		t.Run(test.file, func(t *testing.T) {
@@ -132,7 +139,7 @@ func TestInferenceXSamplesComeBack(t *testing.T) {
 			if diff := cmp.Diff(test.want, differences(theirRows(t, sample), theirRows(t, reply), test.identity...)); diff != "" {
 				t.Errorf("the differences are not the documented ones (-want +got):\n%s", diff)
 			}
-			if receipt := s.Upload("dry_run=true", reply); test.file != "benchmarks.json" && receipt.Added != 0 {
+			if receipt := s.Upload("dry_run=true", reply); receipt.Added != 0 {
 				t.Errorf("the reply would add %d rows to its own server", receipt.Added)
 			}
 		})
@@ -151,7 +158,6 @@ func TestInferenceXAvailabilityHasTheSamplesRows(t *testing.T) {
 	found := differences(sample, ours, fields...)
 	common := len(sample) - found["rows lacking"]
 	delete(found, "rows lacking")
-	t.Log(common, found, len(ours))
 	if delete(found, "rows added"); common == 0 || len(found) > 0 {
 		t.Errorf("%d rows are common, and differ in %v", common, found)
 	}
@@ -164,18 +170,18 @@ func TestAccuracyOfTheSamples(t *testing.T) {
 	s.Upload("", sample)
 
 	var low []string
-	all := cellsOf(s, "/api/v1/accuracy.csv", "low", "model", "hardware", "framework", "precision", "spec", "disagg")
+	all := csvCells(s, "/api/v1/accuracy.csv", "low", "model", "hardware", "framework", "precision", "spec", "disagg")
 	for _, line := range all {
-		if series, flagged := strings.CutPrefix(line, "true "); flagged {
+		if series, flagged := strings.CutPrefix(line, "true|"); flagged {
 			low = append(low, series)
 		}
 		// Each of these frameworks serves in one way only, so its name is a check on what the pools told.
 		apart := strings.Contains(line, "dynamo-") || strings.Contains(line, "mori-") || strings.Contains(line, "mooncake-") || strings.Contains(line, "-disagg")
-		if strings.HasSuffix(line, " true") != apart {
+		if strings.HasSuffix(line, "|true") != apart {
 			t.Errorf("disagg is wrong for %s", line)
 		}
 	}
-	if want := []string{"qwen3.5 h100 sglang fp8 none false"}; !slices.Equal(low, want) || len(all) != 131 {
-		t.Errorf("of %d series %q are flagged, want of 131 %q", len(all), low, want)
+	if want := []string{"qwen3.5|h100|sglang|fp8|none|false"}; !slices.Equal(low, want) || len(all) != 144 {
+		t.Errorf("of %d series %q are flagged, want of 144 %q", len(all), low, want)
 	}
 }

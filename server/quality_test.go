@@ -27,22 +27,15 @@ func resultBeside(hardware string, throughput int) string {
 		"total_tok_s_per_gpu":%d,"tpot_median_s":0.01}`, hardware, throughput)
 }
 
-// cellsOf reads a CSV route, and joins some cells of each row.
-func cellsOf(s *servertest.Server, path string, names ...string) (lines []string) {
-	for _, row := range s.Get(path).Want(http.StatusOK).CSV() {
-		var cells []string
-		for _, name := range names {
-			cells = append(cells, row[name])
-		}
-		lines = append(lines, strings.Join(cells, " "))
-	}
-	return lines
+// csvCells reads a CSV route, and joins some cells of each row.
+func csvCells(s *servertest.Server, path string, names ...string) []string {
+	return cellsOf(s.Get(path).Want(http.StatusOK).CSV(), names...)
 }
 
 func wantScores(t *testing.T, s *servertest.Server, query string, want ...string) {
 	t.Helper()
 	s.Get("/api/v1/accuracy?" + query).Want(http.StatusOK)
-	if diff := cmp.Diff(want, cellsOf(s, "/api/v1/accuracy.csv?"+query, "hardware", "score", "low")); diff != "" {
+	if diff := cmp.Diff(want, csvCells(s, "/api/v1/accuracy.csv?"+query, "hardware", "score", "low")); diff != "" {
 		t.Errorf("accuracy?%s (-want +got):\n%s", query, diff)
 	}
 }
@@ -69,15 +62,15 @@ func TestEvalsHaveTheGuaranteesOfResults(t *testing.T) {
 		t.Errorf("receipt %+v, want one row skipped and a link to the accuracy", first)
 	}
 	wantCounted(t, s.Upload(run, good), 0, 2)
-	wantScores(t, s, "", "b200 0.95 false", "h200 0.5 true")
-	wantScores(t, s, "hardware=H200&workload=8k1k", "h200 0.5 true")
+	wantScores(t, s, "", "b200|0.95|false", "h200|0.5|true")
+	wantScores(t, s, "hardware=H200&workload=8k1k", "h200|0.5|true")
 	wantScores(t, s, "as_of=2026-05-31")
 
 	s.Post("/api/v1/uploads/"+first.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":2`)
 	s.Post("/api/v1/uploads/"+first.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":0`)
 	wantScores(t, s, "")
 	wantCounted(t, s.Upload(run, good), 2, 0)
-	wantScores(t, s, "", "b200 0.95 false", "h200 0.5 true")
+	wantScores(t, s, "", "b200|0.95|false", "h200|0.5|true")
 }
 
 func TestEvalsCommute(t *testing.T) {
@@ -94,7 +87,7 @@ func TestEvalsCommute(t *testing.T) {
 		for _, upload := range uploads {
 			s.Upload(upload[0], upload[1])
 		}
-		wantScores(t, s, "", "b200 0.75 false", "h200 0.75 false")
+		wantScores(t, s, "", "b200|0.75|false", "h200|0.75|false")
 		exports = append(exports, string(s.Get("/api/v1/evals.csv?scope=all").Body))
 		slices.Reverse(uploads)
 	}
@@ -113,8 +106,8 @@ func TestOnlyPublishedEvalsAreShown(t *testing.T) {
 	pullRequest.Post("/api/v1/results?run=2&status=published", evalsCSV("b200,8,0.5")).Want(http.StatusForbidden)
 	pullRequest.Post("/api/v1/results", evalsCSV("b200,8,0.5")).Want(http.StatusBadRequest, "needs a run of its own")
 	pullRequest.Upload("run=2&date=2026-06-02", evalsCSV("b200,8,0.5"))
-	wantScores(t, s, "", "b200 0.95 false", "h200 0.95 false")
-	wantScores(t, s, "run=2", "b200 0.5 true")
+	wantScores(t, s, "", "b200|0.95|false", "h200|0.95|false")
+	wantScores(t, s, "run=2", "b200|0.5|true")
 	for _, path := range []string{"/api/v1/evals", "/inferencex/api/v1/evaluations", "/accuracy"} {
 		if body := string(s.Get(path).Want(http.StatusOK).Body); strings.Contains(body, "2026-06-02") {
 			t.Errorf("%s shows the candidate: %.400s", path, body)
@@ -122,9 +115,9 @@ func TestOnlyPublishedEvalsAreShown(t *testing.T) {
 	}
 
 	s.Post("/api/v1/runs/2/publish", nil).Want(http.StatusOK)
-	wantScores(t, s, "", "b200 0.5 true", "h200 0.95 false")
+	wantScores(t, s, "", "b200|0.5|true", "h200|0.95|false")
 	s.Post("/api/v1/runs/2/retract", map[string]string{"reason": "wrong template"}).Want(http.StatusOK)
-	wantScores(t, s, "", "b200 0.95 false", "h200 0.95 false")
+	wantScores(t, s, "", "b200|0.95|false", "h200|0.95|false")
 	s.Get("/api/v1/accuracy?run=3").Want(http.StatusNotFound)
 }
 
@@ -144,7 +137,7 @@ func TestEvalsChangeNoChart(t *testing.T) {
 		s.Upload("run=dated&date=2026-06-02", resultBeside("b200", 200))
 		s.Upload("run=undated", resultBeside("h200", 100))
 		evaluate("0.8")
-		return cellsOf(s, "/api/v1/results.csv", "run", "date", "mode", "hardware")
+		return csvCells(s, "/api/v1/results.csv", "run", "date", "mode", "hardware")
 	}
 	if diff := cmp.Diff(charts(false), charts(true)); diff != "" {
 		t.Errorf("evals changed the charts:\n%s", diff)
@@ -157,9 +150,9 @@ func TestAnAliasAppliesToEarlierEvalsAndJobCounts(t *testing.T) {
 	s.Upload("run=1", evalsCSV("blackwell,4,0.95"))
 	s.Upload("", "hardware,date,n_success,total\nblackwell,2026-06-01,1,2\nb200,2026-06-01,1,2\n")
 	s.Post("/api/v1/aliases", map[string]string{"kind": "hardware", "alias": "blackwell", "key": "b200"}).Want(http.StatusOK)
-	wantScores(t, s, "", "b200 0.95 ")
+	wantScores(t, s, "", "b200|0.95|")
 	wantCounted(t, s.Upload("run=1", evalsCSV("b200,4,0.95")), 0, 1)
-	if got := cellsOf(s, "/api/v1/job-success.csv", "hardware", "total"); !slices.Equal(got, []string{"b200 4"}) {
+	if got := csvCells(s, "/api/v1/job-success.csv", "hardware", "total"); !slices.Equal(got, []string{"b200|4"}) {
 		t.Errorf("job success = %q", got)
 	}
 }
@@ -185,12 +178,12 @@ func TestJobCounts(t *testing.T) {
 	wantCounted(t, second, 4, 1)
 	wantCounted(t, s.Upload("", jobCountsCSV), 0, 5)
 	for query, want := range map[string][]string{
-		"":                            {"2026-06-01 0.6", "2026-06-08 1"},
-		"period=day&as_of=2026-06-07": {"2026-06-01 0.75", "2026-06-07 0"},
+		"":                            {"2026-06-01|0.6", "2026-06-08|1"},
+		"period=day&as_of=2026-06-07": {"2026-06-01|0.75", "2026-06-07|0"},
 		"hardware=h200":               nil,
 	} {
 		s.Get("/api/v1/job-success?" + query).Want(http.StatusOK)
-		if got := cellsOf(s, "/api/v1/job-success.csv?"+query, "start", "success_rate"); !slices.Equal(got, want) {
+		if got := csvCells(s, "/api/v1/job-success.csv?"+query, "start", "success_rate"); !slices.Equal(got, want) {
 			t.Errorf("job-success?%s = %q, want %q", query, got, want)
 		}
 	}

@@ -90,7 +90,7 @@ func (s *Snapshot) queryEvals(ctx context.Context, condition string, args ...any
 			run, spelling, layout int32
 		)
 		err := row.Scan(&e.ID, &date, &e.Score.Value, &e.Score.SE, &flexible, &flexibleSE, &run, &spelling, &layout,
-			&e.Attempt, &e.Concurrency, &e.Questions, &e.Task)
+			&e.Attempt, &e.Concurrency, &e.Questions, &e.Occurrence, &e.Task)
 		if flexible != nil {
 			e.Flexible = &model.Score{Value: *flexible, SE: flexibleSE}
 		}
@@ -98,7 +98,8 @@ func (s *Snapshot) queryEvals(ctx context.Context, condition string, args ...any
 		runIDs, layoutIDs = append(runIDs, run), append(layoutIDs, layout)
 		return &e, err
 	}, `
-		SELECT evals.id, date, score, score_se, flexible_score, flexible_se, run_id, spelling_id, layout_id, attempt, concurrency, questions, task
+		SELECT evals.id, date, score, score_se, flexible_score, flexible_se, run_id, spelling_id, layout_id,
+			attempt, concurrency, questions, occurrence, task
 		FROM evals JOIN uploads ON uploads.id = upload_id
 		WHERE withdrawn_at IS NULL AND `+condition+` ORDER BY evals.id`, args...)
 	if err != nil {

@@ -89,7 +89,7 @@ func (u *uploader) insertEvals(ctx context.Context, evals []*model.Eval) error {
 	}
 	_, err := u.tx.CopyFrom(ctx, pgx.Identifier{"evals"}, []string{
 		"date", "score", "score_se", "flexible_score", "flexible_se", "upload_id", "run_id", "spelling_id", "layout_id",
-		"attempt", "concurrency", "questions", "task",
+		"attempt", "concurrency", "questions", "occurrence", "task",
 	}, pgx.CopyFromSlice(len(evals), func(i int) ([]any, error) {
 		e := evals[i]
 		var flexible *float64
@@ -99,7 +99,7 @@ func (u *uploader) insertEvals(ctx context.Context, evals []*model.Eval) error {
 		}
 		return []any{
 			nullable(e.Date), e.Score.Value, e.Score.SE, flexible, flexibleSE, u.id, u.claims[e.Run.ID].run.id, spellingIDs[e.Series],
-			layoutIDs[e.Layout], e.Attempt, e.Concurrency, e.Questions, e.Task,
+			layoutIDs[e.Layout], e.Attempt, e.Concurrency, e.Questions, e.Occurrence, e.Task,
 		}, nil
 	}))
 	if err != nil {

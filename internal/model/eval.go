@@ -35,6 +35,8 @@ type Eval struct {
 	Flexible *Score
 	// Questions is their number, or 0 where it is unknown.
 	Questions int
+	// Occurrence counts the equal evals before this one in its file. Scores are coarse, so equal ones may be separate.
+	Occurrence int
 }
 
 // Evaluated returns the series under which the evals of a charted series are kept.
@@ -53,19 +55,21 @@ type EvalPoint struct {
 }
 
 // Point returns what the eval measured.
-func (e *Eval) Point() EvalPoint { return EvalPoint{e.Run.ID, e.Series, e.Task, e.Layout, e.Concurrency} }
+func (e *Eval) Point() EvalPoint {
+	return EvalPoint{e.Run.ID, e.Series, e.Task, e.Layout, e.Concurrency}
+}
 
 // EvalKey is equal for two reports of one measurement.
 type EvalKey struct {
 	EvalPoint
-	scores    [4]float64
-	questions int
+	scores                [4]float64
+	questions, occurrence int
 }
 
 // Key identifies the measurement by its point and its values, less the digits that a spreadsheet drops.
 func (e *Eval) Key() EvalKey {
 	flexible := cmp.Or(e.Flexible, &Score{Value: -1})
-	key := EvalKey{e.Point(), [...]float64{e.Score.Value, e.Score.SE, flexible.Value, flexible.SE}, e.Questions}
+	key := EvalKey{e.Point(), [...]float64{e.Score.Value, e.Score.SE, flexible.Value, flexible.SE}, e.Questions, e.Occurrence}
 	for i, score := range key.scores {
 		key.scores[i] = math.Round(score * 1e9)
 	}

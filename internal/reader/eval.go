@@ -12,7 +12,7 @@ import (
 
 // isEval recognises a row of accuracy scores, which has a series' fields and a concurrency just as a result does.
 func isEval(r *record.Record) bool {
-	return r.Has("task") && !r.Has("tput_per_gpu") && !r.Has("metrics.tput_per_gpu") && !hasFlatThroughput(r) &&
+	return r.Has("task") && !r.Has("tput_per_gpu") && !r.Has("metrics.tput_per_gpu") && !hasFlatMetric(r) &&
 		(r.Has("em_strict") || r.Has("score") || r.HasObject("metrics") || r.Has("conc") || r.Has("concurrency"))
 }
 
@@ -46,8 +46,21 @@ func readEval(r *row) {
 	r.set(fieldRun, textValue(model.DayRunID(cmp.Or(eval.Date, r.intake.now))), inferred)
 	r.values[fieldDate], r.values[fieldMode] = value{}, value{}
 	if eval.Run, eval.Attempt = r.joinRun(); r.valid() {
-		r.intake.upload.Evals = append(r.intake.upload.Evals, eval)
+		r.intake.addEval(eval)
 	}
+}
+
+// evalInFile is equal for the equal evals of one file and attempt.
+type evalInFile struct {
+	model.EvalKey
+	file, attempt int
+}
+
+func (in *intake) addEval(eval *model.Eval) {
+	key := evalInFile{eval.Key(), in.readFiles, eval.Attempt}
+	eval.Occurrence = in.equalEvals[key]
+	in.equalEvals[key]++
+	in.upload.Evals = append(in.upload.Evals, eval)
 }
 
 // readEvalFields states the run, the series and the layout.

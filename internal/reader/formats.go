@@ -99,7 +99,7 @@ func hasAll(keys ...string) func(*record.Record) bool {
 // isSummary recognises one of our own tables by a column, as CSV or as a list in a JSON object.
 func isSummary(list, column string) func(*record.Record) bool {
 	return func(r *record.Record) bool {
-		return r.Has(column, "synthetic") && !hasFlatThroughput(r) || r.Has(list+".0."+column)
+		return r.Has(column, "synthetic") && !hasFlatMetric(r) || r.Has(list+".0."+column)
 	}
 }
 

@@ -40,6 +40,7 @@ type intake struct {
 	accepted, skipped, readFiles int
 	// jobCountFile is the number, from 1, of the file that the last job count came from.
 	jobCountFile int
+	equalEvals   map[evalInFile]int
 	// unreadable is set by a file of which an unknown part is lost, so that there is no skipping it.
 	unreadable bool
 	problems   problems
@@ -61,6 +62,7 @@ func newIntake(ctx context.Context, opts Options) *intake {
 		ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{},
 		runs: map[string]*model.Run{}, texts: map[string]string{}, columns: map[string]*column{},
 		recipes: map[model.Recipe]cleanRecipe{}, workloads: map[string]lengths{},
+		equalEvals: map[evalInFile]int{},
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 func isJobCount(r *record.Record) bool {
-	return r.Has("n_success") && (r.Has("total") || r.Has("hardware") && r.Has("date")) && !r.Has("spec_method") && !hasFlatThroughput(r)
+	return r.Has("n_success") && (r.Has("total") || r.Has("hardware") && r.Has("date")) && !r.Has("spec_method") && !hasFlatMetric(r)
 }
 
 // readJobCount reads a row of InferenceX's /api/v1/reliability, or of an export.
