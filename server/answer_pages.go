@@ -42,7 +42,9 @@ func (s *Server) rankingView(c echo.Context, snapshot *store.Snapshot) (web.Rank
 		return web.Ranking{}, err
 	}
 	ranking, err := s.ranking(c.Request().Context(), q, snapshot, selection.Filter)
-	return web.Ranking{Inquiry: inquiryOf(selection, ranking.Terms, snapshot), Question: ranking.Question, Rankings: ranking.Rankings}, err
+	return web.Ranking{
+		Inquiry: inquiryOf(selection, ranking.Terms, snapshot), Question: ranking.Question, Rankings: ranking.Rankings, Accuracy: ranking.Accuracy,
+	}, err
 }
 
 func (s *Server) getHistoryPage(c echo.Context, snapshot *store.Snapshot) error {

@@ -77,7 +77,11 @@ func (s *Server) ranking(ctx context.Context, q *query, snapshot *store.Snapshot
 		return export.Ranking{}, err
 	}
 	curves, err := snapshot.Curves(ctx, filter)
-	return export.Ranking{Terms: terms, Question: question, Rankings: analysis.Rank(curves, question)}, err
+	if err != nil {
+		return export.Ranking{}, err
+	}
+	accuracy, err := accuracyOf(ctx, snapshot, filter)
+	return export.Ranking{Terms: terms, Question: question, Rankings: analysis.Rank(curves, question), Accuracy: accuracy}, err
 }
 
 func (s *Server) history(ctx context.Context, q *query, snapshot *store.Snapshot, filter model.Filter) (export.History, error) {

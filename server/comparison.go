@@ -41,7 +41,7 @@ func (s *Server) compareRun(c echo.Context, q *query, snapshot *store.Snapshot, 
 		return nil, err
 	}
 	comparison.Compare(pairs)
-	return comparison, nil
+	return comparison, addAccuracy(ctx, snapshot, comparison, filter)
 }
 
 // compareDates compares the charts as of two dates. As everywhere, as_of can name the later one.
@@ -70,7 +70,7 @@ func (s *Server) compareDates(c echo.Context, q *query, snapshot *store.Snapshot
 	}
 	comparison.Untouched = untouched
 	comparison.Compare(pairs)
-	return comparison, nil
+	return comparison, addAccuracy(ctx, snapshot, comparison, filter)
 }
 
 // defaultComparisonSpan is how far back the page looks until it is given a date.

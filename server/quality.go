@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"paretoboard/internal/analysis"
 	"paretoboard/internal/export"
 	"paretoboard/internal/model"
 	"paretoboard/internal/quality"
@@ -19,6 +20,19 @@ import (
 func accuracyOf(ctx context.Context, snapshot *store.Snapshot, filter model.Filter) (quality.Board, error) {
 	evals, err := snapshot.Evals(ctx, model.Filter{Models: filter.Models, AsOf: filter.AsOf})
 	return quality.Current(evals), err
+}
+
+// addAccuracy completes a comparison. That of a run reads only the models that the run evaluated.
+func addAccuracy(ctx context.Context, snapshot *store.Snapshot, comparison *analysis.Comparison, filter model.Filter) (err error) {
+	models := filter.Models
+	if comparison.Run != nil {
+		if models, err = snapshot.EvaluatedModels(ctx, comparison.Run.ID); len(models) == 0 {
+			return err
+		}
+	}
+	evals, err := snapshot.Evals(ctx, model.Filter{Models: models})
+	comparison.AddAccuracy(evals, filter)
+	return err
 }
 
 func (s *Server) accuracy(ctx context.Context, q *query, snapshot *store.Snapshot, filter model.Filter) (export.List[*quality.Accuracy], error) {

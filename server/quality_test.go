@@ -217,6 +217,49 @@ func TestQualityExportsUploadAgainOrAreRefused(t *testing.T) {
 	}
 }
 
+func TestAccuracyStandsBesideTheSeries(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	results := resultBeside("b200", 200) + resultBeside("h200", 100) + resultBeside("h100", 50)
+	s.Upload("run=1&date=2026-06-01", results)
+	s.Upload("run=1", evalsCSV("b200,4,0.95", "h200,4,0.95", "mi300x,4,0.95"))
+	s.Upload("run=2&date=2026-06-02&status=candidate", results)
+	s.Upload("run=2&status=candidate", evalsCSV("b200,4,0.75", "mi300x,4,0.5", "gb200,4,0.95"))
+
+	var comparison struct {
+		Series []struct {
+			Hardware string
+			Accuracy struct {
+				Score     float64
+				BaseScore float64 `json:"base_score"`
+			}
+		}
+		Low []struct{ Hardware string } `json:"low_accuracy"`
+	}
+	s.Get("/api/v1/runs/2/comparison").Want(http.StatusOK).Decode(&comparison)
+	if got, want := fmt.Sprint(comparison), "{[{b200 {0.75 0.95}} {h100 {0 0}} {h200 {0 0}}] [{b200} {mi300x}]}"; got != want {
+		t.Errorf("comparison = %s, want %s", got, want)
+	}
+	s.Get("/api/v1/runs/2/comparison.md").Want(http.StatusOK, "**Low accuracy:** `dsr1 mi300x sglang fp8`", "**low**: `gsm8k` 75.0% ± 1.4, was 95.0% |")
+
+	s.Post("/api/v1/runs/2/publish", nil).Want(http.StatusOK)
+	s.Get("/api/v1/comparison?from=2026-06-01").Want(http.StatusOK, `"base_score":0.95,"low":true`)
+	s.Get("/api/v1/ranking").Want(http.StatusOK)
+	for query, want := range map[string][]string{
+		"":                 {"b200|0.75|true", "h200|0.95|false", "h100||"},
+		"hardware=b200":    {"b200|0.75|true"},
+		"as_of=2026-06-01": {"b200|0.95|false", "h200|0.95|false", "h100||"},
+	} {
+		if got := csvCells(s, "/api/v1/ranking.csv?"+query, "hardware", "accuracy_score", "accuracy_low"); !slices.Equal(got, want) {
+			t.Errorf("ranking?%s = %q, want %q", query, got, want)
+		}
+	}
+	page := s.Get("/ranking").Want(http.StatusOK).HTML()
+	if got := strings.Join(strings.Fields(page.Find("tr.leader a.accuracy").Text()), " "); got != "low 75.0% ± 1.4" || page.Find(".low-accuracy").Length() != 1 {
+		t.Errorf("the leader's accuracy is %q, under %d notices", got, page.Find(".low-accuracy").Length())
+	}
+}
+
 func TestAccuracyPage(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, server.Config{})

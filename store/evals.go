@@ -50,6 +50,15 @@ func (s *Snapshot) Evals(ctx context.Context, filter model.Filter) ([]*model.Eva
 	return evals, nil
 }
 
+// EvaluatedModels lists the models of which a run has had evals.
+func (s *Snapshot) EvaluatedModels(ctx context.Context, runID string) ([]string, error) {
+	spellingIDs, err := collect(ctx, s.tx, "the run's evals", pgx.RowTo[int32],
+		`SELECT DISTINCT spelling_id FROM evals JOIN runs ON runs.id = run_id WHERE runs.name = $1`, runID)
+	models := column(spellingIDs, func(id int32) string { return s.evaluated[id].Model })
+	slices.Sort(models)
+	return slices.Compact(models), err
+}
+
 // mergeReports makes one eval of all the reports of a measurement.
 func mergeReports(reports []*model.Eval) map[model.EvalKey]*model.Eval {
 	merged := make(map[model.EvalKey]*model.Eval, len(reports))

@@ -2,14 +2,11 @@ package web
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"paretoboard/internal/model"
-	"paretoboard/internal/number"
 	"paretoboard/internal/quality"
 )
 
@@ -102,43 +99,6 @@ func (p Accuracy) lowElsewhere() (models []string) {
 		}
 	}
 	return models
-}
-
-func shareText(share float64) string { return number.Fixed(100*share, 1) + "%" }
-
-// scoreText writes a score with its standard error in points, such as "95.7% ± 0.6".
-func scoreText(score model.Score) string {
-	if !score.HasSE() {
-		return shareText(score.Value)
-	}
-	return shareText(score.Value) + " ± " + number.Fixed(100*score.SE, 1)
-}
-
-// evalText gives an eval's score and where it was measured, such as "87.5% at TP8, concurrency 64".
-func evalText(e *model.Eval) string {
-	var place []string
-	if layout := e.Layout.String(); layout != "" {
-		place = append(place, layout)
-	}
-	if e.Concurrency > 0 {
-		place = append(place, "concurrency "+strconv.Itoa(e.Concurrency))
-	}
-	return strings.TrimSuffix(shareText(e.Score.Value)+" at "+strings.Join(place, ", "), " at ")
-}
-
-// accuracyFinding says in a sentence how a series stands against the others.
-func accuracyFinding(a *quality.Accuracy) string {
-	switch {
-	case a.Peers == 0:
-		return "No other series of the model has this task."
-	case !a.Tested:
-		return "It has no standard error, so it can't be tested against the others."
-	case a.Low:
-		return fmt.Sprintf("It scored %s, where the model's other series have a median of %s and chance explains %s points.",
-			evalText(a.Lowest()), shareText(a.Typical.Value), number.Fixed(100*a.Margin, 1))
-	default:
-		return fmt.Sprintf("It is not significantly below the model's other series, whose median is %s.", shareText(a.Typical.Value))
-	}
 }
 
 // accuracyLink leads to the accuracy of a model, at the date of the page.

@@ -99,5 +99,5 @@ func successText(jobs quality.Jobs) string {
 	if !ok {
 		return number.Missing
 	}
-	return shareText(rate)
+	return quality.Percent(rate)
 }

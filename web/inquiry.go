@@ -91,7 +91,9 @@ func (in Inquiry) about(series model.Series) Frame {
 // askedAnew drops the parameters that the fields of the target and the prices send, and some others.
 func (in Inquiry) askedAnew(others ...string) Frame {
 	names := append([]string{"interactivity", "prices"}, others...)
-	return in.keep(func(name string) bool { return !slices.Contains(names, name) && !strings.HasPrefix(name, OverridePrefix) })
+	return in.keep(func(name string) bool {
+		return !slices.Contains(names, name) && !strings.HasPrefix(name, OverridePrefix)
+	})
 }
 
 // overridable lists the hardware of the view, and any other that has an override, so that it can be undone.

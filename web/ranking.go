@@ -12,6 +12,7 @@ import (
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
+	"paretoboard/internal/quality"
 )
 
 // Ranking is the page that says what is cheapest at a target, and its image.
@@ -19,6 +20,7 @@ type Ranking struct {
 	Inquiry
 	Question analysis.Question
 	Rankings []analysis.Ranking
+	Accuracy quality.Board
 }
 
 // rankingParameters are the page's own.

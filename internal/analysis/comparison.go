@@ -40,6 +40,8 @@ type Comparison struct {
 	Untouched int `json:"untouched"`
 	// Series are worst first.
 	Series []*SeriesComparison `json:"series"`
+	// LowAccuracy holds the series that the head's evals flag, even those of which it has no results.
+	LowAccuracy []*AccuracyChange `json:"low_accuracy"`
 }
 
 // SeriesComparison says whether the frontier of one series moved, and why.
@@ -56,6 +58,8 @@ type SeriesComparison struct {
 	// AllFailed is true where no job of the run succeeded. The verdict is then incomparable.
 	AllFailed bool `json:"all_failed"`
 	Backdated bool `json:"backdated"`
+	// Accuracy is nil where the head has no eval of the series.
+	Accuracy *AccuracyChange `json:"accuracy"`
 
 	XMetric string `json:"x_metric"`
 	// Base and Head are nil for a curve with no point on the axes.

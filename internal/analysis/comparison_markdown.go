@@ -27,12 +27,20 @@ const (
 func (c *Comparison) Markdown() string {
 	var text strings.Builder
 	c.writeHeading(&text)
+	c.writeLowAccuracy(&text)
 	if len(c.Series) == 0 {
 		return text.String()
 	}
 
-	text.WriteString("\n| Series | Verdict | Change | Slow, middle and fast third | Base |\n| --- | --- | --: | --- | --- |\n")
-	listed := writeWhileFits(&text, overviewBudget, c.Series, (*SeriesComparison).markdownRow)
+	titles, rule, row := "| Series | Verdict | Change | Slow, middle and fast third | Base |", "| --- | --- | --: | --- | --- |", (*SeriesComparison).markdownRow
+	if c.HasAccuracy() {
+		titles, rule = titles+" Accuracy |", rule+" --- |"
+		row = func(s *SeriesComparison) string {
+			return strings.TrimSuffix(s.markdownRow(), "\n") + " " + s.Accuracy.markdownCell() + " |\n"
+		}
+	}
+	text.WriteString("\n" + titles + "\n" + rule + "\n")
+	listed := writeWhileFits(&text, overviewBudget, c.Series, row)
 	if rest := len(c.Series) - listed; rest > 0 {
 		fmt.Fprintf(&text, "\n%s more didn't fit in this table.\n", number.Count(rest, "series"))
 	}

@@ -40,17 +40,8 @@ func Accuracy(synthetic bool) Table[*quality.Accuracy] {
 	type row = *quality.Accuracy
 	return slices.Concat(
 		evaluatedColumns(func(a row) *model.Series { return &a.Series }),
-		Table[row]{TextColumn("task", func(a row) string { return a.Task })},
-		scoreColumns("score", func(a row) *model.Score { return &a.Score }),
-		Table[row]{
-			{Field{"low", Boolean}, func(a row) Cell {
-				if !a.Tested {
-					return Cell{}
-				}
-				return boolCell(a.Low)
-			}},
-			CountColumn("evals", func(a row) int { return len(a.Evals) }),
-		},
+		headlineColumns,
+		Table[row]{CountColumn("evals", func(a row) int { return len(a.Evals) })},
 		scoreColumns("lowest_score", func(a row) *model.Score { return &a.Lowest().Score }),
 		Table[row]{
 			TextColumn("lowest_layout", func(a row) string { return a.Lowest().Layout.String() }),
@@ -64,6 +55,18 @@ func Accuracy(synthetic bool) Table[*quality.Accuracy] {
 		},
 	)
 }
+
+// headlineColumns are an accuracy in short, as it stands beside a series.
+var headlineColumns = slices.Concat(
+	Table[*quality.Accuracy]{TextColumn("task", func(a *quality.Accuracy) string { return a.Task })},
+	scoreColumns("score", func(a *quality.Accuracy) *model.Score { return &a.Score }),
+	Table[*quality.Accuracy]{{Field{"low", Boolean}, func(a *quality.Accuracy) Cell {
+		if !a.Tested {
+			return Cell{}
+		}
+		return boolCell(a.Low)
+	}}},
+)
 
 // evaluatedColumns are the fields of a series but its workload.
 func evaluatedColumns[Row any](series func(Row) *model.Series) Table[Row] {

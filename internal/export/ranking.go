@@ -6,6 +6,7 @@ import (
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/model"
+	"paretoboard/internal/quality"
 )
 
 // Ranking is rankings as JSON and as a table, with a row for each series.
@@ -13,6 +14,7 @@ type Ranking struct {
 	Terms
 	Question analysis.Question
 	Rankings []analysis.Ranking
+	Accuracy quality.Board
 }
 
 // JSON is the reply of the API.
@@ -66,6 +68,7 @@ func (r Ranking) entryColumns() Table[*analysis.Entry] {
 			IntegerColumn("points_without_metrics", func(e entry) int64 { return int64(e.LeftOut.NoMetrics) }),
 		},
 		Via("fleet_", func(e entry) *analysis.Fleet { return e.Fleet }, fleetColumns),
+		Via("accuracy_", func(e entry) *quality.Accuracy { return r.Accuracy.Headline(e.Series) }, headlineColumns),
 	)
 }
 

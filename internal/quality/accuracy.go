@@ -70,10 +70,22 @@ func (b Board) Matching(filter model.Filter) Board {
 	return b.where(func(a *Accuracy) bool { return filter.Matches(a.Series) })
 }
 
+// Of returns the accuracies of some charted series.
+func (b Board) Of(charted []model.Series) Board {
+	return b.where(func(a *Accuracy) bool {
+		return slices.ContainsFunc(charted, func(s model.Series) bool { return s.Evaluated() == a.Series })
+	})
+}
+
+// Covers reports whether any series of a model has an accuracy.
+func (b Board) Covers(modelKey string) bool {
+	return slices.ContainsFunc(b, func(a *Accuracy) bool { return a.Series.Model == modelKey })
+}
+
 // Headline returns the accuracy to show beside a charted series, or nil. Of several tasks it is a flagged one, or else
 // the one that most series have.
 func (b Board) Headline(series model.Series) *Accuracy {
-	own := b.where(func(a *Accuracy) bool { return a.Series == series.Evaluated() })
+	own := b.Of([]model.Series{series})
 	if low := own.Low(); len(low) > 0 {
 		own = low
 	}
@@ -81,6 +93,14 @@ func (b Board) Headline(series model.Series) *Accuracy {
 		return nil
 	}
 	return slices.MaxFunc(own, func(a, b *Accuracy) int { return cmp.Compare(a.Peers, b.Peers) })
+}
+
+// Like returns the board's accuracy of the same series on the same task as another, or nil.
+func (b Board) Like(other *Accuracy) *Accuracy {
+	if i := slices.IndexFunc(b, func(a *Accuracy) bool { return a.Series == other.Series && a.Task == other.Task }); i >= 0 {
+		return b[i]
+	}
+	return nil
 }
 
 // MixesTasks reports whether a model's accuracies are of more than one task, so that a score needs its task beside it.

@@ -164,6 +164,10 @@ components:
             fleet_gpus: {type: integer, nullable: true}
             fleet_utilization: {type: number, nullable: true, description: The demand as a share of what they can serve.}
             fleet_usd_per_hour: {type: number, nullable: true}
+            accuracy_task: {type: string, nullable: true, description: "Of the series' tasks in /accuracy, a flagged one, or else the commonest."}
+            accuracy_score: {type: number, nullable: true}
+            accuracy_score_se: {type: number, nullable: true}
+            accuracy_low: {type: boolean, nullable: true}
             best_measured: {$ref: "#/components/schemas/BestMeasured"}
     BestMeasured:
       type: object

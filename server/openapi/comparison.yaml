@@ -51,8 +51,9 @@ components:
     Bounds: {type: array, nullable: true, minItems: 2, maxItems: 2, items: {type: number}}
     Comparison:
       type: object
-      required: [run, base, from, to, threshold, synthetic, url, verdicts, untouched, series]
+      required: [run, base, from, to, threshold, synthetic, url, verdicts, untouched, series, low_accuracy]
       properties:
+        low_accuracy: {type: array, items: {$ref: "#/components/schemas/AccuracyChange"}, description: "The flagged series, with results or without."}
         run: {nullable: true, allOf: [{$ref: "#/components/schemas/Run"}]}
         base: {type: string, nullable: true}
         from: {type: string, format: date-time, nullable: true}
@@ -68,7 +69,7 @@ components:
         - $ref: "#/components/schemas/Series"
         - type: object
           required: [run, base_run, verdict, change, thirds, range, narrowed, all_failed, backdated, x_metric, base, head, targets, recipe,
-            unrecorded, points, failed_jobs]
+            unrecorded, points, failed_jobs, accuracy]
           properties:
             run: {type: string}
             base_run: {type: string, nullable: true}
@@ -77,6 +78,7 @@ components:
             thirds: {type: array, nullable: true, minItems: 3, maxItems: 3, items: {type: number}, description: Slowest first.}
             range: {$ref: "#/components/schemas/Bounds"}
             narrowed: {type: boolean}
+            accuracy: {nullable: true, allOf: [{$ref: "#/components/schemas/AccuracyChange"}]}
             all_failed: {type: boolean, description: "No job succeeded. The verdict is incomparable, and narrowed is true if there is a base."}
             backdated: {type: boolean, description: "The candidate is dated before the current curve, which publishing it won't replace."}
             x_metric: {type: string, description: The metric that interactivity means here.}

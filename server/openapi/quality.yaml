@@ -142,6 +142,19 @@ components:
             peers: {type: integer, description: The model's other series with this task.}
             typical_score: {type: number, nullable: true, description: The median of their scores.}
             margin: {type: number, nullable: true}
+    AccuracyChange:
+      description: What the head of a comparison scored. Its workload is empty.
+      allOf:
+        - $ref: "#/components/schemas/Series"
+        - type: object
+          required: [task, score, score_se, base_score, low, finding]
+          properties:
+            task: {type: string}
+            score: {type: number}
+            score_se: {type: number, nullable: true}
+            base_score: {type: number, nullable: true}
+            low: {type: boolean, nullable: true}
+            finding: {type: string, description: "How it stands against the model's other series, in words."}
     Eval:
       description: It has the fields of a Result's layout too.
       allOf:

@@ -1,0 +1,123 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"paretoboard/internal/markdown"
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+	"paretoboard/internal/quality"
+)
+
+// AccuracyChange is a series' accuracy in the head, and what it was before.
+type AccuracyChange struct {
+	*quality.Accuracy
+	// Before is nil where the series had no earlier eval of the task.
+	Before *quality.Accuracy
+}
+
+// AddAccuracy sets accuracy beside the series. A run has only what it measured itself, so that an earlier run's evals
+// never vouch for it. evals are those of whole models, and the filter is the comparison's.
+func (c *Comparison) AddAccuracy(evals []*model.Eval, filter model.Filter) {
+	head, base := c.accuracyBoards(evals)
+	head = head.Matching(filter)
+	for _, s := range c.Series {
+		if a := head.Headline(s.Series); a != nil {
+			s.Accuracy = &AccuracyChange{a, base.Like(a)}
+		}
+	}
+	for _, a := range head.Low() {
+		c.LowAccuracy = append(c.LowAccuracy, &AccuracyChange{a, base.Like(a)})
+	}
+}
+
+func (c *Comparison) accuracyBoards(evals []*model.Eval) (head, base quality.Board) {
+	upTo := func(date *time.Time) []*model.Eval {
+		return slices.DeleteFunc(slices.Clone(evals), func(e *model.Eval) bool {
+			return date != nil && e.Date.After(*date) || c.Run != nil && e.Run.ID == c.Run.ID
+		})
+	}
+	if c.Run == nil {
+		return quality.Current(upTo(c.To)), quality.Current(upTo(c.From))
+	}
+	switch head = quality.OfRun(evals, c.Run.ID); {
+	case len(head) == 0:
+		return nil, nil
+	case c.Base != nil:
+		return head, quality.OfRun(evals, *c.Base)
+	case c.From != nil || c.Run.Status == model.Candidate:
+		return head, quality.Current(upTo(c.From))
+	default:
+		return head, quality.Current(upTo(&head[0].Date))
+	}
+}
+
+// HasAccuracy reports whether any series has an accuracy to show.
+func (c *Comparison) HasAccuracy() bool {
+	return slices.ContainsFunc(c.Series, func(s *SeriesComparison) bool { return s.Accuracy != nil })
+}
+
+// String writes the score, and the one before it, such as "95.7% ± 0.6, was 95.9%". It takes nil.
+func (a *AccuracyChange) String() string {
+	switch {
+	case a == nil:
+		return number.Missing
+	case a.Before == nil || a.Before.Run.ID == a.Run.ID:
+		return quality.ScoreText(a.Score)
+	default:
+		return quality.ScoreText(a.Score) + ", was " + quality.Percent(a.Before.Score.Value)
+	}
+}
+
+// MarshalJSONTo implements [json.MarshalerTo].
+func (a *AccuracyChange) MarshalJSONTo(out *jsontext.Encoder) error {
+	flat := struct {
+		model.Series
+		Task      string   `json:"task"`
+		Score     float64  `json:"score"`
+		SE        *float64 `json:"score_se"`
+		BaseScore *float64 `json:"base_score"`
+		Low       *bool    `json:"low"`
+		Finding   string   `json:"finding"`
+	}{Series: a.Series, Task: a.Task, Score: a.Score.Value, Finding: a.Finding()}
+	if a.Score.HasSE() {
+		flat.SE = &a.Score.SE
+	}
+	if a.Before != nil {
+		flat.BaseScore = &a.Before.Score.Value
+	}
+	if a.Tested {
+		flat.Low = &a.Low
+	}
+	return json.MarshalEncode(out, flat)
+}
+
+// markdownCell marks a low score.
+func (a *AccuracyChange) markdownCell() string {
+	switch {
+	case a == nil:
+		return a.String()
+	case a.Low:
+		return "**low**: " + clippedCell(a.Task) + " " + a.String()
+	default:
+		return clippedCell(a.Task) + " " + a.String()
+	}
+}
+
+// writeLowAccuracy warns of the first few flagged series, whether or not the comparison has results of them.
+func (c *Comparison) writeLowAccuracy(text *strings.Builder) {
+	const shown = 5
+	for _, a := range c.LowAccuracy[:min(len(c.LowAccuracy), shown)] {
+		name := strings.Join(strings.Fields(a.Series.String()), " ")
+		fmt.Fprintf(text, "\n> **Low accuracy:** %s on %s. %s\n", markdown.Code(name), markdown.Code(a.Task), a.Finding())
+	}
+	if rest := len(c.LowAccuracy) - shown; rest > 0 {
+		fmt.Fprintf(text, "\n> **Low accuracy** in %s more.\n", number.Count(rest, "series"))
+	}
+}

@@ -1,0 +1,48 @@
+package quality
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+)
+
+// ScoreText writes a score with its standard error in points, such as "95.7% ± 0.6".
+func ScoreText(score model.Score) string {
+	if !score.HasSE() {
+		return Percent(score.Value)
+	}
+	return Percent(score.Value) + " ± " + number.Fixed(100*score.SE, 1)
+}
+
+// Percent writes a share, such as "95.7%".
+func Percent(share float64) string { return number.Fixed(100*share, 1) + "%" }
+
+// EvalText gives an eval's score and where it was measured, such as "87.5% at TP8, concurrency 64".
+func EvalText(e *model.Eval) string {
+	var place []string
+	if layout := e.Layout.String(); layout != "" {
+		place = append(place, layout)
+	}
+	if e.Concurrency > 0 {
+		place = append(place, "concurrency "+strconv.Itoa(e.Concurrency))
+	}
+	return strings.TrimSuffix(Percent(e.Score.Value)+" at "+strings.Join(place, ", "), " at ")
+}
+
+// Finding says in a sentence how the series stands against the others. It holds none of a user's text.
+func (a *Accuracy) Finding() string {
+	switch {
+	case a.Peers == 0:
+		return "No other series of the model has this task."
+	case !a.Tested:
+		return "A standard error is unknown, so it can't be tested against the others."
+	case a.Low:
+		return fmt.Sprintf("It scored %s. The model's other series have a median of %s, and chance explains a gap of up to %s points.",
+			EvalText(a.Lowest()), Percent(a.Typical.Value), number.Fixed(100*a.Margin, 1))
+	default:
+		return fmt.Sprintf("It is not significantly below the model's other series, whose median is %s.", Percent(a.Typical.Value))
+	}
+}
