@@ -52,6 +52,8 @@ func (s *Server) routes() []route {
 		{get, api + "/results", read, s.getResults},
 		{get, api + "/results.csv", read, s.exportResults(export.CSV)},
 		{get, api + "/results.jsonl", read, s.exportResults(export.JSONLines)},
+		{get, api + "/results.xlsx", read, s.exportResults(export.XLSX)},
+		{get, api + "/results.parquet", read, s.exportResults(export.Parquet)},
 		{get, api + "/uploads", read, s.cached(s.getUploads)},
 		{post, api + "/uploads/:id/withdraw", candidate, s.postWithdrawal},
 

@@ -17,8 +17,8 @@ import (
 	"paretoboard/internal/model"
 )
 
-// MaxLength is the most bytes that the flags or the variables of a recipe may take.
-const MaxLength = 32 << 10
+// MaxLength is the most bytes that the flags or the variables of a recipe may take. They fit in a cell of Excel.
+const MaxLength = 32_000
 
 // Error says which field of a recipe can't be read.
 type Error struct {

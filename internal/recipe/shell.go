@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	errTooLong  = fmt.Errorf("is over the limit of %d KiB: shorten it", MaxLength>>10)
+	errTooLong  = fmt.Errorf("is over the limit of %d bytes: shorten it", MaxLength)
 	errCompound = errors.New("holds more than one command: give only the one that starts the server, and put quotes around a value with ; or &")
 
 	plainWord = regexp.MustCompile(`^[A-Za-z0-9_@%+=:,./-]+$`)

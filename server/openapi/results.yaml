@@ -63,6 +63,27 @@ paths:
           description: The file.
           content: {application/jsonl: {}}
         default: {$ref: "#/components/responses/Problem"}
+  /results.xlsx:
+    get:
+      operationId: exportResultsXLSX
+      summary: All the matching results as an Excel workbook, with typed cells
+      description: Rows past the 1,048,576 of a sheet go on to further sheets.
+      parameters: [filter, scope, run, x, "y", prices]
+      responses:
+        "200":
+          description: The file.
+          content: {application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}}
+        default: {$ref: "#/components/responses/Problem"}
+  /results.parquet:
+    get:
+      operationId: exportResultsParquet
+      summary: All the matching results as Parquet, with typed columns
+      parameters: [filter, scope, run, x, "y", prices]
+      responses:
+        "200":
+          description: The file.
+          content: {application/vnd.apache.parquet: {}}
+        default: {$ref: "#/components/responses/Problem"}
   /uploads:
     get:
       operationId: listUploads
