@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
-	"time"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -52,8 +52,8 @@ func (s *Server) compareDates(c echo.Context, q *query, snapshot *store.Snapshot
 		to = filter.AsOf
 	}
 	switch {
-	case q.values.Get("from") == "":
-		q.fail("from", "is missing: give the earlier date, such as from=%s", model.DayOf(s.config.Now().Add(-defaultComparisonSpan)))
+	case strings.TrimSpace(q.values.Get("from")) == "":
+		q.fail("from", "is missing: give the earlier date, such as from=2026-06-02")
 	case !filter.AsOf.IsZero() && !to.Equal(filter.AsOf):
 		q.fail("to", "and as_of each name the later date: give one of them")
 	case !to.IsZero() && from.After(to):
@@ -72,9 +72,6 @@ func (s *Server) compareDates(c echo.Context, q *query, snapshot *store.Snapshot
 	comparison.Compare(pairs)
 	return comparison, addAccuracy(ctx, snapshot, comparison, filter)
 }
-
-// defaultComparisonSpan is how far back the page looks until it is given a date.
-const defaultComparisonSpan = 30 * 24 * time.Hour
 
 // newComparison reads what all comparisons take. page is the escaped path of the comparison's page.
 func (s *Server) newComparison(c echo.Context, q *query, page string) *analysis.Comparison {

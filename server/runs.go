@@ -19,8 +19,8 @@ const (
 )
 
 // runListing reads which runs to list.
-func (q *query) runListing(snapshot *store.Snapshot, pageSize int) store.RunListing {
-	listing := store.RunListing{Filter: q.filter(snapshot.Catalog), After: q.text("after"), Limit: q.count("limit", pageSize, maxRunsPage)}
+func (q *query) runListing(filter model.Filter, pageSize int) store.RunListing {
+	listing := store.RunListing{Filter: filter, After: q.text("after"), Limit: q.count("limit", pageSize, maxRunsPage)}
 	for _, text := range q.list("status") {
 		status := model.Status(strings.ToLower(text))
 		oneOf(&q.checks, "status", status, model.Statuses)
@@ -31,7 +31,7 @@ func (q *query) runListing(snapshot *store.Snapshot, pageSize int) store.RunList
 
 func (s *Server) getRuns(c echo.Context, snapshot *store.Snapshot) error {
 	q := newQuery(c)
-	listing := q.runListing(snapshot, defaultRunsPage)
+	listing := q.runListing(q.filter(snapshot.Catalog), defaultRunsPage)
 	if err := q.err(); err != nil {
 		return err
 	}

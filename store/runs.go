@@ -148,3 +148,27 @@ func insertOnce(sorted []string, name string) []string {
 	}
 	return slices.Insert(sorted, at, name)
 }
+
+// Verdicts returns, by run and worst first, the stored verdicts that some listed runs have in the matching series.
+func (s *Snapshot) Verdicts(ctx context.Context, runs []analysis.RunSummary, filter model.Filter) (map[string][]analysis.SeriesVerdict, error) {
+	type runVerdict struct {
+		run string
+		analysis.SeriesVerdict
+	}
+	rows, err := collect(ctx, s.tx, "verdicts", func(row pgx.CollectableRow) (v runVerdict, err error) {
+		var series int32
+		if err = row.Scan(&v.run, &series, &v.Verdict, &v.Change, &v.Narrowed); err == nil {
+			v.Series = s.seriesByID[series].Series
+		}
+		return v, err
+	}, `
+		SELECT name, series_id, verdict, change, narrowed FROM runs JOIN curves ON run_id = runs.id
+		WHERE name = ANY($1) AND charted AND ($2::integer[] IS NULL OR series_id = ANY($2))`,
+		column(runs, func(r analysis.RunSummary) string { return r.ID }), s.narrowing(filter))
+	slices.SortFunc(rows, func(a, b runVerdict) int { return a.Compare(b.SeriesVerdict) })
+	byRun := map[string][]analysis.SeriesVerdict{}
+	for _, row := range rows {
+		byRun[row.run] = append(byRun[row.run], row.SeriesVerdict)
+	}
+	return byRun, err
+}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/curve"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
@@ -28,8 +27,7 @@ type ResultView struct {
 func (v ResultView) costs() model.Costs { return v.Pricing.For(v.Result.Series.Hardware) }
 
 func (v ResultView) heading() string {
-	s := v.Result.Series
-	return v.Names(catalog.Model, s.Model) + " · " + v.Names(catalog.Workload, s.Workload) + " · " + v.Catalog.Label(s)
+	return v.fullName(v.Result.Series)
 }
 
 // ownCurve is the curve that the result's run measured, without what it may have inherited.
@@ -152,11 +150,7 @@ func (v ResultView) pointFacts() []fact {
 }
 
 func (v ResultView) recipeFacts() []fact {
-	recipe := v.Result.Recipe
-	return []fact{
-		{name: "Image", value: recipe.Image}, {name: "Checkpoint", value: recipe.Checkpoint},
-		{name: "Flags", value: recipe.Flags}, {name: "Variables", value: recipe.Env},
-	}
+	return []fact{{name: "Image", value: v.Result.Recipe.Image}, {name: "Checkpoint", value: v.Result.Recipe.Checkpoint}}
 }
 
 func (v ResultView) runFacts() []fact {

@@ -35,10 +35,12 @@ var scopeAbilities = map[model.Scope]string{
 }
 
 // asSentence makes a sentence of an error's message.
-func asSentence(message string) string {
-	first, size := utf8.DecodeRuneInString(message)
+func asSentence(message string) string { return sentence(capitalized(message)) }
+
+func capitalized(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
 	if size == 0 {
 		return ""
 	}
-	return sentence(string(unicode.ToUpper(first)) + message[size:])
+	return string(unicode.ToUpper(first)) + text[size:]
 }

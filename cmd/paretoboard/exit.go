@@ -20,6 +20,8 @@ const (
 	exitUnavailable = 5
 	exitConflict    = 6
 	exitNotFound    = 7
+	// exitVerdict is a comparison that has a fault listed in --fail-on.
+	exitVerdict = 8
 	// exitInterrupted is what shells report for Ctrl-C.
 	exitInterrupted = 130
 )

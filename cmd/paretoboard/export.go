@@ -28,17 +28,10 @@ type exportCommand struct {
 }
 
 type exportSelection struct {
-	Scope     string   `env:"SCOPE" placeholder:"current|all" help:"The results on the charts, which is the default, or every one stored."`
-	Run       string   `env:"RUN" placeholder:"ID" help:"All the results of one run."`
-	AsOf      string   `env:"AS_OF" placeholder:"DATE" help:"The charts as they were at the end of a day, or at a time."`
-	Model     []string `env:"MODEL" placeholder:"NAME" help:"Only these models."`
-	Workload  []string `env:"WORKLOAD" placeholder:"NAME" help:"Only these workloads."`
-	Hardware  []string `env:"HARDWARE" placeholder:"NAME" help:"Only these GPUs."`
-	Framework []string `env:"FRAMEWORK" placeholder:"NAME" help:"Only these frameworks."`
-	Precision []string `env:"PRECISION" placeholder:"NAME" help:"Only these precisions."`
-	Spec      []string `env:"SPEC" placeholder:"NAME" help:"Only these methods of speculative decoding, or none."`
-	Disagg    string   `env:"DISAGG" placeholder:"true|false" help:"Only disaggregated series, or only the others."`
-	Variant   []string `env:"VARIANT" placeholder:"LABEL" sep:"none" help:"Only this variant. Repeat it for more."`
+	Scope string `env:"SCOPE" placeholder:"current|all" help:"The results on the charts, which is the default, or every one stored."`
+	Run   string `env:"RUN" placeholder:"ID" help:"All the results of one run."`
+	AsOf  string `env:"AS_OF" placeholder:"DATE" help:"The charts as they were at the end of a day, or at a time."`
+	seriesFilter
 }
 
 type exportColumns struct {
@@ -99,16 +92,13 @@ func (e *exportCommand) extension(c *console) (string, error) {
 func (e *exportCommand) query() url.Values {
 	pick := e.Results
 	query := url.Values{
-		"scope": {pick.Scope}, "run": {pick.Run}, "as_of": {pick.AsOf}, "model": pick.Model, "workload": pick.Workload, "hardware": pick.Hardware,
-		"framework": pick.Framework, "precision": pick.Precision, "spec": pick.Spec, "disagg": {pick.Disagg},
+		"scope": {pick.Scope}, "run": {pick.Run}, "as_of": {pick.AsOf},
 		"prices": {e.Columns.Prices}, "x": {e.Columns.X}, "y": {e.Columns.Y},
 	}
 	for hardware, usd := range e.Columns.Price {
 		query.Set("price."+hardware, usd)
 	}
-	query = stated(query)
-	query["variant"] = pick.Variant // The empty variant is one that can be asked for.
-	return query
+	return pick.add(query)
 }
 
 // byteSize gives a size as people read it, such as "1.2 MB".

@@ -20,6 +20,8 @@ type commands struct {
 	Upload    uploadCommand    `cmd:"" help:"Upload result files."`
 	Uploads   uploadsCommand   `cmd:"" help:"List the latest uploads."`
 	Withdraw  withdrawCommand  `cmd:"" help:"Take back the results that one upload added."`
+	Run       runCommand       `cmd:"" help:"List, publish, retract and restore runs."`
+	Compare   compareCommand   `cmd:"" help:"Say whether a run moved the frontiers, and why."`
 	Export    exportCommand    `cmd:"" help:"Download results as CSV, JSON Lines, XLSX or Parquet."`
 	Plan      planCommand      `cmd:"" help:"Expand, compare and upload sweep plans."`
 	Alias     aliasCommand     `cmd:"" help:"Merge two names of one model, GPU or framework."`

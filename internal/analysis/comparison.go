@@ -46,17 +46,12 @@ type Comparison struct {
 
 // SeriesComparison says whether the frontier of one series moved, and why.
 type SeriesComparison struct {
-	model.Series
-	Run     string           `json:"run"`
-	BaseRun *string          `json:"base_run"`
-	Verdict frontier.Verdict `json:"verdict"`
-	// Change, Thirds and Range, the interactivity that both frontiers cover, are nil unless the verdict is measurable.
-	Change   *float64    `json:"change"`
+	SeriesVerdict
+	Run     string  `json:"run"`
+	BaseRun *string `json:"base_run"`
+	// Thirds and Range, the interactivity that both frontiers cover, are nil unless the verdict is measurable.
 	Thirds   *[3]float64 `json:"thirds"`
 	Range    *[2]float64 `json:"range"`
-	Narrowed bool        `json:"narrowed"`
-	// AllFailed is true where no job of the run succeeded. The verdict is then incomparable.
-	AllFailed bool `json:"all_failed"`
 	Backdated bool `json:"backdated"`
 	// Accuracy is nil where the head has no eval of the series.
 	Accuracy *AccuracyChange `json:"accuracy"`
@@ -98,15 +93,13 @@ func (c *Comparison) Compare(pairs []Pair) {
 			c.Verdicts.Add(s.Verdict, s.Narrowed, 1)
 		}
 	}
-	slices.SortFunc(c.Series, func(a, b *SeriesComparison) int {
-		return cmp.Or(a.urgency()-b.urgency(), cmp.Compare(a.changeOrZero(), b.changeOrZero()), a.Series.Compare(b.Series))
-	})
+	slices.SortFunc(c.Series, func(a, b *SeriesComparison) int { return a.Compare(b.SeriesVerdict) })
 }
 
 func (p Pair) compare(threshold float64) *SeriesComparison {
 	base := cmp.Or(p.Base, &curve.Curve{Series: p.Series})
 	s := &SeriesComparison{
-		Series: p.Series, Run: p.Head.Run.ID, AllFailed: len(p.Head.Points) == 0, Backdated: p.Backdated,
+		SeriesVerdict: SeriesVerdict{Series: p.Series, AllFailed: len(p.Head.Points) == 0}, Run: p.Head.Run.ID, Backdated: p.Backdated,
 		BasePlot: base.Plot(curve.Axes{}, model.Costs{}), HeadPlot: p.Head.Plot(curve.Axes{}, model.Costs{}),
 		FailedJobs: failedJobs(p.Failed, p.Head),
 	}
@@ -156,24 +149,4 @@ func (s *SeriesComparison) diffRecipes(base, head []model.Recipe) {
 	case before && !after:
 		s.Unrecorded = "head"
 	}
-}
-
-// urgency is lowest for the series that most needs a reviewer's eye.
-func (s *SeriesComparison) urgency() int {
-	rank := slices.Index(frontier.Verdicts, s.Verdict)
-	switch {
-	case s.AllFailed:
-		return -1
-	case s.Narrowed: // whatever its verdict, it comes no later than the incomparable ones
-		return min(rank, slices.Index(frontier.Verdicts, frontier.Incomparable))
-	default:
-		return rank
-	}
-}
-
-func (s *SeriesComparison) changeOrZero() float64 {
-	if s.Change == nil {
-		return 0
-	}
-	return *s.Change
 }

@@ -128,8 +128,7 @@ func (s *SeriesComparison) markdownDetails() string {
 	})
 	writeTable(&text, "Point|Load|tok/s per user|tok/s per GPU|Change per GPU|Note", s.telling(), func(p PointChange) []string {
 		interactivity, throughput := p.Cells()
-		note := strings.Trim(p.Story()+"; "+p.Head.SpreadText(), "; ")
-		return []string{p.Layout, clippedCell(p.Load()), interactivity, throughput, Optional(p.ThroughputChange, number.Change), note}
+		return []string{p.Layout, clippedCell(p.Load()), interactivity, throughput, Optional(p.ThroughputChange, number.Change), p.Story()}
 	})
 	return text.String() + "\n</details>\n"
 }

@@ -1,9 +1,41 @@
 package analysis
 
 import (
+	"cmp"
+	"slices"
+
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 )
+
+// SeriesVerdict is how one series came out of a comparison.
+type SeriesVerdict struct {
+	model.Series
+	Verdict frontier.Verdict `json:"verdict"`
+	// Change is nil unless the verdict is measurable.
+	Change   *float64 `json:"change"`
+	Narrowed bool     `json:"narrowed"`
+	// AllFailed is true where no job of the run succeeded. The verdict is then incomparable.
+	AllFailed bool `json:"all_failed"`
+}
+
+// Compare puts first the series that most needs a reviewer's eye.
+func (v SeriesVerdict) Compare(other SeriesVerdict) int {
+	var none float64
+	return cmp.Or(v.rank()-other.rank(), cmp.Compare(*cmp.Or(v.Change, &none), *cmp.Or(other.Change, &none)), v.Series.Compare(other.Series))
+}
+
+func (v SeriesVerdict) rank() int {
+	rank := slices.Index(frontier.Verdicts, v.Verdict)
+	switch {
+	case v.AllFailed:
+		return -1
+	case v.Narrowed: // whatever its verdict, it comes no later than the incomparable ones
+		return min(rank, slices.Index(frontier.Verdicts, frontier.Incomparable))
+	default:
+		return rank
+	}
+}
 
 // Tally counts how the series of a comparison came out.
 type Tally struct {

@@ -60,15 +60,24 @@ func (t *Tally) String() string {
 func (t *Tally) Measured() int { return t.Regressed + t.Mixed + t.Improved + t.Unchanged }
 
 // Outcomes is the series' verdict and whether it is narrowed, or else that all its jobs failed.
-func (s *SeriesComparison) Outcomes() []string {
+func (v SeriesVerdict) Outcomes() []string {
 	switch {
-	case s.AllFailed:
+	case v.AllFailed:
 		return []string{OutcomeAllFailed}
-	case s.Narrowed:
-		return []string{string(s.Verdict), OutcomeNarrowed}
+	case v.Narrowed:
+		return []string{string(v.Verdict), OutcomeNarrowed}
 	default:
-		return []string{string(s.Verdict)}
+		return []string{string(v.Verdict)}
 	}
+}
+
+// Headline is such as "regressed, narrowed: −12.0% throughput per GPU".
+func (v SeriesVerdict) Headline() string {
+	text := strings.Join(v.Outcomes(), ", ")
+	if v.Change != nil {
+		text += ": " + number.Change(*v.Change) + " throughput per GPU"
+	}
+	return text
 }
 
 // Against names the base, as the end of a sentence. quote sets off a run's id.
@@ -190,7 +199,7 @@ func (p Place) Load() string {
 	return strings.Join(words, ", ")
 }
 
-// Story says what became of a point, or is empty for one that was measured again and kept its part.
+// Story says what became of a point, and gives the spread of its repeats. It is empty where there is nothing to say.
 func (p PointChange) Story() string {
 	var words []string
 	if p.Sweep != Kept {
@@ -199,15 +208,14 @@ func (p PointChange) Story() string {
 	if p.Frontier == Entered || p.Frontier == Left {
 		words = append(words, string(p.Frontier)+" the frontier")
 	}
-	return strings.Join(words, ", ")
-}
-
-// SpreadText is such as "3 repeats: 980 to 1,020", or empty for a point that was measured once. m may be nil.
-func (m *Measurement) SpreadText() string {
-	if m == nil || m.Spread == nil {
-		return ""
+	spread := func(side string, m *Measurement) {
+		if m != nil && m.Spread != nil {
+			words = append(words, fmt.Sprintf("%d repeats in the %s from %s to %s", m.Repeats, side, number.Format(m.Spread[0]), number.Format(m.Spread[1])))
+		}
 	}
-	return fmt.Sprintf("%d repeats: %s to %s", m.Repeats, number.Format(m.Spread[0]), number.Format(m.Spread[1]))
+	spread("base", p.Base)
+	spread("head", p.Head)
+	return strings.Join(words, ", ")
 }
 
 // Cells writes the interactivity and the throughput before and after, such as "80.0 → 88.0".
@@ -224,7 +232,7 @@ func (p PointChange) Cells() (interactivity, throughput string) {
 	return cell(func(m *Measurement) *float64 { return m.Interactivity }), cell(func(m *Measurement) *float64 { return m.Throughput })
 }
 
-// String marks an estimate with a tilde.
+// String marks an estimate with ≈.
 func (r TargetReading) String() string {
 	if r.Basis == frontier.Interpolated {
 		return "≈" + number.Format(*r.Throughput)

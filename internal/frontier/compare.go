@@ -8,8 +8,11 @@ import (
 // DefaultThreshold is the change that counts. Reruns on one image differ by about 1% at the median and 5% at p90.
 const DefaultThreshold = 0.05
 
+// NarrowingFall is the fall in top interactivity or peak throughput beyond which a curve is narrowed.
+const NarrowingFall = 0.1
+
 // narrowingLimit is the share of its top interactivity or peak throughput that a curve must keep not to be narrowed.
-const narrowingLimit = 0.9
+const narrowingLimit = 1 - NarrowingFall
 
 // Verdict sums up a comparison.
 type Verdict string

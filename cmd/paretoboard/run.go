@@ -1,0 +1,138 @@
+package main
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"paretoboard/cmd/paretoboard/internal/client"
+	"paretoboard/internal/analysis"
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+)
+
+type runCommand struct {
+	List    runListCommand    `cmd:"" help:"List the latest runs with their verdicts."`
+	Publish runPublishCommand `cmd:"" help:"Put a candidate on the charts."`
+	Retract runRetractCommand `cmd:"" help:"Take a run off the charts, so that the earlier curves return."`
+	Restore runRestoreCommand `cmd:"" help:"Give a retracted run the status that it had."`
+	Mode    runModeCommand    `cmd:"" help:"Correct whether a run replaces the curves before it or appends to them."`
+}
+
+// runListCommand has variables of its own, so that those set for uploads can't filter the list unseen.
+type runListCommand struct {
+	Status []string     `env:"PARETOBOARD_RUN_LIST_STATUS" placeholder:"STATUS" help:"Only published, candidate or retracted runs."`
+	Limit  int          `env:"PARETOBOARD_RUN_LIST_LIMIT" default:"20" help:"How many to list."`
+	Series seriesFilter `embed:"" group:"Which series" envprefix:"PARETOBOARD_RUN_LIST_"`
+	format
+	remote
+}
+
+func (l *runListCommand) Run(ctx context.Context, c *console) error {
+	api, err := l.connect(c)
+	if err != nil {
+		return err
+	}
+	var listing struct {
+		Runs      []analysis.RunSummary
+		Synthetic bool
+	}
+	query := l.Series.add(url.Values{"status": l.Status, "limit": {strconv.Itoa(l.Limit)}})
+	reply, err := api.Call(ctx, client.Request{Path: client.API("runs"), Query: query}, &listing)
+	if err != nil {
+		return err
+	}
+	if l.JSON {
+		return c.json(reply.JSON)
+	}
+	if listing.Synthetic {
+		c.notef("This server's data is synthetic.")
+	}
+	var rows [][]string
+	for _, run := range listing.Runs {
+		rows = append(rows, []string{
+			run.ID, string(model.DayOf(run.Date)), string(run.Status), string(run.Mode), strconv.Itoa(run.Results),
+			firstFew(run.Models, 2), run.Verdicts.String(),
+		})
+	}
+	return c.list("No run matches.", []string{"ID", "DATE", "STATUS", "MODE", "RESULTS", "MODELS", "VERDICTS"}, rows)
+}
+
+// runChange is what the commands that change a run share.
+type runChange struct {
+	ID string `arg:"" name:"run" help:"The run's id."`
+	format
+	remote
+}
+
+type runPublishCommand struct {
+	runChange
+	Force bool `help:"Publish even if that narrows a curve."`
+}
+
+func (p *runPublishCommand) Run(ctx context.Context, c *console) error {
+	return p.send(ctx, c, "publish", client.Request{Query: url.Values{"force": {strconv.FormatBool(p.Force)}}})
+}
+
+type runRetractCommand struct {
+	runChange
+	Reason string `required:"" placeholder:"TEXT" help:"Why. It is shown wherever the run is."`
+}
+
+func (r *runRetractCommand) Run(ctx context.Context, c *console) error {
+	return r.send(ctx, c, "retract", client.Request{JSON: map[string]string{"reason": r.Reason}})
+}
+
+type runRestoreCommand struct{ runChange }
+
+func (r *runRestoreCommand) Run(ctx context.Context, c *console) error {
+	return r.send(ctx, c, "restore", client.Request{})
+}
+
+type runModeCommand struct {
+	runChange
+	Mode string `arg:"" enum:"replace,append" help:"replace or append."`
+}
+
+func (m *runModeCommand) Run(ctx context.Context, c *console) error {
+	return m.send(ctx, c, "mode", client.Request{JSON: map[string]string{"mode": m.Mode}})
+}
+
+// send posts a request to one of the run's actions, and says what the charts then show.
+func (r *runChange) send(ctx context.Context, c *console, action string, request client.Request) error {
+	if r.ID == "" {
+		return usageError{errEmptyRun}
+	}
+	api, err := r.connect(c)
+	if err != nil {
+		return err
+	}
+	request.Method, request.Path = http.MethodPost, client.API("runs", r.ID, action)
+	var change model.RunChange
+	reply, err := api.Call(ctx, request, &change)
+	switch {
+	case err != nil:
+		return err
+	case r.JSON:
+		return c.json(reply.JSON)
+	case change.Run == nil:
+		return api.Stranger("its reply names no run")
+	}
+
+	verb, charted := "is now", 0
+	if !change.Changed && !reply.Repeated {
+		verb = "was already"
+	}
+	for _, series := range change.Series {
+		if series.Charted > 0 {
+			charted++
+		}
+	}
+	c.printf("Run %s %s %s, in mode %s. It is on the chart in %d of its %s.",
+		change.Run.ID, verb, change.Run.Status, change.Run.Mode, charted, number.Count(len(change.Series), "series"))
+	for _, warning := range change.Warnings {
+		c.notef("Warning: %s", warning.Message)
+	}
+	return nil
+}

@@ -1,0 +1,189 @@
+package web
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"paretoboard/internal/analysis"
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/curve"
+	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+	"paretoboard/web/plot"
+)
+
+const (
+	// maxComparisonCards is how many series have their charts on one page. The rest are a click away.
+	maxComparisonCards = 12
+	comparisonHeight   = 440
+	// focusParameter holds the [SeriesID] of the one series whose chart to show.
+	focusParameter = "series"
+)
+
+// ComparisonView is a comparison on a page: that of a run, or that of two dates.
+type ComparisonView struct {
+	Selection
+	Comparison *analysis.Comparison
+}
+
+// Focused returns the series that the request picks, or nil. A comparison of one series needs no picking.
+func (v ComparisonView) Focused() *analysis.SeriesComparison {
+	for _, s := range v.Comparison.Series {
+		if SeriesID(s.Series) == v.Query.Get(focusParameter) || len(v.Comparison.Series) == 1 {
+			return s
+		}
+	}
+	return nil
+}
+
+func (v ComparisonView) cards() []*analysis.SeriesComparison {
+	if s := v.Focused(); s != nil {
+		return []*analysis.SeriesComparison{s}
+	}
+	return v.Comparison.Series[:min(len(v.Comparison.Series), maxComparisonCards)]
+}
+
+func (v ComparisonView) cardLink(s *analysis.SeriesComparison) string {
+	id := SeriesID(s.Series)
+	if slices.Contains(v.cards(), s) {
+		return "#series-" + id
+	}
+	return v.With(focusParameter, id).Here() + "#series-" + id
+}
+
+func (v ComparisonView) series() []model.Series {
+	series := make([]model.Series, len(v.Comparison.Series))
+	for i, s := range v.Comparison.Series {
+		series[i] = s.Series
+	}
+	return series
+}
+
+// fileLink links to the comparison in another form, such as ".md". prefix is that of the API, or empty.
+func (v ComparisonView) fileLink(f Frame, prefix, extension string) string {
+	if v.Comparison.Run == nil {
+		return f.To(prefix + v.Path + extension)
+	}
+	return f.To(prefix + v.Path + "/comparison" + extension)
+}
+
+// apiLink keeps only the parameters that the API takes, as it refuses any other.
+func (v ComparisonView) apiLink(extension string) string {
+	f := v.Only("threshold", "as_of", "base")
+	if v.Comparison.Run == nil {
+		f = v.Only("threshold", "as_of", "from", "to")
+	}
+	maps.Copy(f.Query, v.filterQuery())
+	return v.fileLink(f, "/api/v1", extension)
+}
+
+func (v ComparisonView) thresholds() []float64 {
+	usual := []float64{0.02, frontier.DefaultThreshold, 0.1, 0.2, v.Comparison.Threshold}
+	slices.Sort(usual)
+	return slices.Compact(usual)
+}
+
+// fullName names a series with its model and workload.
+func (f Frame) fullName(s model.Series) string {
+	return f.Names(catalog.Model, s.Model) + " · " + f.Names(catalog.Workload, s.Workload) + " · " + f.Catalog.Label(s)
+}
+
+// outcomeTone is the class of a verdict, or of another outcome.
+func outcomeTone(outcome string) string {
+	switch outcome {
+	case string(frontier.Improved):
+		return "good"
+	case string(frontier.Regressed), analysis.OutcomeAllFailed:
+		return "bad"
+	case string(frontier.New), string(frontier.Unchanged):
+		return ""
+	default:
+		return "warn"
+	}
+}
+
+// changeTone colours a change only where it is beyond a threshold.
+func changeTone(change *float64, threshold float64) string {
+	switch {
+	case change == nil:
+		return "muted"
+	case *change > threshold:
+		return "good"
+	case *change < -threshold:
+		return "bad"
+	default:
+		return ""
+	}
+}
+
+// reachChanges gives the changes in top interactivity and in peak throughput, where there are two frontiers.
+func reachChanges(s *analysis.SeriesComparison) [2]*float64 {
+	if s.Base == nil || s.Head == nil {
+		return [2]*float64{}
+	}
+	return [2]*float64{new(s.Head.TopInteractivity/s.Base.TopInteractivity - 1), new(s.Head.PeakThroughput/s.Base.PeakThroughput - 1)}
+}
+
+func thirdsOf(s *analysis.SeriesComparison) [3]*float64 {
+	if s.Thirds == nil {
+		return [3]*float64{}
+	}
+	return [3]*float64{&s.Thirds[0], &s.Thirds[1], &s.Thirds[2]}
+}
+
+func pointCounts(s *analysis.SeriesComparison) string {
+	after := strconv.Itoa(len(s.HeadPlot.Points))
+	if s.BaseRun == nil {
+		return after
+	}
+	return strconv.Itoa(len(s.BasePlot.Points)) + " → " + after
+}
+
+// comparisonFigure draws both frontiers, with the gain or loss between them shaded.
+func (f Frame) comparisonFigure(s *analysis.SeriesComparison) plot.Figure {
+	head := f.comparedLine(s.HeadPlot, "Head", plot.Style{Color: f.Palette.Color(s.Hardware)})
+	base := f.comparedLine(s.BasePlot, "Base", plot.Style{Dash: 1, Marker: 1})
+	return plot.Figure{
+		Title: "The frontiers of " + f.fullName(s.Series) + " before and after",
+		X:     plot.AxisOf(s.HeadPlot.Axes.X, plot.Linear), Y: plot.AxisOf(s.HeadPlot.Axes.Y, plot.Linear),
+		Lines: slices.DeleteFunc([]plot.Line{head, base}, func(line plot.Line) bool { return len(line.Marks) == 0 }),
+		Areas: plot.Gap(base.Path, head.Path),
+	}
+}
+
+func (f Frame) comparedLine(p curve.Plot, label string, style plot.Style) plot.Line {
+	line := plot.Line{Style: style, Path: frontierPath(p), Label: label}
+	for _, point := range p.Placed {
+		mark := plot.Mark{
+			Point: plot.Point{X: point.X, Y: point.Y}, Faint: !point.OnFrontier, Href: f.ResultLink(point.ID),
+			Title: fmt.Sprintf("%s: %s @%s\n%s\n%s", label, point.Layout, Load(point.Point),
+				number.WithUnit(point.X, p.Axes.X.Unit), number.WithUnit(point.Y, "tok/s per GPU")),
+		}
+		for _, repeat := range point.Repeats {
+			x, hasX := p.Axes.X.Of(&repeat.Metrics, p.Costs)
+			if y, hasY := p.Axes.Y.Of(&repeat.Metrics, p.Costs); hasX && hasY {
+				mark.Spread = append(mark.Spread, plot.Point{X: x, Y: y})
+			}
+		}
+		line.Marks = append(line.Marks, mark)
+	}
+	return line
+}
+
+func (f Frame) comparisonSheet(s *analysis.SeriesComparison, figure plot.Figure) Sheet {
+	sheet := Sheet{Title: f.fullName(s.Series), Subtitle: capitalized(s.Headline()), Height: comparisonHeight, Notes: s.Remarks()}
+	for _, line := range figure.Lines {
+		run := s.HeadPlot.Run
+		if line.Label == "Base" {
+			run = s.BasePlot.Run
+		}
+		sheet.Legend = append(sheet.Legend, LegendEntry{Style: line.Style, Label: fmt.Sprintf("%s: run %s, %s", line.Label, run.ID, Date(run.Date))})
+	}
+	if text := s.RangeText(); text != "" {
+		sheet.Notes = append(sheet.Notes, text+" Green is throughput gained, and red is throughput lost.")
+	}
+	return sheet
+}

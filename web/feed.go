@@ -1,0 +1,93 @@
+package web
+
+import (
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"html"
+	"strings"
+	"time"
+
+	"paretoboard/internal/analysis"
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/number"
+)
+
+// maxFeedSeries is how many series an entry of the feed lists.
+const maxFeedSeries = 50
+
+// The elements of RFC 4287 that the feed uses.
+type (
+	atomFeed struct {
+		XMLName xml.Name    `xml:"http://www.w3.org/2005/Atom feed"`
+		ID      string      `xml:"id"`
+		Title   string      `xml:"title"`
+		Updated time.Time   `xml:"updated"`
+		Author  string      `xml:"author>name"`
+		Links   []atomLink  `xml:"link"`
+		Entries []atomEntry `xml:"entry"`
+	}
+	atomEntry struct {
+		ID      string      `xml:"id"`
+		Title   string      `xml:"title"`
+		Updated time.Time   `xml:"updated"`
+		Link    atomLink    `xml:"link"`
+		Content atomContent `xml:"content"`
+	}
+	atomLink struct {
+		Rel  string `xml:"rel,attr"`
+		Href string `xml:"href,attr"`
+	}
+	atomContent struct {
+		Type string `xml:"type,attr"`
+		Body string `xml:",chardata"`
+	}
+)
+
+// Feed writes published runs, newest first, as an Atom feed. verdicts holds those of each run by its id.
+func Feed(s Selection, runs []analysis.RunSummary, verdicts map[string][]analysis.SeriesVerdict) ([]byte, error) {
+	mark := ""
+	if s.Synthetic {
+		mark = "[Synthetic] "
+	}
+	self := s.Origin + s.Here()
+	feed := atomFeed{
+		ID: self, Title: mark + "Paretoboard: " + s.Heading(), Author: "Paretoboard", Updated: time.Unix(0, 0).UTC(),
+		Links: []atomLink{{"self", self}, {"alternate", s.Origin + s.To("/runs")}},
+	}
+	for _, run := range runs {
+		page := s.Origin + s.RunLink(run.ID)
+		feed.Entries = append(feed.Entries, atomEntry{
+			ID: page, Updated: run.Date, Link: atomLink{"alternate", page},
+			Title:   fmt.Sprintf("%s%s: %s (run %s)", mark, cmp.Or(s.Names(catalog.Model, run.Models...), "No results"), &run.Verdicts, run.ID),
+			Content: atomContent{"html", s.feedContent(run, verdicts[run.ID])},
+		})
+	}
+	if len(runs) > 0 {
+		feed.Updated = runs[0].Date
+	}
+	body, err := xml.Marshal(feed)
+	if err != nil {
+		return nil, fmt.Errorf("write the feed: %w", err)
+	}
+	return append([]byte(xml.Header), body...), nil
+}
+
+func (f Frame) feedContent(run analysis.RunSummary, verdicts []analysis.SeriesVerdict) string {
+	var content strings.Builder
+	write := func(tag, text string) { fmt.Fprintf(&content, "<%s>%s</%[1]s>", tag, html.EscapeString(text)) }
+	if f.Synthetic {
+		write("p", SyntheticNotice)
+	}
+	if run.Note != "" {
+		write("p", run.Note)
+	}
+	content.WriteString("<ul>")
+	for _, v := range verdicts[:min(len(verdicts), maxFeedSeries)] {
+		write("li", f.fullName(v.Series)+" — "+v.Headline())
+	}
+	if rest := len(verdicts) - maxFeedSeries; rest > 0 {
+		write("li", number.Count(rest, "series")+" more")
+	}
+	return content.String() + "</ul>"
+}
