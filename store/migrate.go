@@ -16,6 +16,16 @@ const migrationLock = 0x70617265746f
 
 // migrate brings the schema up to date, and refuses one that is newer than this program.
 func migrate(ctx context.Context, config *pgx.ConnConfig) error {
+	return withMigrations(ctx, config, func(provider *goose.Provider) error {
+		if _, err := provider.Up(ctx); err != nil {
+			return fmt.Errorf("migrate: %w", err)
+		}
+		return nil
+	})
+}
+
+// withMigrations calls use while no other program can change the schema, unless that is newer than this program.
+func withMigrations(ctx context.Context, config *pgx.ConnConfig, use func(*goose.Provider) error) error {
 	db := stdlib.OpenDB(*config)
 	defer db.Close()
 
@@ -33,16 +43,21 @@ func migrate(ctx context.Context, config *pgx.ConnConfig) error {
 	if err != nil {
 		return fmt.Errorf("load migrations: %w", err)
 	}
-	current, known, err := provider.GetVersions(ctx)
+	current, err := provider.GetDBVersion(ctx)
 	if err != nil {
 		return fmt.Errorf("read the schema's version: %w", err)
 	}
-	if current > known {
-		return fmt.Errorf("the database has schema version %d, and this paretoboard knows only up to %d: "+
-			"run the newer release that migrated it", current, known)
+	if err := checkSchema("database", current); err != nil {
+		return err
 	}
-	if _, err := provider.Up(ctx); err != nil {
-		return fmt.Errorf("migrate: %w", err)
+	return use(provider)
+}
+
+// checkSchema refuses a database or a backup whose schema is newer than this program.
+func checkSchema(what string, version int64) error {
+	if known := migrations.Latest(); version > known {
+		return fmt.Errorf("the %s has schema version %d, and this paretoboard knows only up to %d: "+
+			"run the newer release that wrote it", what, version, known)
 	}
 	return nil
 }

@@ -15,6 +15,12 @@ import (
 // secretPrefix lets people and secret scanners recognise a token.
 const secretPrefix = "pb_"
 
+// The admin token that a first start makes is recorded under these names.
+const (
+	firstAdminName  = "admin"
+	firstAdminMaker = "server"
+)
+
 // ErrUnknownToken refuses a secret that is no token's.
 var ErrUnknownToken = model.Errorf(model.Unauthenticated, "the token is unknown or revoked: check it, or ask an admin for a new one")
 
@@ -42,13 +48,13 @@ func (s *Store) CreateToken(ctx context.Context, by model.Token, name string, sc
 
 // EnsureAdminToken makes an admin token if the database has none, and returns its secret. Otherwise it returns "".
 func (s *Store) EnsureAdminToken(ctx context.Context) (secret string, err error) {
-	err = s.write(ctx, model.Token{Name: "server"}, func(w *writer) error {
+	err = s.write(ctx, model.Token{Name: firstAdminMaker}, func(w *writer) error {
 		err := w.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM tokens WHERE scope = 'admin' AND revoked_at IS NULL)`).Scan(&w.discard)
 		if err != nil {
 			return fmt.Errorf("look for an admin token: %w", err)
 		}
 		if !w.discard {
-			_, secret, err = w.createToken(ctx, "admin", model.ScopeAdmin)
+			_, secret, err = w.createToken(ctx, firstAdminName, model.ScopeAdmin)
 		}
 		return err
 	})

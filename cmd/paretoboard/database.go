@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"os"
 
@@ -36,9 +37,40 @@ func (f databaseFlags) externalURL() (string, error) {
 	}
 }
 
+func (f databaseFlags) dataDir() string { return cmp.Or(f.DataDir, postgres.DefaultDataDir()) }
+
+// requireExisting keeps a mistyped data directory from being made and then taken for the data.
+func (f databaseFlags) requireExisting() error {
+	url, err := f.externalURL()
+	if err == nil && url == "" && !postgres.HasCluster(f.dataDir()) {
+		return fmt.Errorf("there is no database in %s: give the server's --data-dir or --database-url", f.dataDir())
+	}
+	return err
+}
+
+// withDatabase calls use with the URL of the database: an external one, a running server's, or the private one, which
+// then runs for as long as use does.
+func (f databaseFlags) withDatabase(ctx context.Context, logger *slog.Logger, use func(url string) error) error {
+	url, err := f.externalURL()
+	if err == nil && url == "" {
+		url, err = postgres.RunningURL(ctx, f.dataDir(), mainDatabase)
+	}
+	if err == nil {
+		return use(url)
+	}
+	if !errors.Is(err, postgres.ErrNotRunning) {
+		return err
+	}
+	url, stop, err := f.startPrivate(ctx, mainDatabase, logger)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(url), stop())
+}
+
 // startPrivate starts the private Postgres, and returns the URL of one of its databases. The caller must stop it.
 func (f databaseFlags) startPrivate(ctx context.Context, database string, logger *slog.Logger) (url string, stop func() error, err error) {
-	dataDir := cmp.Or(f.DataDir, postgres.DefaultDataDir())
+	dataDir := f.dataDir()
 	cluster, err := postgres.Start(ctx, postgres.Options{DataDir: dataDir, BinDir: f.PostgresBin, Logger: logger})
 	if err != nil {
 		return "", nil, err

@@ -27,6 +27,8 @@ type commands struct {
 	Alias     aliasCommand     `cmd:"" help:"Merge two names of one model, GPU or framework."`
 	Deprecate deprecateCommand `cmd:"" help:"Mark models and workloads as retired."`
 	Token     tokenCommand     `cmd:"" help:"Give and end access to the server."`
+	Backup    backupCommand    `cmd:"" help:"Save the whole database to a file, even while it is being served."`
+	Restore   restoreCommand   `cmd:"" help:"Fill an empty database from a backup."`
 	Health    healthCommand    `cmd:"" help:"Exit with 0 if the server can serve."`
 	Version   versionCommand   `cmd:"" help:"Print this program's version."`
 }

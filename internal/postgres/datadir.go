@@ -34,6 +34,12 @@ func DefaultDataDir() string {
 	}
 }
 
+// HasCluster reports whether a data directory has been used. One that can't be read counts as used.
+func HasCluster(path string) bool {
+	_, err := os.Stat(dataDir(path).cluster())
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
 func isRoot() bool { return os.Geteuid() == 0 }
 
 // A dataDir is the absolute path of a data directory.
