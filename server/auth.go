@@ -99,10 +99,19 @@ func isRead(request *http.Request) bool {
 	return request.Method == http.MethodGet || request.Method == http.MethodHead
 }
 
-// isPage reports whether a request is for a page, one of its files or one of its forms, as opposed to the API, an asset or a probe.
+// isPage reports whether a request is for a page, one of its files or one of its forms.
 func isPage(request *http.Request) bool {
+	return !isRoutine(request) && !isUnder(request, "api", "inferencex")
+}
+
+// isRoutine reports whether a request is a monitor's, or for an asset.
+func isRoutine(request *http.Request) bool {
+	return isUnder(request, "healthz", "livez", "metrics", "assets")
+}
+
+func isUnder(request *http.Request, folders ...string) bool {
 	first, _, _ := strings.Cut(strings.TrimPrefix(request.URL.Path, "/"), "/")
-	return !slices.Contains([]string{"api", "inferencex", "assets", "healthz", "livez", "metrics"}, first)
+	return slices.Contains(folders, first)
 }
 
 // isNavigation reports whether a browser is asking for a page to show.

@@ -48,12 +48,15 @@ type panicError struct {
 
 func (p *panicError) Error() string { return fmt.Sprintf("panic: %v\n%s", p.error, p.stack) }
 
-// handleError is the one place where an error becomes a reply, and the one place where it is logged.
+// handleError is the one place where an error becomes a reply. It leaves the server's own failures for the log.
 func (s *Server) handleError(err error, c echo.Context) {
 	request := c.Request()
 	p := problemOf(err, request)
 	if p.Status >= http.StatusInternalServerError {
-		s.config.Logger.ErrorContext(request.Context(), "request failed", "method", request.Method, "path", request.URL.Path, "error", err)
+		c.Set(failureKey, err)
+	}
+	if p.Status == http.StatusInternalServerError {
+		p.Detail += " of request " + c.Response().Header().Get(echo.HeaderXRequestID)
 	}
 	if c.Response().Committed {
 		// Part of an export has gone out. Breaking the connection is the only way to keep it from passing for whole.

@@ -18,3 +18,6 @@ func (s *Server) getHealth(c echo.Context) error {
 	}
 	return c.String(http.StatusOK, "ok\n")
 }
+
+// getLiveness answers 200 whatever the database does, since restarting the server would not mend that.
+func (*Server) getLiveness(c echo.Context) error { return c.String(http.StatusOK, "ok\n") }

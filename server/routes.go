@@ -27,6 +27,8 @@ func (s *Server) routes() []route {
 	)
 	return []route{
 		{get, "/healthz", anyone, s.getHealth},
+		{get, "/livez", anyone, s.getLiveness},
+		{get, "/metrics", read, echo.WrapHandler(s.meters.handler)},
 		{get, api + "/openapi.json", read, s.getOpenAPI},
 
 		{get, "/assets/:name", anyone, s.getAsset},

@@ -29,6 +29,8 @@ type Config struct {
 	Private bool
 	// Synthetic marks every page and export as made-up data.
 	Synthetic bool
+	// StallTimeout is how long a client may neither send nor take any more of a request. Zero means DefaultStallTimeout.
+	StallTimeout time.Duration
 	// Version is that of the program.
 	Version string
 	// Logger defaults to slog's, and Now to time.Now.
@@ -48,6 +50,7 @@ type Server struct {
 	revision *revisionReader
 	gates    gates
 	guesses  *guessLimit
+	meters   *meters
 }
 
 // New returns a server of a store.
@@ -57,14 +60,18 @@ func New(st *store.Store, config Config) *Server {
 		config.Now = time.Now
 	}
 	s := &Server{store: st, config: config, replies: newReplyCache(), revision: &revisionReader{store: st}, gates: newGates()}
-	s.guesses = newGuessLimit(config.Now)
+	s.guesses, s.meters = newGuessLimit(config.Now), newMeters(st, config.Version)
 	if config.BaseURL != nil {
 		s.prefix = strings.TrimRight(config.BaseURL.Path, "/")
 	}
+	s.handler = withDeadlines(gzhttp.GzipHandler(s.router()), cmp.Or(config.StallTimeout, DefaultStallTimeout))
+	return s
+}
 
+func (s *Server) router() *echo.Echo {
 	e := echo.New()
 	e.HTTPErrorHandler = s.handleError
-	e.Use(recoverPanics(), secureHeaders(), crossOriginReads(), s.sameOriginForms(), s.recogniseVisitor)
+	e.Use(s.observe, recoverPanics(), secureHeaders(), crossOriginReads(), s.sameOriginForms(), s.recogniseVisitor)
 	for _, r := range s.routes() {
 		methods := []string{r.method}
 		if r.method == http.MethodGet {
@@ -72,8 +79,7 @@ func New(st *store.Store, config Config) *Server {
 		}
 		e.Match(methods, r.path, r.handler, s.require(r.scope))
 	}
-	s.handler = gzhttp.GzipHandler(e)
-	return s
+	return e
 }
 
 // ServeHTTP serves a request, whether or not a proxy has taken the path prefix off it.
@@ -126,6 +132,6 @@ func crossOriginReads() echo.MiddlewareFunc {
 		AllowOrigins:  []string{"*"},
 		AllowMethods:  []string{http.MethodGet, http.MethodHead},
 		AllowHeaders:  []string{echo.HeaderAuthorization, headerIfNoneMatch},
-		ExposeHeaders: []string{headerETag, echo.HeaderContentDisposition, echo.HeaderRetryAfter},
+		ExposeHeaders: []string{headerETag, echo.HeaderContentDisposition, echo.HeaderRetryAfter, echo.HeaderXRequestID},
 	})
 }

@@ -78,6 +78,7 @@ func (s *Server) upload(ctx context.Context, by model.Token, body io.Reader, opt
 	receipt.Skipped, receipt.Problems, receipt.Ignored = reading.Skipped, reading.Problems, reading.Ignored
 	receipt.Warnings = slices.Concat(reading.Warnings, receipt.Warnings)
 	receipt.Link = linkTo(receipt, reading.Upload, by)
+	s.meters.countUpload(receipt)
 	return receipt, nil
 }
 

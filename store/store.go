@@ -14,6 +14,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -80,8 +81,8 @@ func (s *Store) prepare(ctx context.Context, readURL string) error {
 
 func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil {
-		// pgx's error quotes the URL, and can't always find the password in a malformed one to mask it.
+	if err != nil || spillsPassword(url) {
+		// pgx's errors quote the URL or its parts, and can't always find the password in a malformed one to mask it.
 		return nil, errors.New("the database URL is malformed: write it like postgres://USER:PASSWORD@HOST:5432/DATABASE, " +
 			"with special characters in the password percent-encoded")
 	}
@@ -102,6 +103,39 @@ func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 		return nil, fmt.Errorf("connect to Postgres (check the database URL, and that it is running): %w", err)
 	}
 	return pool, nil
+}
+
+// spillsPassword reports whether a URL has an "@" after the place where its password must have ended. The password then
+// holds a special character, and a part of it would be taken for the name of a host or a database.
+func spillsPassword(url string) bool {
+	_, rest, _ := strings.Cut(url, "://")
+	at := strings.LastIndexByte(rest, '@')
+	if at < 0 {
+		return false
+	}
+	if _, query, ok := strings.Cut(rest[:at], "?"); ok && strings.Contains(query, "=") {
+		return spillsPassword("://" + strings.TrimSuffix(rest[:at], "?"+query)) // that "@" is in a parameter, such as user
+	}
+	return strings.ContainsAny(rest[:at], "@/?#")
+}
+
+// Connections says how busy a store's connections to Postgres are.
+type Connections struct {
+	InUse, Max int
+	// Waited is all the time that callers have spent waiting for one.
+	Waited time.Duration
+}
+
+// Connections adds up those to the primary and to the replica.
+func (s *Store) Connections() Connections {
+	var sum Connections
+	for _, pool := range slices.Compact([]*pgxpool.Pool{s.primary, s.replica}) {
+		stat := pool.Stat()
+		sum.InUse += int(stat.AcquiredConns())
+		sum.Max += int(stat.MaxConns())
+		sum.Waited += stat.EmptyAcquireWaitTime()
+	}
+	return sum
 }
 
 // Close waits for the queries under way, then closes the connections.

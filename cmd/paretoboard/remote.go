@@ -4,11 +4,10 @@ import (
 	"errors"
 	"net/url"
 	"os"
-	"regexp"
-	"strings"
 	"time"
 
 	"paretoboard/cmd/paretoboard/internal/client"
+	"paretoboard/internal/model"
 )
 
 // remote is the flags of every command that calls a server. Such a command embeds it.
@@ -36,18 +35,9 @@ func (r remote) connect(c *console) (*client.Client, error) {
 	return api, nil
 }
 
-// issuedToken matches the secrets that a server makes.
-var issuedToken = regexp.MustCompile(`\bpb_[A-Z2-7]{26,}`)
-
 // hideTokens takes secrets out of an error, which may quote one that was typed in the wrong place.
 func hideTokens(text string) string {
-	for _, name := range []string{"PARETOBOARD_TOKEN", "PARETOBOARD_ADMIN_TOKEN"} {
-		// No server takes a secret so short that it could be an ordinary word of the error.
-		if secret := strings.TrimSpace(os.Getenv(name)); len(secret) >= minAdminTokenLength {
-			text = strings.ReplaceAll(text, secret, "[token]")
-		}
-	}
-	return issuedToken.ReplaceAllString(text, "[token]")
+	return model.HideTokens(text, os.Getenv("PARETOBOARD_TOKEN"), os.Getenv("PARETOBOARD_ADMIN_TOKEN"))
 }
 
 // format is the flag of a command whose output is for people unless a program asks.

@@ -4,21 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
-	"os"
+	"strings"
 	"time"
 
+	"paretoboard/internal/model"
 	"paretoboard/server"
 	"paretoboard/store"
-)
-
-const (
-	minAdminTokenLength = 16
-	// shutdownGrace is how long the requests under way may take to finish after a signal.
-	shutdownGrace = 60 * time.Second
 )
 
 type serveCommand struct {
@@ -29,10 +25,15 @@ type serveCommand struct {
 	Private         bool   `help:"Ask for a token for reading too."`
 	BaseURL         string `placeholder:"URL" help:"Address at which users reach the server, with any path prefix."`
 	AdminToken      string `placeholder:"SECRET" help:"Secret of an admin token. Prefer the variable: other users can see a flag."`
+
+	LogFormat       string        `default:"text" enum:"text,json" placeholder:"FORMAT" help:"One of ${enum} (default ${default})."`
+	LogLevel        slog.Level    `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error (default ${default})."`
+	StallTimeout    time.Duration `default:"1m" placeholder:"TIME" help:"How long a client may make no progress before it is cut off (default ${default})."`
+	ShutdownTimeout time.Duration `default:"50s" placeholder:"TIME" help:"How long requests may take to finish after a signal to stop (default ${default})."`
 }
 
-func (c *serveCommand) Run(ctx context.Context) (err error) {
-	config, err := c.config()
+func (c *serveCommand) Run(ctx context.Context, console *console) (err error) {
+	config, err := c.config(c.logger(console.err))
 	if err != nil {
 		return err
 	}
@@ -59,24 +60,40 @@ func (c *serveCommand) Run(ctx context.Context) (err error) {
 			return fmt.Errorf("load the demo: %w", err)
 		}
 	}
-	if err := c.announce(ctx, st, listener); err != nil {
+	if err := c.announce(ctx, console.out, st, listener); err != nil {
 		return err
 	}
-	return serveUntilDone(ctx, listener, server.New(st, config), config.Logger)
+	return c.serveUntilDone(ctx, listener, server.New(st, config), config.Logger)
 }
 
-func (c *serveCommand) config() (server.Config, error) {
-	config := server.Config{
-		AdminToken: c.AdminToken, Private: c.Private, Synthetic: c.Demo, Version: programVersion(),
-		Logger: slog.New(slog.NewTextHandler(os.Stderr, nil)),
+func (c *serveCommand) logger(out io.Writer) *slog.Logger {
+	options := &slog.HandlerOptions{Level: c.LogLevel}
+	if c.LogFormat == "json" {
+		return slog.New(slog.NewJSONHandler(out, options))
 	}
-	if c.AdminToken != "" && len(c.AdminToken) < minAdminTokenLength {
+	return slog.New(slog.NewTextHandler(out, options))
+}
+
+func (c *serveCommand) config(logger *slog.Logger) (server.Config, error) {
+	config := server.Config{
+		// A secret that was read from a file often ends in a line break, which no request could send.
+		AdminToken: strings.TrimSpace(c.AdminToken), Private: c.Private, Synthetic: c.Demo, Version: programVersion(),
+		StallTimeout: c.StallTimeout, Logger: logger,
+	}
+	if c.AdminToken != "" && len(config.AdminToken) < model.MinSecretLength {
 		return config, fmt.Errorf("the admin token is too easy to guess: use at least %d characters, such as from `openssl rand -hex 24`",
-			minAdminTokenLength)
+			model.MinSecretLength)
+	}
+	if c.AdminToken != "" && len(config.AdminToken) < server.UnguessableLength {
+		logger.Warn("the admin token is short, so it is refused while wrong tokens come from the same address or proxy: use a longer one",
+			"characters_needed", server.UnguessableLength)
+	}
+	if c.StallTimeout <= 0 {
+		return config, errors.New("--stall-timeout must be above zero, such as 1m")
 	}
 	if c.BaseURL != "" {
 		base, err := url.Parse(c.BaseURL)
-		if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.RawQuery+base.Fragment != "" {
+		if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil || base.RawQuery+base.Fragment != "" {
 			return config, errors.New("--base-url must be an address like https://example.com/paretoboard")
 		}
 		config.BaseURL = base
@@ -102,26 +119,26 @@ func (c *serveCommand) database(ctx context.Context, logger *slog.Logger) (optio
 }
 
 // announce prints the server's address, and a new admin token if there is no other way in.
-func (c *serveCommand) announce(ctx context.Context, st *store.Store, listener net.Listener) error {
+func (c *serveCommand) announce(ctx context.Context, out io.Writer, st *store.Store, listener net.Listener) error {
 	if c.AdminToken == "" {
 		secret, err := st.EnsureAdminToken(ctx)
 		if err != nil {
 			return err
 		}
 		if secret != "" {
-			fmt.Printf("This is your admin token. Keep it: it is not shown again.\n\n    export PARETOBOARD_TOKEN=%s\n\n", secret)
+			fmt.Fprintf(out, "This is your admin token. Keep it: it is not shown again.\n\n    export PARETOBOARD_TOKEN=%s\n\n", secret)
 		}
 	}
 	what := "Paretoboard"
 	if c.Demo {
 		what = "The Paretoboard demo, with synthetic data,"
 	}
-	fmt.Printf("%s is at http://%s\n", what, listener.Addr())
+	fmt.Fprintf(out, "%s is at http://%s\n", what, listener.Addr())
 	return nil
 }
 
 // serveUntilDone serves until ctx ends, then lets the requests under way finish.
-func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, logger *slog.Logger) error {
+func (c *serveCommand) serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, logger *slog.Logger) error {
 	httpServer := &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 		ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
@@ -135,10 +152,10 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 	}
 
 	logger.InfoContext(ctx, "stopping")
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.ShutdownTimeout)
 	defer cancel()
 	if err := httpServer.Shutdown(grace); err != nil {
-		logger.WarnContext(ctx, "cutting off the requests that are still under way", "after", shutdownGrace)
+		logger.WarnContext(ctx, "cutting off the requests that are still under way", "after", c.ShutdownTimeout.String())
 		return httpServer.Close()
 	}
 	return nil
