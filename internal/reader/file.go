@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"io"
 	"path"
 	"regexp"
 	"slices"
@@ -59,8 +60,10 @@ var (
 )
 
 func (f *file) readText() error {
-	head := f.skipSpace()
+	head, err := f.skipSpace()
 	switch {
+	case err != nil:
+		return err
 	case len(head) == 0:
 		if !f.packed || f.isNamedJSON() {
 			f.broken(place{file: f.name}, "the file is empty: check that the benchmark wrote its output")
@@ -96,11 +99,13 @@ func (f *file) readText() error {
 }
 
 // skipSpace passes over a start that is nothing but white space, and returns the next bytes less their blank lines.
-func (f *file) skipSpace() []byte {
+func (f *file) skipSpace() ([]byte, error) {
 	for {
 		head, err := f.text.Peek(4 << 10)
-		if text := bytes.TrimLeft(head, " \t\r\n"); len(text) > 0 || err != nil {
-			return text
+		if text := bytes.TrimLeft(head, " \t\r\n"); len(text) > 0 || errors.Is(err, io.EOF) {
+			return text, nil
+		} else if err != nil {
+			return nil, err
 		}
 		_, _ = f.text.Discard(len(head)) // they are in the buffer
 	}

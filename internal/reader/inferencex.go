@@ -90,12 +90,12 @@ func readInferenceXCI(r *row) {
 	v := &r.values
 	switch {
 	case v[fieldPrefillGPUs].present() && v[fieldDecodeGPUs].present():
-		if v[fieldDisagg].present() && !v[fieldDisagg].isTrue() {
-			r.warn("disagg_corrected", "", "disagg is false, but there are both prefill and decode GPUs, so the row was read as disaggregated")
-			v[fieldDisagg].number = 1
-		}
+		r.correctDisagg(true, "there are both prefill and decode GPUs")
 		r.dropWholeLayout()
-	case v[fieldPrefillGPUs].present(), !v[fieldDisagg].isTrue() && v[fieldDisagg].present() && v[prefillTP].present():
+	case r.hasEmptyDecodePool():
+		r.correctDisagg(false, "there are no decode GPUs")
+		r.aggregatePools(true)
+	case v[prefillTP].present() && v[fieldDisagg].present() && !v[fieldDisagg].isTrue():
 		r.aggregatePools(true)
 	case v[prefillTP].present():
 		r.dropWholeLayout()
@@ -125,7 +125,8 @@ func readInferenceXAPI(r *row) {
 		r.aggregatePools(!v[fieldDecodeGPUs].present() && v[prefillWorkers].present())
 	case !v[prefillWorkers].present() && !v[decodeWorkers].present():
 		r.keepOnlyCount(v[prefillTP])
-	case !v[fieldDecodeGPUs].present() && !v[decodeTP].present():
+	case r.hasEmptyDecodePool():
+		r.correctDisagg(false, "there are no decode GPUs")
 		r.aggregatePools(true)
 	}
 	r.addResult()

@@ -13,6 +13,20 @@ var (
 	decodeWorkers  = layoutField("decode_workers")
 )
 
+// hasEmptyDecodePool tells a row of aggregated serving on several nodes, which writes all its GPUs as prefill ones.
+func (r *row) hasEmptyDecodePool() bool {
+	return r.values[fieldPrefillGPUs].present() && !r.values[fieldDecodeGPUs].present() && !r.record.Get("num_decode_gpu").IsBlank()
+}
+
+// correctDisagg trusts a row's pools over its flag, which is set by hand.
+func (r *row) correctDisagg(disagg bool, because string) {
+	if flag := &r.values[fieldDisagg]; flag.present() && flag.isTrue() != disagg {
+		r.warn("disagg_corrected", because, "disagg is %t, but %s, so it was read as %t", !disagg, because, disagg)
+		*flag = value{}
+		r.set(fieldDisagg, switchValue(disagg), stated)
+	}
+}
+
 // dropWholeLayout forgets what a row with pools says of the layout as a whole, where its tp is the sum of theirs.
 func (r *row) dropWholeLayout() { clear(r.values[fieldGPUs+1 : fieldPrefillGPUs]) }
 

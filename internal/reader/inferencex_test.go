@@ -68,6 +68,10 @@ func TestInferenceXCIRows(t *testing.T) {
 			want: object{"layout": "TP2 DP2", "disagg": false, "output_tok_s_per_gpu": 200},
 		},
 		{name: "pools against the flag", body: multiNodeRow.with("disagg", false), want: object{"disagg": true}, warnings: "disagg_corrected"},
+		{
+			name: "one pool against the flag", body: multiNodeRow.with("num_prefill_gpu", 4, "num_decode_gpu", 0, "input_tput_per_gpu", 200, "output_tput_per_gpu", 200),
+			want: object{"disagg": false, "gpus": 4}, warnings: "disagg_corrected",
+		},
 		{name: "two kinds of GPU", body: multiNodeRow.with("prefill_hw", "b200", "decode_hw", "h200"), want: object{"variant": "prefill b200, decode h200"}, warnings: "mixed_hardware"},
 		{name: "one kind of GPU", body: multiNodeRow.with("prefill_hw", "h200", "decode_hw", "h200"), want: object{"variant": ""}},
 	})

@@ -97,9 +97,9 @@ func lackProblem(at place, where string, lacks []lack) model.Problem {
 			hints.WriteString("; " + l.hint)
 		}
 	}
-	format := "%s are missing%s: give them as upload parameters%s"
+	format := "%s are missing%s: give them as upload parameters, or in the file%s"
 	if len(lacks) == 1 {
-		format = "%s is missing%s: give it as an upload parameter%s"
+		format = "%s is missing%s: give it as an upload parameter, or in the file%s"
 	}
 	return at.problem(strings.Join(fields, ", "), fmt.Sprintf(format, listWords(parameters, "and"), where, hints.String()))
 }

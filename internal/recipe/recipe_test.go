@@ -111,6 +111,7 @@ func TestFingerprintIgnoresSpelling(t *testing.T) {
 
 func FuzzCleanIsIdempotent(f *testing.F) {
 	f.Add(`A=1 serve "$M" --api-key x --c '{"token": "y"}' \`+"\n--d=e | tee", "export B='c d' URL=http://a:b@c")
+	f.Add("\" $\x00M\"", "")
 	f.Fuzz(func(t *testing.T, flags, env string) {
 		r := model.Recipe{Flags: flags, Env: env}
 		if _, err := Clean(r); err == nil {

@@ -42,7 +42,8 @@ func splitCommand(text string) (variables []Setting, words []string, err error) 
 	if len(text) > MaxLength {
 		return nil, nil, errTooLong
 	}
-	if strings.TrimSpace(text) == "" {
+	// The parser passes over these in some places and not in others.
+	if text = strings.NewReplacer("\r", "", "\x00", "").Replace(text); strings.TrimSpace(text) == "" {
 		return nil, nil, nil
 	}
 	script := script{text: text}
@@ -127,7 +128,7 @@ func (s *script) unquote(parts []syntax.WordPart, inDoubleQuotes bool) string {
 			word.WriteString(s.text[min(int(part.Pos().Offset()), end):end])
 		}
 	}
-	return strings.ReplaceAll(word.String(), "\r", "")
+	return word.String()
 }
 
 func unescape(literal string, inDoubleQuotes bool) string {

@@ -155,8 +155,10 @@ func (w *walker) tar(body *bufio.Reader, file File, layer int) error {
 			return nil
 		case err != nil && !errors.Is(err, tar.ErrInsecurePath): // no path is ever opened
 			return damaged(file.Name, err)
-		case header.Typeflag == tar.TypeDir || header.Typeflag == tar.TypeXGlobalHeader:
+		case header.Typeflag == tar.TypeDir, header.Typeflag == tar.TypeXGlobalHeader:
 			continue
+		case header.Typeflag == tar.TypeLink:
+			continue // it is a second name of a file that has been read
 		}
 		if err := w.member(archive, file, File{Name: header.Name}, layer); err != nil {
 			return err
