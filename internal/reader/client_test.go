@@ -121,6 +121,7 @@ func TestSGLang(t *testing.T) {
 			want: object{"failed": true, "workload": "upto-1k1k"}, warnings: "failed_result",
 		},
 		{name: "2024", body: sglangRow.with("server_info", nil, "median_tpot_ms", nil), query: setup + "model=m&gpus=4", want: object{"interactivity_median": nil}, warnings: "no_tpot"},
+		{name: "with details", body: sglangRow.with("errors", make([]string, 42)), query: setup, want: object{"requests_failed": 2}, warnings: "failed_requests"},
 		{name: "replicas", body: sglangRow.with("server_info", server.with("tp_size", 2, "dp_size", 2)), query: setup, want: object{"layout": "TP2 DP2"}},
 		{
 			name: "DP attention", body: sglangRow.with("server_info", server.with("tp_size", 4, "dp_size", 4, "enable_dp_attention", true, "speculative_algorithm", "NEXTN")), query: setup,

@@ -155,7 +155,7 @@ var vagueNames = []struct {
 	{regexp.MustCompile(`^(?:mean|avg|median|p\d+)?itl(?:mean|avg|median|p\d+)?$|^itlm?s$`), "itl_median_s"},
 	{regexp.MustCompile(`^(?:mean|avg|median|p\d+)?(?:e2el?|latency)(?:mean|avg|median|p\d+)?$|^(?:e2el?|latency)m?s$`), "e2e_median_s"},
 	{regexp.MustCompile(`^(?:interactivity|intvty|toks(?:per)?user)$`), "interactivity_median"},
-	{regexp.MustCompile(`^(?:total)?(?:token)?(?:throughput|tput|toks|tokenss|tokensper(?:s|sec|second))(?:toks)?(?:(?:per)?gpu)?(?:toks)?$`), "total_tok_s_per_gpu"},
+	{regexp.MustCompile(`^(?:total)?(?:token)?(?:throughput|tput|toks|tokenss|tokenspers(?:ec|econd)?)(?:(?:per)?gpu|toks)*$`), "total_tok_s_per_gpu"},
 	{regexp.MustCompile(`^output(?:token)?(?:throughput|tput|toks)(?:(?:per)?gpu)?$`), "output_tok_s_per_gpu"},
 	{regexp.MustCompile(`^(?:users|clients|batchsize)$`), "concurrency"},
 	{regexp.MustCompile(`^(?:rate|qps|rps)$`), "request_rate"},

@@ -82,7 +82,7 @@ func (r *row) doubtLengths(result *model.Result) {
 	}
 	input, output := r.meanLengths(result)
 	if l := r.intake.lengthsOf(result.Series.Workload); l.fixed() && (isFar(input, l.input) || isFar(output, l.output)) {
-		r.warn("lengths_differ", "", "the mean lengths are %.0f tokens in and %.0f out, far from those of the workload %s, whose other results it will be compared with",
+		r.warn("lengths_differ", "", "the mean lengths are %.0f tokens in and %.0f out, far from those of the workload %s: check that it belongs there",
 			input, output, result.Series.Workload)
 	}
 }

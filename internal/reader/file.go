@@ -197,7 +197,8 @@ func (f *file) readEnvelope(envelope *record.Record) {
 		}
 	}
 	if envelope.Get("next").Present() {
-		f.intake.warnings.add("partial_export", "", place{file: f.name}, "this is one page of a longer list: upload the other pages too, or export CSV, which has no pages")
+		f.intake.warnings.add("partial_export", "", place{file: f.name},
+			"this is one page of a longer list: upload the other pages too, or export CSV, which has no pages")
 	}
 }
 

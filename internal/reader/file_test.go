@@ -116,6 +116,18 @@ func TestBrokenFilesAndArchives(t *testing.T) {
 	}
 }
 
+func TestNoFileIsLostToACut(t *testing.T) {
+	row := flatRow.String()
+	files := []string{"a.json", row, "b.json", row}
+	for name, body := range map[string]string{"array": array(flatRow, flatRow), "zip": zipped(files...), "tar.gz": gzipped(tarred(files...)), "form": form(files...)} {
+		for end := 0; end < len(body); end += 3 {
+			if reading, err := read(t, body[:end], ""); err == nil && len(reading.Upload.Results) != 2 {
+				t.Errorf("%s cut at %d of %d bytes: got %d results and no error", name, end, len(body), len(reading.Upload.Results))
+			}
+		}
+	}
+}
+
 // sheetOf makes a workbook of the XML within one sheet.
 func sheetOf(rows string) string {
 	return zipped(

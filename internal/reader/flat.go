@@ -31,7 +31,9 @@ type flatName struct{ name, squashed string }
 
 func listFlatColumns() (columns, []flatName) {
 	table := columns{}
-	for name, family := range map[string]map[model.Stat]*model.Metric{"ttft": model.TTFT, "tpot": model.TPOT, "itl": model.ITL, "e2e": model.E2E, "e2el": model.E2E} {
+	for name, family := range map[string]map[model.Stat]*model.Metric{
+		"ttft": model.TTFT, "tpot": model.TPOT, "itl": model.ITL, "e2e": model.E2E, "e2el": model.E2E,
+	} {
 		for unit, divisor := range map[string]float64{"s": asIs, "sec": asIs, "seconds": asIs, "ms": milliseconds, "us": microseconds} {
 			table.addFamily(name+"_STAT_"+unit, family, divisor)
 			table.addFamily("STAT_"+name+"_"+unit, family, divisor)
@@ -143,14 +145,28 @@ func (r *row) readFlatField(f record.Field) {
 	}
 }
 
-// restoreDayRun undoes what a spreadsheet does to the id of a day run, which it takes for a date and writes in its own way.
+// spreadsheetDays are the ways in which spreadsheets write a day.
+var spreadsheetDays = []string{
+	"1/2/2006", "01/02/2006", "1/2/06", "01/02/06", "2/1/2006", "02/01/2006", "02/01/06", "2.1.2006", "02.01.2006", "02.01.06",
+	"2-1-2006", "02-01-2006", "2006/1/2", "2006/01/02", "2-Jan-06", "02-Jan-06", "2 Jan 2006", "02 Jan 2006",
+}
+
+// restoreDayRun undoes what a spreadsheet does to the id of a day run, which it takes for a date and writes in its own
+// way. The row's date tells the day from the month.
 func (r *row) restoreDayRun() {
-	id, date := &r.values[fieldRun], r.values[fieldDate].date
-	const serialDigits = 5
-	if r.record.Line == 0 || date.IsZero() || len(id.text) != serialDigits && strings.Count(id.text, "/") != 2 && strings.Count(id.text, ".") != 2 {
+	id, day := &r.values[fieldRun], model.DayOf(r.values[fieldDate].date)
+	if r.record.Line == 0 || !r.values[fieldDate].present() || !id.present() || id.text == string(day) {
 		return
 	}
-	if day, err := r.record.Get(record.Fold(id.name)).Date(); err == nil && day.Equal(model.DayOf(date).Start()) {
-		id.text = model.DayRunID(day)
+	const serialDigits = 5 // of a workbook's count of days
+	start, rewritten := day.Start(), false
+	if len(id.text) == serialDigits {
+		serial, _ := r.record.Get(record.Fold(id.name)).Date() // most ids are no date
+		rewritten = serial.Equal(start)
+	} else if '0' <= id.text[0] && id.text[0] <= '9' && strings.ContainsAny(id.text, "/.- ") {
+		rewritten = slices.ContainsFunc(spreadsheetDays, func(layout string) bool { return start.Format(layout) == id.text })
+	}
+	if rewritten {
+		id.text = string(day)
 	}
 }

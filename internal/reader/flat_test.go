@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
+	"paretoboard/internal/export"
 	"paretoboard/internal/model"
 )
 
@@ -161,24 +162,25 @@ func TestTablesReadTheSameHoweverSaved(t *testing.T) {
 	semicolons := edit(cleanTable, ",", ";", ".", ",")
 	clean := mustRead(t, cleanTable, "").Upload
 	for name, body := range map[string]string{
-		"BOM and CRLF":     "\ufeff" + edit(cleanTable, "\n", "\r\n"),
-		"bare CR":          edit(cleanTable, "\n", "\r"),
-		"UTF-16 and tabs":  encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), edit(cleanTable, ",", "\t")),
-		"UTF-16, no BOM":   encode(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), cleanTable),
-		"Windows-1252":     encode(charmap.Windows1252, cleanTable),
-		"decimal commas":   semicolons,
-		"a German sheet":   "sep=;\n" + edit(semicolons, "2026-06-02", "02.06.2026", "2026-06-17", "17.06.2026", "1024", "1.024", "12345", "12.345", "true", "WAHR"),
-		"a US sheet":       edit(cleanTable, "2026-06-02", "6/2/2026", "2026-06-17", "6/17/26", "1024", `"1,024"`, "12345.25", `"12,345.25"`),
-		"months by name":   edit(cleanTable, ",2026-06-02", `,"June 2nd, 2026"`, "2026-06-17", "17-Jun-26"),
-		"titles":           "Sweep of 3.5\" \"drives\n# model, hardware\n,,,\n\n" + cleanTable,
-		"gaps and remarks": header + "\n,,,,\n\n# first\n" + rows + "\n \n",
-		"spaces":           strings.ToUpper(edit(header, "_", " ")) + "\n" + edit(rows, ",", " , "),
-		"ending commas":    header + "\n" + edit(rows, "\n", ",\n"),
-		"a pandas index":   "," + header + "\n0," + edit(rows, "\n4001", "\n1,4001"),
-		"joined files":     edit(cleanTable, "\n4001", "\n"+header+"\n4001"),
-		"a workbook":       workbookOf(t, map[string][][]any{"Sweep": cleanSheet()}),
-		"an exported one":  workbookOf(t, map[string][][]any{"Results": cleanSheet(), "Frontier": cleanSheet()}),
-		"one in a zip":     zipped("a.xlsx", workbookOf(t, map[string][][]any{"Sheet1": cleanSheet()})),
+		"BOM and CRLF":          "\ufeff" + edit(cleanTable, "\n", "\r\n"),
+		"bare CR":               edit(cleanTable, "\n", "\r"),
+		"UTF-16 and tabs":       encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), edit(cleanTable, ",", "\t")),
+		"UTF-16, no BOM":        encode(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), cleanTable),
+		"Windows-1252":          encode(charmap.Windows1252, cleanTable),
+		"decimal commas":        semicolons,
+		"a German sheet":        "sep=;\n" + edit(semicolons, "2026-06-02", "02.06.2026", "2026-06-17", "17.06.2026", "1024", "1.024", "12345", "12.345", "true", "WAHR"),
+		"a US sheet":            edit(cleanTable, "2026-06-02", "6/2/2026", "2026-06-17", "6/17/26", "1024", `"1,024"`, "12345.25", `"12,345.25"`),
+		"only the id rewritten": edit(cleanTable, "2026-06-02,2026-06-02", "6/2/2026,2026-06-02T00:00:00Z"),
+		"months by name":        edit(cleanTable, ",2026-06-02", `,"June 2nd, 2026"`, "2026-06-17", "17-Jun-26"),
+		"titles":                "Sweep of 3.5\" \"drives\n# model, hardware\n,,,\n\n" + cleanTable,
+		"gaps and remarks":      header + "\n,,,,\n\n# first\n" + rows + "\n \n",
+		"spaces":                strings.ToUpper(edit(header, "_", " ")) + "\n" + edit(rows, ",", " , "),
+		"ending commas":         header + "\n" + edit(rows, "\n", ",\n"),
+		"a pandas index":        "," + header + "\n0," + edit(rows, "\n4001", "\n1,4001"),
+		"joined files":          edit(cleanTable, "\n4001", "\n"+header+"\n4001"),
+		"a workbook":            workbookOf(t, map[string][][]any{"Sweep": cleanSheet()}),
+		"an exported one":       workbookOf(t, map[string][][]any{"Results": cleanSheet(), "Frontier": cleanSheet()}),
+		"one in a zip":          zipped("a.xlsx", workbookOf(t, map[string][][]any{"Sheet1": cleanSheet()})),
 	} {
 		t.Run(name, func(t *testing.T) {
 			if diff := diffResults(clean, mustRead(t, body, "").Upload); diff != "" {
@@ -222,7 +224,7 @@ func TestJSONReadsTheSameHoweverSaved(t *testing.T) {
 }
 
 func TestEveryStoredMetricSurvivesAnExport(t *testing.T) {
-	row := flatRow.with("prefill_gpus", 1, "decode_gpus", 3)
+	row := flatRow.with("prefill_gpus", 1, "decode_gpus", 3, "date", "2026-06-02T14:30:00.25Z", "note", "=a_x0041_\n\x01b")
 	for i, metric := range model.Registry {
 		if metric.Stored() {
 			row[metric.Name] = 1000 / float64(i+3)
@@ -233,4 +235,7 @@ func TestEveryStoredMetricSurvivesAnExport(t *testing.T) {
 		t.Errorf("got %d metrics, want %d", got, want)
 	}
 	checkRoundTrip(t, upload)
+	if diff := diffResults(upload, mustRead(t, exportAs(t, export.XLSX, upload), "").Upload); diff != "" {
+		t.Errorf("the XLSX export reads differently (-first +again):\n%s", diff)
+	}
 }

@@ -74,7 +74,7 @@ var documents = []document{
 		recognizes: startsWith("BZh9", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "7z\xbc\xaf", "Rar!\x1a"),
 		refusal:    "is compressed in a way that can't be read: use gzip, zip or tar.gz",
 	},
-	{recognizes: matches(`(?i)^\s*<(?:!doctype html|html)`), refusal: "is a web page, as a download gives when it fails or needs a login: download the results again"},
+	{recognizes: matches(`(?i)^\s*<(?:!doctype html|html)`), refusal: "is a web page, as a failed download leaves: sign in, and download the results again"},
 }
 
 const (

@@ -49,6 +49,7 @@ func checkAnyBody(t *testing.T, body, query string) {
 func isCleanText(text string) bool { return utf8.ValidString(text) && !strings.Contains(text, "\x00") }
 
 func fuzzBodies(f *testing.F, query string, seeds ...string) {
+	f.Helper()
 	for _, seed := range seeds {
 		f.Add(seed)
 	}

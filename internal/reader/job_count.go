@@ -16,8 +16,8 @@ func readJobCount(r *row) {
 	r.state(fieldHardware, r.record.Get("hardware", "hw"))
 	r.state(fieldDate, r.record.Get("date"))
 	r.applyParameters()
-	r.require(fieldHardware, "")
-	r.require(fieldDate, "")
+	r.require(fieldHardware)
+	r.require(fieldDate)
 	count := model.JobCount{
 		Hardware: r.intake.keep(r.values[fieldHardware].text), Date: r.values[fieldDate].date,
 		Succeeded: r.jobs("n_success"), Total: r.jobs("total"),

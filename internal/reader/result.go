@@ -25,7 +25,7 @@ func (r *row) addResult() {
 	result.Concurrency, result.RequestRate = r.values[fieldConcurrency].count(), r.values[fieldRequestRate].number
 	result.KVOffload = r.intake.keep(strings.ToLower(r.values[fieldKVOffload].text))
 	if !r.values[fieldRequestRate].present() && !r.faulty[fieldRequestRate] {
-		r.require(fieldConcurrency, "")
+		r.require(fieldConcurrency)
 	}
 	result.Failed = r.failed()
 	if !result.Failed && r.faults == 0 && !r.hasThroughput() {
@@ -98,7 +98,7 @@ func (r *row) series() model.Series {
 	}
 	text := func(f field) string { return r.intake.keep(r.values[f].text) }
 	for _, f := range []field{fieldModel, fieldHardware, fieldFramework, fieldPrecision} {
-		r.require(f, "")
+		r.require(f)
 	}
 	return model.Series{
 		Model: text(fieldModel), Workload: text(fieldWorkload), Hardware: text(fieldHardware), Framework: text(fieldFramework),

@@ -67,10 +67,10 @@ func (r *row) warn(code, subject, format string, args ...any) {
 	r.warnings = append(r.warnings, rowWarning{code, subject, format, args})
 }
 
-// require reports a field as missing unless it has a value. The hint may be empty.
-func (r *row) require(f field, hint string) {
+// require reports a field as missing unless it has a value.
+func (r *row) require(f field) {
 	if !r.values[f].present() && !r.faulty[f] {
-		r.lack(f, hint)
+		r.lack(f, "")
 	}
 }
 

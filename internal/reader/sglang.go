@@ -36,6 +36,10 @@ func readSGLang(r *row) {
 		}
 	}
 	r.countedTokens(r.record.Get("total_input_tokens"), r.record.Get("total_output_tokens"))
+	// Only a file with --output-details tells how many requests were sent: it lists an error, mostly empty, for each.
+	if completed, ok := r.metrics.Get(model.RequestsSuccessful); ok && r.record.Get("errors").Items > 0 {
+		r.metrics.Set(model.RequestsFailed, max(float64(r.record.Get("errors").Items)-completed, 0))
+	}
 	if rate := r.record.Get("request_rate"); rate.Raw != "trace" {
 		r.state(fieldRequestRate, rate)
 		r.sentAtOnce(r.requestsSent())

@@ -161,7 +161,7 @@ func (t *table) emit(row tableRow, yield func(*Record) error) error {
 	case have > want && !t.ragged && (have != t.width || countFilled(row.cells[want:]) > 0):
 		t.record.Err = fmt.Errorf("has %d cells, but the header has %d: put quotes around a cell that holds the delimiter, such as a decimal comma", have, want)
 	case have < want && !t.ragged && slices.ContainsFunc(t.header[have:], func(f Field) bool { return f.Key != "" }):
-		t.record.Err = fmt.Errorf("has %d cells, but the header has %d: the file may be cut short; write a delimiter for each empty cell", have, want)
+		t.record.Err = fmt.Errorf("has only %d of the header's %d cells: the file may be cut short; write a delimiter for each empty cell", have, want)
 	}
 	return yield(&t.record)
 }

@@ -172,10 +172,10 @@ func (w *walker) form(body *bufio.Reader, file File, layer int) error {
 	if match := formStart.FindSubmatch(head); match != nil {
 		boundary = string(match[1])
 	}
-	form := multipart.NewReader(body, boundary)
+	form := multipart.NewReader(io.MultiReader(body, strings.NewReader("\r\n"), cutShort{}), boundary)
 	for {
 		part, err := form.NextPart()
-		if err == io.EOF { //nolint:errorlint // a wrapped EOF is a form cut short
+		if errors.Is(err, io.EOF) {
 			return nil
 		} else if err != nil {
 			return damaged(file.Name, err)
@@ -191,6 +191,12 @@ func (w *walker) form(body *bufio.Reader, file File, layer int) error {
 		}
 	}
 }
+
+// cutShort follows a form, whose last boundary should end the reading first. The multipart package takes a plain end
+// within a part's headers for that boundary.
+type cutShort struct{}
+
+func (cutShort) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 func damaged(name string, cause error) error {
 	if known, ok := errors.AsType[*Error](cause); ok {
