@@ -23,8 +23,8 @@ func (b box) grown(by float64) box { return box{b.left - by, b.top - by, b.right
 
 // label is a text with a place.
 type label struct {
-	text, note string
-	box        box
+	wording
+	box box
 	// at is the point of the box that is nearest to what it names. Pinning that point, and no other, keeps labels
 	// apart and close to their lines when the plot area is larger than the one they were placed in.
 	at    spot
@@ -39,6 +39,8 @@ type label struct {
 type anchor struct {
 	spot
 	cost float64
+	// around is the stretch of its line on either side, which a label may well be near.
+	around []spot
 }
 
 // A side is a direction from an anchor to its label, and how much worse it reads than the best.
@@ -51,13 +53,30 @@ type placer struct {
 	width, height float64
 	// lines has a unit of ink for each cell's length of line.
 	lines, marks *ink
-	taken        []box
+	// ends holds the ends of all the lines, where readers look for names.
+	ends  []spot
+	taken []box
 }
 
-// wording is one way to write a label, and how much worse it is than the fullest.
+// wording is one way to write a label.
 type wording struct {
 	text, note string
-	cost       float64
+	// stacked puts the note on a line of its own, which fits between steep curves.
+	stacked bool
+	// loss is how much worse it is than the best wording.
+	loss float64
+}
+
+func (w wording) measure(size float64) (width, height float64) {
+	width, height = TextWidth(w.text, size), size+3
+	switch {
+	case w.stacked:
+		return max(width, TextWidth(w.note, noteSize)), height + noteSize + 1
+	case w.note != "":
+		return width + TextWidth(" "+w.note, noteSize), height
+	default:
+		return width, height
+	}
 }
 
 // request asks for one of some wordings near one of some anchors.
@@ -75,13 +94,10 @@ type request struct {
 func (p *placer) place(r request) (label, bool) {
 	best := label{cost: r.worst}
 	for _, w := range r.wordings {
-		width := TextWidth(w.text, r.size) + 2
-		if w.note != "" {
-			width += TextWidth(" "+w.note, noteSize)
-		}
+		width, height := w.measure(r.size)
 		for _, a := range r.anchors {
-			if a.cost += w.cost; p.improve(&best, a, r.gaps, width, r.size+3) {
-				best.text, best.note = w.text, w.note
+			if a.cost += w.loss; p.improve(&best, a, r.gaps, width+2, height) {
+				best.wording = w
 			}
 		}
 	}
@@ -105,11 +121,11 @@ func (p *placer) improve(best *label, a anchor, gaps []float64, width, height fl
 			if !p.holds(candidate.box) {
 				continue
 			}
-			candidate.cost, candidate.leader = cost+p.clutter(candidate.box), i > 0
+			candidate.cost, candidate.leader = cost+p.hiddenCost(candidate.box), i > 0
 			if candidate.cost >= best.cost || !p.free(candidate.box) {
 				continue
 			}
-			if candidate.cost += p.leaderCost(candidate); candidate.cost < best.cost {
+			if candidate.cost += p.strangerCost(candidate.box, a) + p.leaderCost(candidate); candidate.cost < best.cost {
 				*best, improved = candidate, true
 			}
 		}
@@ -117,29 +133,7 @@ func (p *placer) improve(best *label, a anchor, gaps []float64, width, height fl
 	return improved
 }
 
-// clutter is the cost of what a label would hide, and of the lines that come so near that it could pass for theirs.
-func (p *placer) clutter(b box) float64 {
-	const hiddenCost, nearCost, near, markRadius = 5, 1.2, 10, 2
-	return hiddenCost*(p.lines.under(b)+p.marks.under(b.grown(markRadius))) + nearCost*p.lines.under(b.grown(near))
-}
-
 func (p *placer) free(b box) bool { return !slices.ContainsFunc(p.taken, b.overlaps) }
-
-// leaderCost is that of the lines which a leader crosses, and of marks near its label, which are not the label's own.
-func (p *placer) leaderCost(l label) float64 {
-	const crossingCost, strangerCost, near = 2.5, 2, 12
-	if !l.leader {
-		return 0
-	}
-	cost := strangerCost * p.marks.under(l.box.grown(near))
-	for _, b := range p.leaderBoxes(l) {
-		if !p.free(b) {
-			return math.Inf(1)
-		}
-		cost += crossingCost * p.lines.under(b.grown(1))
-	}
-	return cost
-}
 
 // leaderBoxes covers a label's leader, so that it runs through no text.
 func (p *placer) leaderBoxes(l label) []box {
@@ -171,40 +165,4 @@ func (p *placer) beside(a spot, s side, gap, width, height float64) label {
 
 func (p *placer) holds(b box) bool {
 	return b.left >= 0 && b.top >= 0 && b.right <= p.width && b.bottom <= p.height
-}
-
-// walk lists the visible spots of a line, a cell's length apart, with the ends of its strokes.
-func (p *placer) walk(strokes [][]spot) []spot {
-	const mostSteps = 2000 // in one piece, which zooming can make any length
-	spots := make([]spot, 0, int(p.width/cell))
-	for _, stroke := range strokes {
-		ahead := 0.0 // the pixels to the next spot
-		for i := 1; i < len(stroke); i++ {
-			from, to := stroke[i-1], stroke[i]
-			length := math.Hypot((to.x-from.x)*p.width, (to.y-from.y)*p.height)
-			for ; ahead < length; ahead += max(cell, length/mostSteps) {
-				spots = append(spots, spot{from.x + (to.x-from.x)*ahead/length, from.y + (to.y-from.y)*ahead/length})
-			}
-			ahead = min(ahead-length, cell)
-		}
-		spots = append(spots, stroke[len(stroke)-1])
-	}
-	return slices.DeleteFunc(spots, func(s spot) bool { return !s.inside() })
-}
-
-// anchorsAmong offers some of a line's spots. Its ends are best, and so is anywhere that no other line comes near.
-func (p *placer) anchorsAmong(spots []spot) []anchor {
-	const most, innerCost, crowdCost, reach = 20, 10, 8, 8
-	count := min(len(spots), most)
-	anchors := make([]anchor, count)
-	for i := range anchors {
-		s := spots[(count-1-i)*(len(spots)-1)/max(count-1, 1)] // from the last, which so wins a tie
-		own, cost := 3.0, 0.0                                  // own is about the ink of this line within reach
-		if i > 0 && i < count-1 {
-			own, cost = 5, innerCost
-		}
-		x, y := s.x*p.width, s.y*p.height
-		anchors[i] = anchor{spot: s, cost: cost + crowdCost*max(0, p.lines.under(box{x, y, x, y}.grown(reach))-own)}
-	}
-	return anchors
 }

@@ -98,6 +98,9 @@ func (d *drawing) placer(r room) (*placer, [][]spot) {
 	spots := make([][]spot, len(d.Lines))
 	for i, line := range d.Lines {
 		spots[i] = p.walk(d.strokes[i])
+		if n := len(spots[i]); n > 0 {
+			p.ends = append(p.ends, spots[i][0], spots[i][n-1])
+		}
 		for _, s := range spots[i] {
 			p.lines.dot(s.x*r.width, s.y*r.height, 1)
 		}
@@ -133,20 +136,17 @@ func (d *drawing) labelRule(p *placer, rule Rule) (label, bool) {
 // labelLine gives nil where the label would hide too much. The first lines may hide more: in a crowd, the others
 // are left to the legend unless they have clear room.
 func (d *drawing) labelLine(p *placer, i int, spots []spot) *label {
-	const first, worstOfFirst, worstOfRest, shortCost, tightWidth = 12, 320, 70, 80, 400
+	const first, worstOfFirst, worstOfRest, tightWidth = 12, 360, 70, 400
 	line, tight := &d.Lines[i], p.width < tightWidth
 	if line.Label == "" {
 		return nil
 	}
-	r := request{size: lineLabelSize, anchors: p.anchorsAmong(spots), gaps: []float64{9, 24, 42, 64}, worst: worstOfFirst}
+	r := request{
+		wordings: wordings(line, 0.6*p.width, tight), size: lineLabelSize,
+		anchors: p.anchorsAmong(spots), gaps: []float64{9, 24, 42, 64}, worst: worstOfFirst,
+	}
 	if i >= first || line.Ghost && len(d.Lines) > 2 || tight && line.Short == "" && line.Note != "" {
 		r.worst = worstOfRest
-	}
-	if !tight || line.Short == "" {
-		r.wordings = []wording{{text: Shorten(line.Label, lineLabelSize, 0.6*p.width), note: Shorten(line.Note, noteSize, 0.6*p.width)}}
-	}
-	if line.Short != "" {
-		r.wordings = append(r.wordings, wording{text: Shorten(line.Short, lineLabelSize, 0.6*p.width), cost: shortCost * float64(len(r.wordings))})
 	}
 	if placed, ok := p.place(r); ok {
 		return &placed
@@ -154,8 +154,27 @@ func (d *drawing) labelLine(p *placer, i int, spots []spot) *label {
 	return nil
 }
 
+// wordings lists the ways to name a line within a width, best first.
+func wordings(line *Line, width float64, tight bool) []wording {
+	const stackedLoss, shortLoss = 6, 90
+	short := wording{text: Shorten(line.Short, lineLabelSize, width)}
+	if tight && line.Short != "" {
+		return []wording{short}
+	}
+	full := wording{text: Shorten(line.Label, lineLabelSize, width), note: Shorten(line.Note, noteSize, width)}
+	all := []wording{full}
+	if line.Note != "" {
+		all = append(all, wording{text: full.text, note: full.note, stacked: true, loss: stackedLoss})
+	}
+	if line.Short != "" {
+		short.loss = shortLoss
+		all = append(all, short)
+	}
+	return all
+}
+
 func (d *drawing) labelMarks(p *placer, marks []Mark) []label {
-	const worst = 75
+	const worst = 110
 	var labels []label
 	for _, mark := range marks {
 		if mark.Label == "" || !d.shows(mark.Point) {
