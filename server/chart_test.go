@@ -63,7 +63,7 @@ func TestChartPageOpensOnACurrentModel(t *testing.T) {
 	wantInPage(t, page, "h1", "wren · 8k1k")
 	wantInPage(t, page, ".axis-title", "Total throughput per GPU (tok/s)", "Median interactivity (tok/s per user)")
 	wantInPage(t, page, ".legend", "B200 vLLM FP8", "zx1 vLLM FP8 4 mo older")
-	wantInPage(t, page, ".labels.wide", "zx1 vLLM FP8 · Feb 2026")
+	wantInPage(t, page, ".labels.wide", "zx1", "vLLM FP8 · Feb 2026")
 	wantOnPage(t, page, map[string]int{
 		".series": 2, ".series.hw-b200 > use": 2, ".series.hw-b200 .faint use": 1, "#results tr[id]": 6, "#results tr.beaten": 2,
 		"#model-0 optgroup[label=Deprecated] [value=dodo]": 1, "#model-0 [value=wren][selected]": 1,
@@ -89,7 +89,7 @@ func TestChartPageViews(t *testing.T) {
 		{"model=dodo", ".deprecation", "dodo was deprecated on 2025-11-01. Extinct. Succeeded by wren.", 200, map[string]int{".series use": 3}},
 		{"x=ttft_median_s", "#notes", "2 points with no median TTFT", 200, map[string]int{".series > use": 4, ".faint use": 0}},
 		{"y=usd_per_m_total_tokens", "#notes", "neocloud-2026-07 has no price for zx1", 200, map[string]int{".series": 1}},
-		{"y=usd_per_m_total_tokens&price.zx1=3.6", "#notes", "zx1 at $3.60", 200, map[string]int{".series": 2}},
+		{"y=usd_per_m_total_tokens&price.zx1=3.6", "#notes", "zx1 at $3.60", 200, map[string]int{".series": 2, `.filters [name="price.zx1"]`: 1}},
 		{"x=itl_p99_s", ".blank", "No point has both", 200, map[string]int{"[name=x] [selected][value=itl_p99_s]": 1}},
 		{"as_of=2026-01-31", "#results", "3,000", 200, map[string]int{".series": 1, "#hardware-menu input": 1}},
 		{"ghost=2026-03-01", "#notes", "as of 2026-03-01, for the 1 series", 200, map[string]int{".series.ghost use": 2}},

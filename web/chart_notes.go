@@ -2,7 +2,6 @@ package web
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -10,14 +9,6 @@ import (
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 )
-
-// dateline says how recent the chart is.
-func (c *Chart) dateline() string {
-	if c.Filter.AsOf.IsZero() {
-		return "latest run " + Date(c.newest)
-	}
-	return "as of " + Date(c.Filter.AsOf)
-}
 
 // extent says how much of the selection the chart shows.
 func (c *Chart) extent() string {
@@ -148,22 +139,6 @@ func (c *Chart) method() []string {
 	return notes
 }
 
-// PricesNote says which prices costs are computed from, and credits them.
-func PricesNote(f Frame, pricing model.Pricing) string {
-	note := "Costs are at the prices of " + pricing.Book.Name
-	var overrides []string
-	for _, hardware := range slices.Sorted(maps.Keys(pricing.Overrides)) {
-		overrides = append(overrides, f.Names(catalog.Hardware, hardware)+" at "+number.WithUnit(pricing.Overrides[hardware], "$"))
-	}
-	if len(overrides) > 0 {
-		note += ", but with " + strings.Join(overrides, ", ") + " a GPU-hour"
-	}
-	if pricing.Book.Source == "" {
-		return note + "."
-	}
-	return note + ". Source: " + sentence(pricing.Book.Source)
-}
-
 // enumerate joins the first few names, and counts the rest.
 func enumerate(names []string) string {
 	const most = 4
@@ -176,14 +151,11 @@ func enumerate(names []string) string {
 // sheet is the chart's standalone image, which must say by itself all that the page says around it.
 func (c *Chart) sheet() Sheet {
 	const height = 560
-	sheet := Sheet{Title: c.Heading(), Subtitle: c.subject() + ", " + c.dateline() + ". " + c.extent() + ".", Height: height}
+	sheet := Sheet{Title: c.Heading(), Subtitle: c.subject() + ", " + c.dated(c.newest) + ". " + c.extent() + ".", Height: height}
 	for _, s := range byGPU(c.shown()) {
 		sheet.Legend = append(sheet.Legend, LegendEntry{Style: s.style, Label: s.label})
 	}
-	for _, d := range covering(c.Deprecations, c.selected()) {
-		sheet.Notes = append(sheet.Notes, c.scope(d)+" was deprecated on "+string(d.Date)+". "+sentence(d.Reason))
-	}
-	sheet.Notes = slices.Concat(sheet.Notes, c.doubts(), c.method())
+	sheet.Notes = slices.Concat(c.deprecationNotes(c.selected()), c.doubts(), c.method())
 	if c.Axes.Y.Unit == "$" {
 		sheet.Notes = append(sheet.Notes, PricesNote(c.Frame, c.Pricing))
 	}

@@ -48,21 +48,9 @@ func (in Inquiry) targetNote() string {
 
 const estimateNote = "Tokens are input plus output. ≈ marks an estimate between two measured points."
 
-// dated says how recent a view is, given the date of its newest run.
-func (in Inquiry) dated(newest time.Time) string {
-	if in.Filter.AsOf.IsZero() {
-		return "latest run " + Date(newest)
-	}
-	return "as of " + Date(in.Filter.AsOf)
-}
-
 // permalink is the view with its target, date and prices spelled out.
 func (in Inquiry) permalink(newest time.Time) string {
-	pinned := in.With("prices", in.Pricing.Book.Name).With("interactivity", typed(in.Target))
-	if in.Filter.AsOf.IsZero() {
-		pinned = pinned.With("as_of", newest.UTC().Format(time.RFC3339Nano))
-	}
-	return pinned.Here()
+	return in.pinned(newest, in.Pricing).With("interactivity", typed(in.Target)).Here()
 }
 
 // asked keeps the parameters that all these pages share, and some others. The API refuses any that it doesn't know.
@@ -216,24 +204,6 @@ func bestOfEachGPU[Item any](items []Item, series func(Item) model.Series) []Ite
 		seen[hardware] = true
 		return repeated
 	})
-}
-
-// imageName names the PNG of a page. what says which page.
-func (in Inquiry) imageName(what string) string {
-	name := "paretoboard-"
-	if in.Synthetic {
-		name += "synthetic-"
-	}
-	return name + in.fileName(what)
-}
-
-// deprecationNotes are the [DeprecationNotices] of a standalone image.
-func (in Inquiry) deprecationNotes(series []model.Series) []string {
-	var notes []string
-	for _, d := range covering(in.Deprecations, series) {
-		notes = append(notes, in.scope(d)+" was deprecated on "+string(d.Date)+". "+sentence(d.Reason))
-	}
-	return notes
 }
 
 // markedDeprecated reports whether a series needs a mark of its own: where its whole contest is deprecated, a notice says so.

@@ -1,0 +1,63 @@
+package web
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+)
+
+// dated says how recent a view is, given the date of its newest run.
+func (s Selection) dated(newest time.Time) string {
+	if s.Filter.AsOf.IsZero() {
+		return "latest run " + Date(newest)
+	}
+	return "as of " + Date(s.Filter.AsOf)
+}
+
+// imageName names the PNG of a page. what says which page.
+func (s Selection) imageName(what string) string {
+	name := "paretoboard-"
+	if s.Synthetic {
+		name += "synthetic-"
+	}
+	return name + s.fileName(what)
+}
+
+// deprecationNotes are the [DeprecationNotices] of a standalone image.
+func (s Selection) deprecationNotes(series []model.Series) []string {
+	var notes []string
+	for _, d := range covering(s.Deprecations, series) {
+		notes = append(notes, s.scope(d)+" was deprecated on "+string(d.Date)+". "+sentence(d.Reason))
+	}
+	return notes
+}
+
+// pinned is the view with its date and prices spelled out. The date is that of its newest run, so no later run shows.
+func (s Selection) pinned(newest time.Time, pricing model.Pricing) Frame {
+	pinned := s.With("prices", pricing.Book.Name)
+	if s.Filter.AsOf.IsZero() {
+		return pinned.With("as_of", newest.UTC().Format(time.RFC3339Nano))
+	}
+	return pinned
+}
+
+// PricesNote says which prices costs are computed from, and credits them.
+func PricesNote(f Frame, pricing model.Pricing) string {
+	note := "Costs are at the prices of " + pricing.Book.Name
+	var overrides []string
+	for _, hardware := range slices.Sorted(maps.Keys(pricing.Overrides)) {
+		overrides = append(overrides, f.Names(catalog.Hardware, hardware)+" at "+number.WithUnit(pricing.Overrides[hardware], "$"))
+	}
+	if len(overrides) > 0 {
+		note += ", but with " + strings.Join(overrides, ", ") + " a GPU-hour"
+	}
+	if pricing.Book.Source == "" {
+		return note + "."
+	}
+	return note + ". Source: " + sentence(pricing.Book.Source)
+}
