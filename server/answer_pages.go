@@ -52,6 +52,9 @@ func (s *Server) getHistoryPage(c echo.Context, snapshot *store.Snapshot) error 
 	if err != nil {
 		return err
 	}
+	if view.Notes, err = notesOf(c.Request().Context(), snapshot, view.Races); err != nil {
+		return err
+	}
 	return render(c, pageStatus(view.Selection, len(view.Races) > 0), view.Page())
 }
 

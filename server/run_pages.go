@@ -70,7 +70,7 @@ func (s *Server) getRunPage(c echo.Context, snapshot *store.Snapshot) error {
 	if err != nil {
 		return err
 	}
-	view := web.RunView{ComparisonView: comparison, Run: record.RunSummary, Uploads: record.Uploads, Events: record.Events}
+	view := web.RunView{ComparisonView: comparison, Run: record.RunSummary, Changelog: record.Changelog, Uploads: record.Uploads, Events: record.Events}
 	if view.Lacks, err = snapshot.Lacks(ctx, record.ID); err != nil {
 		return err
 	}

@@ -53,9 +53,10 @@ func (s *Server) getRuns(c echo.Context, snapshot *store.Snapshot) error {
 // runRecord is all that is kept of a run beside its results.
 type runRecord struct {
 	analysis.RunSummary
-	Synthetic bool                 `json:"synthetic"`
-	Uploads   []model.UploadRecord `json:"uploads"`
-	Events    []model.Event        `json:"events"`
+	Synthetic bool                   `json:"synthetic"`
+	Changelog []model.ChangelogEntry `json:"changelog"`
+	Uploads   []model.UploadRecord   `json:"uploads"`
+	Events    []model.Event          `json:"events"`
 }
 
 func (s *Server) runRecord(ctx context.Context, snapshot *store.Snapshot, id string) (record runRecord, err error) {
@@ -63,6 +64,11 @@ func (s *Server) runRecord(ctx context.Context, snapshot *store.Snapshot, id str
 	if record.RunSummary, err = snapshot.RunSummary(ctx, id); err != nil {
 		return record, err
 	}
+	changelog, err := snapshot.Changelog(ctx, id)
+	if err != nil {
+		return record, err
+	}
+	record.Changelog = analysis.EntriesOf(record.Run, changelog)
 	if record.Uploads, err = snapshot.UploadsOf(ctx, id, maxRunRecords); err != nil {
 		return record, err
 	}

@@ -90,6 +90,9 @@ func linkTo(receipt *model.Receipt, upload *model.Upload, by model.Token) string
 	if len(receipt.Series) == 0 && receipt.Evals+receipt.JobCounts > 0 {
 		return "/accuracy"
 	}
+	if len(receipt.Series) == 0 && receipt.Changelog > 0 && len(receipt.Runs) == 1 {
+		return "/runs/" + url.PathEscape(receipt.Runs[0])
+	}
 	if len(receipt.Series) == 0 {
 		return "/"
 	}

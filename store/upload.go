@@ -19,8 +19,8 @@ func (s *Store) Upload(ctx context.Context, by model.Token, upload *model.Upload
 		u := &uploader{writer: w, upload: upload, receipt: receipt}
 		// In this order: each step needs what the ones before it leave in u.
 		for _, step := range []func(context.Context) error{
-			u.begin, u.claimRuns, u.groupResults, u.matchResults, u.saveEvals, u.saveJobCounts,
-			u.saveClaims, u.dateByEvals, u.saveResults, u.settleCurves, u.finish,
+			u.begin, u.placeChangelog, u.claimRuns, u.groupResults, u.matchResults, u.saveEvals, u.saveJobCounts,
+			u.saveChangelog, u.saveClaims, u.dateByEvals, u.saveResults, u.settleCurves, u.finish,
 		} {
 			if err := step(ctx); err != nil {
 				return err
@@ -45,6 +45,8 @@ type uploader struct {
 	claims map[string]*claim
 	// batches holds a batch for each series and run of the upload, in that order.
 	batches []*batch
+	// entries holds the changelog entries to store, each with its run.
+	entries []model.ChangelogEntry
 }
 
 func (u *uploader) begin(ctx context.Context) error {

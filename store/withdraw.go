@@ -13,11 +13,15 @@ import (
 )
 
 // Withdraw makes the results that an upload added stop counting, and takes back the dates that it gave its runs.
-// It returns the number of results, evals and job counts that it withdrew, which is 0 the second time.
+// It returns the number of results, evals, job counts and changelog entries that it withdrew, which is 0 the second time.
 func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int64) (withdrawn int, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
 		w.keepsReference = true
 		others, err := w.countEvalsAndJobCounts(ctx, uploadID)
+		if err != nil {
+			return err
+		}
+		entries, err := w.countChangelog(ctx, uploadID)
 		if err != nil {
 			return err
 		}
@@ -33,7 +37,7 @@ func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int64) (w
 		if err != nil {
 			return err
 		}
-		withdrawn = len(keys) + others
+		withdrawn = len(keys) + others + entries
 		tallies, err := w.retally(ctx, keys)
 		if err != nil {
 			return err

@@ -26,6 +26,8 @@ const (
 
 // History is the page of series at a target over time, and its image.
 type History struct {
+	// Notes is what was written of the runs and series.
+	Notes []analysis.RunNotes
 	Inquiry
 	// Metric is one of those that [analysis.Estimate.Of] gives.
 	Metric *model.Metric

@@ -32,6 +32,9 @@ func printReceipt(c *console, api *client.Client, receipt *model.Receipt) error 
 	if receipt.JobCounts > 0 {
 		add("job counts", number.Count(receipt.JobCounts, "row"))
 	}
+	if receipt.Changelog > 0 {
+		add("changelog", number.Count(receipt.Changelog, "row"))
+	}
 	if len(receipt.Ignored) > 0 {
 		add("ignored", firstFew(receipt.Ignored, 8))
 	}
@@ -60,7 +63,7 @@ func headline(r *model.Receipt) string {
 		subject, added = "Dry run, nothing stored", "to add"
 	}
 	noun := "result"
-	if r.Evals+r.JobCounts > 0 {
+	if r.Evals+r.JobCounts+r.Changelog > 0 {
 		noun = "row"
 	}
 	counts := []string{number.Count(r.Added, noun) + " " + added}

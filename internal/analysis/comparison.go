@@ -50,9 +50,9 @@ type SeriesComparison struct {
 	Run     string  `json:"run"`
 	BaseRun *string `json:"base_run"`
 	// Thirds and Range, the interactivity that both frontiers cover, are nil unless the verdict is measurable.
-	Thirds   *[3]float64 `json:"thirds"`
-	Range    *[2]float64 `json:"range"`
-	Backdated bool `json:"backdated"`
+	Thirds    *[3]float64 `json:"thirds"`
+	Range     *[2]float64 `json:"range"`
+	Backdated bool        `json:"backdated"`
 	// Accuracy is nil where the head has no eval of the series.
 	Accuracy *AccuracyChange `json:"accuracy"`
 

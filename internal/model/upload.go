@@ -12,6 +12,7 @@ type Upload struct {
 	Evals   []*Eval
 	// JobCounts holds a list for each file. Equal rows of one file are separate counts, and those of two files are one.
 	JobCounts [][]JobCount
+	Changelog Changelog
 }
 
 // UploadRecord is what is kept of an upload.
@@ -40,6 +41,8 @@ type Receipt struct {
 	// Evals and JobCounts count the rows of those kinds among the added and the unchanged.
 	Evals     int `json:"evals"`
 	JobCounts int `json:"job_counts"`
+	// Changelog counts the entries of changelogs among the added and the unchanged.
+	Changelog int `json:"changelog"`
 	// Skipped counts the invalid rows that were left out on request, and Problems says what was wrong with them.
 	Skipped  int       `json:"skipped"`
 	Problems []Problem `json:"problems"`

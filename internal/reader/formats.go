@@ -41,7 +41,7 @@ var formats = []*format{
 	{recognizes: isDashboard, read: readDashboard, throughput: "Throughput/GPU (tok/s)"},
 	{recognizes: isSummary("job_success", "success_rate"), refusal: "sums up job counts, which would count twice: upload /api/v1/job-counts.csv in its place"},
 	{recognizes: isJobCount, read: readJobCount},
-	{recognizes: hasAll("entries", "head_ref"), refusal: "is a run's changelog, not benchmark results: give what changed as the note parameter"},
+	{recognizes: isRunChangelog, read: readRunChangelog},
 	{recognizes: isAvailability, refusal: "is InferenceX's list of the days that have results, and holds none itself: " + saveBenchmarks},
 	{recognizes: hasAll("runs", "runs.0.github_run_id"), refusal: "is InferenceX's list of CI runs, and holds no results itself: " + saveBenchmarks},
 	{recognizes: isFlat, read: readFlat, doubtful: func(r *record.Record) bool { return !hasFlatMetric(r) }},
@@ -60,7 +60,7 @@ type document struct {
 }
 
 var documents = []document{
-	{recognizes: matches(`(?m)^\s*-\s+config-keys:`), refusal: "is a changelog, not benchmark results: give what changed as the note parameter"},
+	{recognizes: matches(`(?m)^\s*(?:-\s+)?config-keys:`), read: readProjectChangelog},
 	{
 		recognizes: matches(`(?m)^\s+(?:-\s+)?(?:search-space|seq-len-configs):`),
 		refusal:    "is a sweep plan, not benchmark results: send it to POST /api/v1/plans",

@@ -255,12 +255,7 @@ func (r *row) sortedExtras() []model.Extra {
 // Call it last, and only for a valid row. It may find the row invalid after all.
 func (r *row) joinRun() (run *model.Run, attempt int) {
 	in, v := r.intake, &r.values
-	text := func(f field) string { return in.keep(v[f].text) }
-	own := model.Run{
-		ID: text(fieldRun), Date: v[fieldDate].date, Status: model.Status(text(fieldStatus)), Mode: model.Mode(text(fieldMode)),
-		Branch: text(fieldBranch), Commit: text(fieldCommit), URL: text(fieldRunURL), PullRequest: text(fieldPR),
-		Note: text(fieldNote), Reason: text(fieldReason), RetractedFrom: model.Status(text(fieldRetractedFrom)),
-	}
+	own := r.statedRun()
 	if own.ID == "" {
 		own.ID = model.DayRunID(cmp.Or(own.Date, in.now))
 	}
@@ -290,5 +285,16 @@ func (r *row) joinRun() (run *model.Run, attempt int) {
 func (r *row) agree(f field, own, earlier string, run *model.Run) {
 	if own != "" && earlier != "" && own != earlier {
 		r.problem(r.nameOf(f), "is %s, but an earlier row of run %q says %s: a run has one %s", own, run.ID, earlier, f)
+	}
+}
+
+// statedRun is what the row and the parameters say of a run.
+func (r *row) statedRun() model.Run {
+	v := &r.values
+	text := func(f field) string { return r.intake.keep(v[f].text) }
+	return model.Run{
+		ID: text(fieldRun), Date: v[fieldDate].date, Status: model.Status(text(fieldStatus)), Mode: model.Mode(text(fieldMode)),
+		Branch: text(fieldBranch), Commit: text(fieldCommit), URL: text(fieldRunURL), PullRequest: text(fieldPR),
+		Note: text(fieldNote), Reason: text(fieldReason), RetractedFrom: model.Status(text(fieldRetractedFrom)),
 	}
 }

@@ -149,6 +149,7 @@ components:
         evals: {type: integer, description: The evals among the added and the unchanged.}
         job_counts: {type: integer, description: The job counts among them.}
         skipped: {type: integer}
+        changelog: {type: integer, description: The entries of changelogs among the added and the unchanged.}
         problems: {type: array, items: {$ref: "#/components/schemas/FileProblem"}, description: Why rows were skipped.}
         ignored: {type: array, items: {type: string}, description: The files of an archive that hold no results.}
         runs: {type: array, items: {type: string}}

@@ -25,7 +25,7 @@ paths:
   /runs/{id}:
     get:
       operationId: getRun
-      summary: One run, with its latest 200 uploads and events
+      summary: One run, with its changelog and its latest 200 uploads and events
       parameters: [run_id]
       responses:
         "200":
@@ -36,9 +36,10 @@ paths:
                 allOf:
                   - $ref: "#/components/schemas/RunSummary"
                   - type: object
-                    required: [synthetic, uploads, events]
+                    required: [synthetic, changelog, uploads, events]
                     properties:
                       synthetic: {type: boolean}
+                      changelog: {type: array, items: {$ref: "#/components/schemas/ChangelogEntry"}}
                       uploads: {type: array, items: {$ref: "#/components/schemas/Upload"}}
                       events: {type: array, items: {$ref: "#/components/schemas/Event"}}
         default: {$ref: "#/components/responses/Problem"}
@@ -184,6 +185,13 @@ components:
                   narrowed: {type: boolean}
         lacks: {type: array, items: {$ref: "#/components/schemas/Lack"}, description: The planned points that a published run lacks.}
         warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
+    ChangelogEntry:
+      type: object
+      required: [config_keys, description, pr]
+      properties:
+        config_keys: {$ref: "#/components/schemas/Names"}
+        description: {type: array, items: {type: string}}
+        pr: {type: string}
     Event:
       type: object
       required: [id, time, token, action, subject, detail]
