@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/labstack/echo/v4"
 
+	"paretoboard/internal/analysis"
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/curve"
 	"paretoboard/internal/model"
@@ -165,9 +166,20 @@ func (s *Server) getInferenceXWorkflows(c echo.Context, snapshot *store.Snapshot
 	if err != nil {
 		return err
 	}
+	var ids []string
+	for _, run := range runs {
+		ids = append(ids, run.Run.ID)
+	}
+	changelog, err := snapshot.Changelog(ctx, ids...)
+	if err != nil {
+		return err
+	}
 	var info inferencex.WorkflowInfo
 	for _, run := range runs {
 		info.Runs = append(info.Runs, inferencex.WorkflowOf(run.Run, run.Attempt))
+		for _, entry := range analysis.EntriesOf(run.Run, changelog) {
+			info.Changelogs = append(info.Changelogs, inferencex.ChangelogOf(run.Run, entry))
+		}
 	}
 	for _, d := range days {
 		info.Configs = append(info.Configs, s.shapes().Config(d.Series))

@@ -43,3 +43,11 @@ type Changelog struct {
 	Description string    `json:"description"`
 	PRLink      *string   `json:"pr_link"`
 }
+
+// ChangelogOf returns an entry of a published run's changelog. Its base is not kept, and its head is the run's commit.
+func ChangelogOf(run *model.Run, entry model.ChangelogEntry) Changelog {
+	return Changelog{
+		Run: run.ID, Date: model.DayOf(run.Date), HeadRef: run.Commit,
+		ConfigKeys: entry.ConfigKeys, Description: strings.Join(entry.Description, "\n"), PRLink: orNull(entry.PullRequest),
+	}
+}
