@@ -65,18 +65,33 @@ func (p Accuracy) jobTable() *jobTable {
 	return t
 }
 
-// at is the left edge of a period's bar.
-func (t *jobTable) at(i int) string { return svgShare(float64(i) / float64(len(t.starts))) }
+// barFill is the part of a period's place that its bar takes.
+const barFill = 0.86
 
-func (t *jobTable) barWidth() string { return svgShare(0.86 / float64(len(t.starts))) }
+// at is a place across a period's bar, from 0 at its left edge to 1 at its right.
+func (t *jobTable) at(i int, across float64) string {
+	return svgShare((float64(i) + across*barFill) / float64(len(t.starts)))
+}
 
-// labelled picks a few evenly spaced periods whose dates have room.
-func (t *jobTable) labelled() (indexes []int) {
-	const labels = 4
-	for i := 0; i*labels <= len(t.starts)*(labels-1); i += (len(t.starts) + labels - 1) / labels {
-		indexes = append(indexes, i)
+// dateTick is the date over a bar.
+type dateTick struct{ text, x, anchor string }
+
+// ticks dates the first bar, the last, and two between them.
+func (t *jobTable) ticks() (ticks []dateTick) {
+	const gaps = 3
+	last := len(t.starts) - 1
+	for step := range min(last, gaps) + 1 {
+		i, across, anchor := step*last/max(min(last, gaps), 1), 0.5, "middle"
+		switch {
+		case last <= gaps: // wide bars have room for their own dates
+		case i == 0:
+			across, anchor = 0, "start"
+		case i == last:
+			across, anchor = 1, "end"
+		}
+		ticks = append(ticks, dateTick{t.label(i), t.at(i, across), anchor})
 	}
-	return indexes
+	return ticks
 }
 
 func (t *jobTable) label(i int) string {

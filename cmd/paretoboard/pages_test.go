@@ -31,6 +31,7 @@ var demoPages = []string{
 	"/runs/4020",
 	"/runs/4031",
 	"/comparison?model=demo-otter2-240b",
+	"/accuracy?model=demo-badger-60b",
 	"/coverage",
 	"/coverage/plans",
 	"/signin",

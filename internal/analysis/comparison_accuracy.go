@@ -1,13 +1,11 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"paretoboard/internal/markdown"
 	"paretoboard/internal/model"
@@ -17,10 +15,33 @@ import (
 
 // AccuracyChange is a series' accuracy in the head, and what it was before.
 type AccuracyChange struct {
-	*quality.Accuracy
-	// Before is nil where the series had no earlier eval of the task.
-	Before *quality.Accuracy
+	// Series has no workload.
+	model.Series
+	Task  string   `json:"task"`
+	Score float64  `json:"score"`
+	SE    *float64 `json:"score_se"`
+	// BaseScore is nil where no other run evaluated the series on the task before, and Low where it can't be tested.
+	BaseScore *float64 `json:"base_score"`
+	Low       *bool    `json:"low"`
+	Finding   string   `json:"finding"`
 }
+
+func accuracyChange(a *quality.Accuracy, base quality.Board) *AccuracyChange {
+	change := &AccuracyChange{Series: a.Series, Task: a.Task, Score: a.Score.Value, Finding: a.Finding()}
+	if a.Score.HasSE() {
+		change.SE = &a.Score.SE
+	}
+	if before := base.Like(a); before != nil && before.Run.ID != a.Run.ID {
+		change.BaseScore = &before.Score.Value
+	}
+	if a.Tested {
+		change.Low = &a.Low
+	}
+	return change
+}
+
+// IsLow reports whether the series is flagged.
+func (a *AccuracyChange) IsLow() bool { return a.Low != nil && *a.Low }
 
 // AddAccuracy sets accuracy beside the series. A run has only what it measured itself, so that an earlier run's evals
 // never vouch for it. evals are those of whole models, and the filter is the comparison's.
@@ -29,11 +50,11 @@ func (c *Comparison) AddAccuracy(evals []*model.Eval, filter model.Filter) {
 	head = head.Matching(filter)
 	for _, s := range c.Series {
 		if a := head.Headline(s.Series); a != nil {
-			s.Accuracy = &AccuracyChange{a, base.Like(a)}
+			s.Accuracy = accuracyChange(a, base)
 		}
 	}
 	for _, a := range head.Low() {
-		c.LowAccuracy = append(c.LowAccuracy, &AccuracyChange{a, base.Like(a)})
+		c.LowAccuracy = append(c.LowAccuracy, accuracyChange(a, base))
 	}
 }
 
@@ -63,50 +84,24 @@ func (c *Comparison) HasAccuracy() bool {
 	return slices.ContainsFunc(c.Series, func(s *SeriesComparison) bool { return s.Accuracy != nil })
 }
 
-// String writes the score, and the one before it, such as "95.7% ± 0.6, was 95.9%". It takes nil.
-func (a *AccuracyChange) String() string {
-	switch {
-	case a == nil:
-		return number.Missing
-	case a.Before == nil || a.Before.Run.ID == a.Run.ID:
-		return quality.ScoreText(a.Score)
-	default:
-		return quality.ScoreText(a.Score) + ", was " + quality.Percent(a.Before.Score.Value)
+// Text writes the score, and the one before it, such as "95.7% ± 0.6, was 95.9%".
+func (a *AccuracyChange) Text() string {
+	text := quality.ScoreText(model.Score{Value: a.Score, SE: *cmp.Or(a.SE, new(0.0))})
+	if a.BaseScore != nil {
+		text += ", was " + quality.Percent(*a.BaseScore)
 	}
-}
-
-// MarshalJSONTo implements [json.MarshalerTo].
-func (a *AccuracyChange) MarshalJSONTo(out *jsontext.Encoder) error {
-	flat := struct {
-		model.Series
-		Task      string   `json:"task"`
-		Score     float64  `json:"score"`
-		SE        *float64 `json:"score_se"`
-		BaseScore *float64 `json:"base_score"`
-		Low       *bool    `json:"low"`
-		Finding   string   `json:"finding"`
-	}{Series: a.Series, Task: a.Task, Score: a.Score.Value, Finding: a.Finding()}
-	if a.Score.HasSE() {
-		flat.SE = &a.Score.SE
-	}
-	if a.Before != nil {
-		flat.BaseScore = &a.Before.Score.Value
-	}
-	if a.Tested {
-		flat.Low = &a.Low
-	}
-	return json.MarshalEncode(out, flat)
+	return text
 }
 
 // markdownCell marks a low score.
 func (a *AccuracyChange) markdownCell() string {
 	switch {
 	case a == nil:
-		return a.String()
-	case a.Low:
-		return "**low**: " + clippedCell(a.Task) + " " + a.String()
+		return number.Missing
+	case a.IsLow():
+		return "**low**: " + clippedCell(a.Task) + " " + a.Text()
 	default:
-		return clippedCell(a.Task) + " " + a.String()
+		return clippedCell(a.Task) + " " + a.Text()
 	}
 }
 
@@ -115,7 +110,7 @@ func (c *Comparison) writeLowAccuracy(text *strings.Builder) {
 	const shown = 5
 	for _, a := range c.LowAccuracy[:min(len(c.LowAccuracy), shown)] {
 		name := strings.Join(strings.Fields(a.Series.String()), " ")
-		fmt.Fprintf(text, "\n> **Low accuracy:** %s on %s. %s\n", markdown.Code(name), markdown.Code(a.Task), a.Finding())
+		fmt.Fprintf(text, "\n> **Low accuracy:** %s on %s. %s\n", markdown.Code(name), markdown.Code(a.Task), a.Finding)
 	}
 	if rest := len(c.LowAccuracy) - shown; rest > 0 {
 		fmt.Fprintf(text, "\n> **Low accuracy** in %s more.\n", number.Count(rest, "series"))
