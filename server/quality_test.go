@@ -108,6 +108,7 @@ func TestOnlyPublishedEvalsAreShown(t *testing.T) {
 	pullRequest.Upload("run=2&date=2026-06-02", evalsCSV("b200,8,0.5"))
 	wantScores(t, s, "", "b200|0.95|false", "h200|0.95|false")
 	wantScores(t, s, "run=2", "b200|0.5|true")
+	s.Get("/runs/2").Want(http.StatusOK, "has low accuracy", "The run has 1 eval")
 	for _, path := range []string{"/api/v1/evals", "/inferencex/api/v1/evaluations", "/accuracy"} {
 		if body := string(s.Get(path).Want(http.StatusOK).Body); strings.Contains(body, "2026-06-02") {
 			t.Errorf("%s shows the candidate: %.400s", path, body)
@@ -241,6 +242,11 @@ func TestAccuracyStandsBesideTheSeries(t *testing.T) {
 		t.Errorf("comparison = %s, want %s", got, want)
 	}
 	s.Get("/api/v1/runs/2/comparison.md").Want(http.StatusOK, "**Low accuracy:** `dsr1 mi300x sglang fp8`", "**low**: `gsm8k` 75.0% ± 1.4, was 95.0% |")
+
+	run := s.Get("/runs/2").Want(http.StatusOK).HTML()
+	if got := run.Find("#verdicts a.accuracy").Text(); !strings.Contains(got, "75.0% ± 1.4, was 95.0%") || run.Find(".low-accuracy").Length() != 2 {
+		t.Errorf("the run's page has the accuracy %q, under %d notices", got, run.Find(".low-accuracy").Length())
+	}
 
 	s.Post("/api/v1/runs/2/publish", nil).Want(http.StatusOK)
 	s.Get("/api/v1/comparison?from=2026-06-01").Want(http.StatusOK, `"base_score":0.95,"low":true`)

@@ -40,6 +40,8 @@ type Comparison struct {
 	Untouched int `json:"untouched"`
 	// Series are worst first.
 	Series []*SeriesComparison `json:"series"`
+	// Evals counts those that stand for the head.
+	Evals int `json:"evals"`
 	// LowAccuracy holds the series that the head's evals flag, even those of which it has no results.
 	LowAccuracy []*AccuracyChange `json:"low_accuracy"`
 }

@@ -53,8 +53,10 @@ func (c *Comparison) AddAccuracy(evals []*model.Eval, filter model.Filter) {
 			s.Accuracy = accuracyChange(a, base)
 		}
 	}
-	for _, a := range head.Low() {
-		c.LowAccuracy = append(c.LowAccuracy, accuracyChange(a, base))
+	for _, a := range head {
+		if c.Evals += len(a.Evals); a.Low {
+			c.LowAccuracy = append(c.LowAccuracy, accuracyChange(a, base))
+		}
 	}
 }
 

@@ -64,6 +64,7 @@ func TestFaultyEvalsAndJobCounts(t *testing.T) {
 		eval + `"task":"gsm8k","score":95.7}`:                              "not a percentage",
 		eval + `"task":"gsm8k","score":-1}`:                                "negative",
 		eval + `"task":"gsm8k","score":NaN}`:                               "score: is missing",
+		eval + `"task":"gsm8k","score":0.5,"run":"24.868.421.037"}`:        "split into thousands",
 		eval + `"task":"","score":0.5}`:                                    "task: is missing",
 		`{"task":"gsm8k","score":0.5}`:                                     "model, hardware, framework and precision are missing",
 		`{"hardware":"b200","n_success":1,"total":2}`:                      "date is missing",

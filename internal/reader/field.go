@@ -178,6 +178,9 @@ var (
 	formattedID = regexp.MustCompile(`^(?:[1-9]\d{2,}\.0|[1-9]\d{0,2}(?:,\d{3})+)$`)
 )
 
+// groupedID is a long number as much of Europe writes it. It might be a name too, so it is not mended.
+var groupedID = regexp.MustCompile(`^[1-9]\d{0,2}(?:[. \x{a0}\x{202f}]\d{3}){3,}$`)
+
 func parseRunID(f record.Field) (value, bool, error) {
 	v, ok, err := parseName(f)
 	switch {
@@ -187,6 +190,8 @@ func parseRunID(f record.Field) (value, bool, error) {
 		return value{}, false, fmt.Errorf("%q can't be part of a run's address: choose another id", v.text)
 	case strings.Contains(v.text, "E+") && roundedID.MatchString(v.text):
 		return value{}, false, fmt.Errorf("%q is an id that a spreadsheet has rounded: format the column as text, and fill it in again", v.text)
+	case strings.ContainsAny(v.text, ". \u00a0\u202f") && groupedID.MatchString(v.text):
+		return value{}, false, fmt.Errorf("%q looks like an id that a spreadsheet has split into thousands: write its digits alone", v.text)
 	case strings.ContainsAny(v.text, ".,") && formattedID.MatchString(v.text):
 		v.text = strings.ReplaceAll(strings.TrimSuffix(v.text, ".0"), ",", "")
 	}

@@ -51,8 +51,9 @@ components:
     Bounds: {type: array, nullable: true, minItems: 2, maxItems: 2, items: {type: number}}
     Comparison:
       type: object
-      required: [run, base, from, to, threshold, synthetic, url, verdicts, untouched, series, low_accuracy]
+      required: [run, base, from, to, threshold, synthetic, url, verdicts, untouched, series, evals, low_accuracy]
       properties:
+        evals: {type: integer, description: The evals that stand for the head.}
         low_accuracy: {type: array, items: {$ref: "#/components/schemas/AccuracyChange"}, description: "The flagged series, with results or without."}
         run: {nullable: true, allOf: [{$ref: "#/components/schemas/Run"}]}
         base: {type: string, nullable: true}
