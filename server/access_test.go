@@ -26,15 +26,23 @@ var policy = map[string]model.Scope{
 	"POST /signin":      noTokenNeeded,
 	"POST /signout":     noTokenNeeded,
 
+	"POST /runs/:id/mode":               model.ScopeCandidate,
+	"POST /upload":                      model.ScopeCandidate,
+	"POST /uploads/:id/withdraw":        model.ScopeCandidate,
 	"POST /api/v1/results":              model.ScopeCandidate,
 	"POST /api/v1/uploads/:id/withdraw": model.ScopeCandidate,
 	"POST /api/v1/runs/:id/mode":        model.ScopeCandidate,
 
+	"POST /runs/:id/publish":        model.ScopePublish,
+	"POST /runs/:id/retract":        model.ScopePublish,
+	"POST /runs/:id/restore":        model.ScopePublish,
 	"POST /api/v1/runs/:id/publish": model.ScopePublish,
 	"POST /api/v1/runs/:id/retract": model.ScopePublish,
 	"POST /api/v1/runs/:id/restore": model.ScopePublish,
 	"POST /api/v1/plans":            model.ScopePublish,
 
+	"GET /catalog":       model.ScopeAdmin,
+	"GET /events":        model.ScopeAdmin,
 	"GET /api/v1/tokens": model.ScopeAdmin,
 	"GET /api/v1/events": model.ScopeAdmin,
 }

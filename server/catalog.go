@@ -60,11 +60,7 @@ func (s *Server) postAlias(c echo.Context) error {
 		return err
 	}
 	var ch checks
-	oneOf(&ch, "kind", body.Kind, catalog.Kinds)
-	ch.required("alias", body.Alias)
-	ch.name("alias", body.Alias)
-	ch.required("key", body.Key)
-	ch.name("key", body.Key)
+	ch.alias(body.Kind, body.Alias, body.Key)
 	if err := ch.err(); err != nil {
 		return err
 	}
@@ -75,16 +71,29 @@ func (s *Server) postAlias(c echo.Context) error {
 	return sendJSON(c, entry)
 }
 
+// alias checks the fields of a new alias.
+func (ch *checks) alias(kind catalog.Kind, alias, key string) {
+	oneOf(ch, "kind", kind, catalog.Kinds)
+	ch.required("alias", alias)
+	ch.name("alias", alias)
+	ch.required("key", key)
+	ch.name("key", key)
+}
+
 func (s *Server) deleteAlias(c echo.Context) error {
-	q := newQuery(c)
+	if _, err := s.removeAlias(c, newQuery(c)); err != nil {
+		return err
+	}
+	return c.NoContent(http.StatusNoContent)
+}
+
+// removeAlias removes the alias that a query or a form names, and returns its kind.
+func (s *Server) removeAlias(c echo.Context, q *query) (catalog.Kind, error) {
 	kind, alias := catalog.Kind(q.text("kind")), q.text("alias")
 	oneOf(&q.checks, "kind", kind, catalog.Kinds)
 	q.required("alias", alias)
 	if err := q.err(); err != nil {
-		return err
+		return kind, err
 	}
-	if err := s.store.RemoveAlias(c.Request().Context(), tokenOf(c), kind, alias); err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
+	return kind, s.store.RemoveAlias(c.Request().Context(), tokenOf(c), kind, alias)
 }

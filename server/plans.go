@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -32,8 +31,8 @@ func (s *Server) postPlan(c echo.Context) error {
 	}
 
 	var receipt plan.Receipt
-	err := s.receive(c, func(body io.Reader) (err error) {
-		if upload.File, err = plan.Read(filename, body); err != nil {
+	err := s.receive(c, func(body *spooled) (err error) {
+		if upload.File, err = plan.Read(filename, body.reader()); err != nil {
 			return fmt.Errorf("read the plan: %w", err)
 		}
 		receipt, err = s.store.SavePlan(c.Request().Context(), tokenOf(c), upload)

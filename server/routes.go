@@ -131,6 +131,13 @@ func (s *Server) routes() []route {
 		{post, "/signin", anyone, s.postSignIn},
 		{post, "/signout", anyone, s.postSignOut},
 		{get, "/account", read, s.getAccount},
+		{get, "/upload", read, s.cached(s.getUploadPage)},
+		{post, "/upload", candidate, s.postUploadForm},
+		{post, "/uploads/:id/withdraw", candidate, s.postWithdrawalForm},
+		{get, "/catalog", admin, s.cached(s.getCatalogPage)},
+		{post, "/catalog/aliases", admin, s.postAliasForm},
+		{post, "/catalog/aliases/remove", admin, s.postAliasRemovalForm},
+		{get, "/events", admin, s.cached(s.getEventsPage)},
 
 		{get, api + "/tokens", admin, s.getTokens},
 		{post, api + "/tokens", admin, s.postToken},

@@ -23,9 +23,18 @@ const (
 
 // spooled is a request's whole body. Taking it in before its turn keeps a slow sender from holding up other uploads.
 type spooled struct {
-	io.Reader
-	// file holds the end of a large body, and is nil for a small one.
-	file *os.File
+	head []byte
+	// file holds the rest of a large body, and is nil for a small one.
+	file     *os.File
+	fileSize int64
+}
+
+// reader reads the body from its start.
+func (s *spooled) reader() io.Reader {
+	if s.file == nil {
+		return bytes.NewReader(s.head)
+	}
+	return io.MultiReader(bytes.NewReader(s.head), io.NewSectionReader(s.file, 0, s.fileSize))
 }
 
 func spool(request *http.Request) (*spooled, error) {
@@ -39,7 +48,7 @@ func spool(request *http.Request) (*spooled, error) {
 		return nil, spoolError(err)
 	}
 	if size < largeUpload {
-		return &spooled{Reader: &head}, nil
+		return &spooled{head: head.Bytes()}, nil
 	}
 
 	file, err := os.CreateTemp("", "paretoboard-upload-")
@@ -47,17 +56,16 @@ func spool(request *http.Request) (*spooled, error) {
 		return nil, spoolError(err)
 	}
 	_ = os.Remove(file.Name()) // where the system allows it, so that not even a kill leaves the file behind
-	body := &spooled{file: file}
-	rest, err := io.Copy(file, io.LimitReader(request.Body, maxBody-size+1))
+	body := &spooled{head: head.Bytes(), file: file}
+	body.fileSize, err = io.Copy(file, io.LimitReader(request.Body, maxBody-size+1))
 	switch {
 	case err != nil:
 		body.close()
 		return nil, spoolError(err)
-	case size+rest > maxBody:
+	case size+body.fileSize > maxBody:
 		body.close()
 		return nil, errBodyTooLarge
 	}
-	body.Reader = io.MultiReader(&head, io.NewSectionReader(file, 0, rest))
 	return body, nil
 }
 

@@ -29,8 +29,8 @@ func (s *Server) postResults(c echo.Context) error {
 	}
 
 	var receipt *model.Receipt
-	err := s.receive(c, func(body io.Reader) (err error) {
-		receipt, err = s.upload(c.Request().Context(), tokenOf(c), body, options, dryRun)
+	err := s.receive(c, func(body *spooled) (err error) {
+		_, receipt, err = s.upload(c.Request().Context(), tokenOf(c), body.reader(), options, dryRun)
 		return err
 	})
 	if err != nil {
@@ -40,7 +40,7 @@ func (s *Server) postResults(c echo.Context) error {
 }
 
 // receive takes in the body of an upload, and hands it over when its turn comes.
-func (s *Server) receive(c echo.Context, use func(body io.Reader) error) error {
+func (s *Server) receive(c echo.Context, use func(*spooled) error) error {
 	ctx := c.Request().Context()
 	if err := s.gates.receiving.enter(ctx); err != nil {
 		return err
@@ -66,20 +66,20 @@ func (s *Server) receive(c echo.Context, use func(body io.Reader) error) error {
 }
 
 // upload reads a file and stores it.
-func (s *Server) upload(ctx context.Context, by model.Token, body io.Reader, options reader.Options, dryRun bool) (*model.Receipt, error) {
+func (s *Server) upload(ctx context.Context, by model.Token, body io.Reader, options reader.Options, dryRun bool) (*model.Upload, *model.Receipt, error) {
 	reading, err := reader.Read(ctx, body, options)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	receipt, err := s.store.Upload(ctx, by, reading.Upload, dryRun)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	receipt.Skipped, receipt.Problems, receipt.Ignored = reading.Skipped, reading.Problems, reading.Ignored
 	receipt.Warnings = slices.Concat(reading.Warnings, receipt.Warnings)
 	receipt.Link = linkTo(receipt, reading.Upload, by)
 	s.meters.countUpload(receipt)
-	return receipt, nil
+	return reading.Upload, receipt, nil
 }
 
 // linkTo picks the page that shows an upload: that of its run if it is a candidate, else the chart with most of its results.

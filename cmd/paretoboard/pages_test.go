@@ -35,6 +35,7 @@ var demoPages = []string{
 	"/coverage",
 	"/coverage/plans",
 	"/signin",
+	"/upload",
 }
 
 // startDemo serves the demo under a path prefix, so that a link which forgets the prefix shows.

@@ -38,6 +38,8 @@ type Options struct {
 	Now time.Time
 	// SkipInvalid leaves out the invalid rows instead of refusing the upload.
 	SkipInvalid bool
+	// OnlyFiles passes over the fields of a form that aren't files, for a caller that has read them itself.
+	OnlyFiles bool
 }
 
 // Reading is what a body holds.
@@ -60,7 +62,12 @@ func Read(ctx context.Context, body io.Reader, opts Options) (*Reading, error) {
 	if err := in.readParameters(opts.Params); err != nil {
 		return nil, err
 	}
-	err := unpack.Walk(ctx, body, in.upload.Filename, opts.ContentType, in.readFile)
+	err := unpack.Walk(ctx, body, in.upload.Filename, opts.ContentType, func(file unpack.File) error {
+		if opts.OnlyFiles && file.FormField != "" {
+			return nil
+		}
+		return in.readFile(file)
+	})
 	if refusal, ok := errors.AsType[*unpack.Error](err); ok {
 		return nil, in.refuse(model.Problem{File: refusal.File, Message: refusal.Message})
 	}

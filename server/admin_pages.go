@@ -1,0 +1,66 @@
+package server
+
+import (
+	"math"
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+	"paretoboard/store"
+	"paretoboard/web"
+)
+
+func (s *Server) getCatalogPage(c echo.Context, snapshot *store.Snapshot) error {
+	q := newQuery(c)
+	kind := catalog.Kind(q.text("kind"))
+	if kind == "" {
+		kind = catalog.Model
+	}
+	oneOf(&q.checks, "kind", kind, catalog.Kinds)
+	if err := q.err(); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, web.CatalogPage(s.frame(c, snapshot), kind, snapshot.Series(model.Filter{})))
+}
+
+func (s *Server) postAliasForm(c echo.Context) error {
+	form := newForm(c)
+	kind, alias, key := catalog.Kind(form.text("kind")), form.text("alias"), form.text("key")
+	form.alias(kind, alias, key)
+	if err := form.err(); err != nil {
+		return err
+	}
+	if _, err := s.store.AddAlias(c.Request().Context(), tokenOf(c), kind, alias, key); err != nil {
+		return err
+	}
+	return s.seeOther(c, "/catalog", url.Values{"kind": {string(kind)}})
+}
+
+func (s *Server) postAliasRemovalForm(c echo.Context) error {
+	kind, err := s.removeAlias(c, newForm(c))
+	if err != nil {
+		return err
+	}
+	return s.seeOther(c, "/catalog", url.Values{"kind": {string(kind)}})
+}
+
+func (s *Server) getEventsPage(c echo.Context, snapshot *store.Snapshot) error {
+	const shown = 100
+	q := newQuery(c)
+	listing := store.EventListing{Below: q.count("after", 0, math.MaxInt), Limit: shown + 1}
+	if err := q.err(); err != nil {
+		return err
+	}
+	events, err := snapshot.Events(c.Request().Context(), listing)
+	if err != nil {
+		return err
+	}
+	var next string
+	if len(events) > shown {
+		events, next = events[:shown], events[shown-1].ID
+	}
+	return render(c, http.StatusOK, web.EventsPage(s.bareFrame(c), events, next))
+}

@@ -1,0 +1,118 @@
+package web
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+	"paretoboard/internal/reader"
+)
+
+// previewRows is the most results that a preview shows.
+const previewRows = 10
+
+// UploadList is a page of the list of uploads.
+type UploadList struct {
+	Uploads []model.UploadRecord
+	// Next is the id that older uploads are below, or empty if there are none.
+	Next string
+	// Changed is the id of the upload that was just stored or withdrawn, and ChangedLink the path and query that show it.
+	Changed, ChangedLink string
+}
+
+// UploadReview is what became of a try at an upload, which stored nothing.
+type UploadReview struct {
+	Files []string
+	// Carried holds the hidden fields that stand for the files. Without it they must be sent again.
+	Carried url.Values
+	// Parameters lists those that can be given, and Given has those that were.
+	Parameters  []reader.Parameter
+	Given       url.Values
+	SkipInvalid bool
+
+	// Refusal says why the upload can't be stored as it is. Problems and Missing are those of a [model.FileError].
+	Refusal  string
+	Problems []model.Problem
+	Missing  []string
+
+	// Upload and Receipt are what would be stored, and are nil after a refusal.
+	Upload  *model.Upload
+	Receipt *model.Receipt
+	// Fingerprint is sent back to confirm this very preview. Outdated says that another one was confirmed.
+	Fingerprint string
+	Outdated    bool
+}
+
+// isAsked reports whether a parameter has a place in plain view: the files lack it, or it has been given.
+func (r UploadReview) isAsked(name string) bool {
+	undated := r.Receipt != nil && slices.ContainsFunc(r.Receipt.Warnings, func(w model.Warning) bool { return w.Code == "no_date" })
+	return slices.Contains(r.Missing, name) || r.Given.Has(name) || name == "date" && undated
+}
+
+func (r UploadReview) asked() []reader.Parameter {
+	return slices.DeleteFunc(slices.Clone(r.Parameters), func(p reader.Parameter) bool { return !r.isAsked(p.Name) })
+}
+
+func (r UploadReview) optional(group string) []reader.Parameter {
+	return slices.DeleteFunc(slices.Clone(r.Parameters), func(p reader.Parameter) bool { return p.Group != group || r.isAsked(p.Name) })
+}
+
+// faults lists what refuses the upload, or what is wrong with the rows that it leaves out.
+func (r UploadReview) faults() []model.Problem {
+	if r.Receipt != nil {
+		return r.Receipt.Problems
+	}
+	return r.Problems
+}
+
+// outcome says in a few words what the upload would do.
+func (r UploadReview) outcome() string {
+	noun := "new result"
+	if r.Receipt.Evals+r.Receipt.JobCounts > 0 {
+		noun = "new row"
+	}
+	parts := []string{number.Count(r.Receipt.Added, noun)}
+	for _, part := range []struct {
+		count int
+		words string
+	}{{r.Receipt.Failed, "of them failed"}, {r.Receipt.Unchanged, "stored already"}, {r.Receipt.Skipped, "left out"}} {
+		if part.count > 0 {
+			parts = append(parts, number.Fixed(float64(part.count), 0)+" "+part.words)
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+var parameterGroups = []struct{ name, title string }{
+	{"run", "Run"}, {"series", "Series"}, {"recipe", "Recipe"}, {"point", "Load"}, {"layout", "Layout"},
+}
+
+// choicesOf lists the values of a parameter that has only a few.
+func choicesOf(p reader.Parameter) []string {
+	if p.Switch {
+		return []string{"true", "false"}
+	}
+	return p.Choices
+}
+
+// suggestions lists the catalog's entries for a parameter that names one.
+func (f Frame) suggestions(p reader.Parameter) []catalog.Entry {
+	return slices.DeleteFunc(slices.Clone(f.Catalog.Entries()), func(e catalog.Entry) bool { return string(e.Kind) != p.Name })
+}
+
+// seriesName names a series in full.
+func (f Frame) seriesName(s model.Series) string {
+	return strings.Join([]string{f.Names(catalog.Model, s.Model), f.Names(catalog.Workload, s.Workload), f.Catalog.Label(s)}, " · ")
+}
+
+// abridged joins the first few of some names.
+func abridged(names []string) string {
+	const most = 5
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return strings.Join(names[:most], ", ") + " and " + number.Fixed(float64(len(names)-most), 0) + " more"
+}
