@@ -31,7 +31,7 @@ type History struct {
 	Inquiry
 	// Metric is one of those that [analysis.Estimate.Of] gives.
 	Metric *model.Metric
-	// Scale is empty for the one that suits the metric.
+	// Scale is empty for the one that suits the lines.
 	Scale plot.Kind
 	// Show is one of ShowAuto, ShowAll and ShowBest.
 	Show  string
@@ -122,7 +122,7 @@ func (c historyChart) extent() string {
 func (c historyChart) figure(linked bool) plot.Figure {
 	figure := plot.Figure{
 		Title: c.Metric.Label + " of " + c.title(),
-		X:     plot.Axis{Kind: plot.Time}, Y: plot.AxisOf(c.Metric, scaleOf(c.Metric, c.Scale)),
+		X:     plot.Axis{Kind: plot.Time}, Y: plot.AxisOf(c.Metric, c.scale()),
 	}
 	for _, one := range c.lines {
 		figure.Lines = append(figure.Lines, plot.Line{
@@ -136,6 +136,23 @@ func (c historyChart) figure(linked bool) plot.Figure {
 		}
 	}
 	return figure
+}
+
+// scale is logarithmic by default where the lines span over tenfold, or the low ones would lie on the axis.
+func (c historyChart) scale() plot.Kind {
+	const widestLinear = 10
+	low, high := math.Inf(1), 0.0
+	for _, one := range c.lines {
+		for i := range one.Steps {
+			if value, ok := one.Steps[i].Of(c.Metric); ok {
+				low, high = min(low, value), max(high, value)
+			}
+		}
+	}
+	if high > widestLinear*low {
+		return cmp.Or(c.Scale, plot.Log)
+	}
+	return cmp.Or(c.Scale, plot.Linear)
 }
 
 // place has a Y of NaN, which breaks a line, where the step has no number.
@@ -247,7 +264,7 @@ func tone(change float64) string {
 }
 
 func (c historyChart) notes() []string {
-	marks := "Each mark is a run. It is solid where the series starts or the image changed. A gap is a time when the series couldn’t reach the target."
+	marks := "Each mark is a run: solid where the series starts or its image changed, else hollow. A gap is a time when the series couldn’t reach the target."
 	if c.thinned {
 		marks += fmt.Sprintf(" Runs on the same image that moved throughput by under %.0f%% have no mark here; the page of one series has them all.", 100*notable)
 	}

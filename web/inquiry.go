@@ -76,9 +76,9 @@ func (in Inquiry) about(series model.Series) Frame {
 	return frame
 }
 
-// askedAnew drops the parameters that the fields of the target and the prices send, and some others.
+// askedAnew drops the parameters that the fields of the target, the date and the prices send, and some others.
 func (in Inquiry) askedAnew(others ...string) Frame {
-	names := append([]string{"interactivity", "prices"}, others...)
+	names := append([]string{"as_of", "interactivity", "prices"}, others...)
 	return in.keep(func(name string) bool {
 		return !slices.Contains(names, name) && !strings.HasPrefix(name, OverridePrefix)
 	})
@@ -125,7 +125,7 @@ func (in Inquiry) whyNot(e *analysis.Estimate) string {
 func (in Inquiry) lacking(e *analysis.Estimate, metric *model.Metric) string {
 	switch {
 	case e.Reason == analysis.TooSlow:
-		return "only " + below(e.Top, in.Target) + " tok/s per user"
+		return "tops out at " + below(e.Top, in.Target) + "/user"
 	case e.Reason == analysis.OverTTFTCap:
 		return "over the TTFT cap"
 	case e.Reason == analysis.NoTTFT:
@@ -162,7 +162,7 @@ func estimated(e *analysis.Estimate, metric *model.Metric) string {
 	switch {
 	case metric.Unit == "$":
 		text = "$" + text
-	case metric == model.TotalPerMW && value >= 1e5:
+	case metric == model.TotalPerMW:
 		text = number.Format(value/1e6) + "M"
 	}
 	if e.Basis == frontier.Interpolated {

@@ -76,6 +76,16 @@ func runnerUp(ranking analysis.Ranking) *analysis.Entry {
 	return nil
 }
 
+// unproven reports whether an estimate is over twice what any point was seen to give at the target.
+func unproven(e *analysis.Entry) bool { return e.Best != nil && e.Throughput > 2*e.Best.Y }
+
+func measuredCost(e *analysis.Entry) string {
+	if cost, ok := model.CostTotal.Of(&e.Best.Metrics, e.Costs); ok {
+		return number.WithUnit(cost, model.CostTotal.Unit)
+	}
+	return number.Missing
+}
+
 func overLeader(e *analysis.Entry) string {
 	over, ok := e.OverLeader()
 	switch {
@@ -150,6 +160,14 @@ func (p barPanel) heading() (title, unit string) {
 	}
 }
 
+// whyUnranked says why an entry can't reach the target.
+func (r Ranking) whyUnranked(e *analysis.Entry) string {
+	if e.Reason == analysis.TooSlow && e.LeftOut.OverTTFTCap+e.LeftOut.NoTTFT > 0 {
+		return r.whyNot(&e.Estimate) + " within the TTFT cap"
+	}
+	return r.whyNot(&e.Estimate)
+}
+
 // leftOut says which of an entry's points took no part, or is empty.
 func leftOut(e *analysis.Entry) string {
 	var parts []string
@@ -166,7 +184,7 @@ func leftOut(e *analysis.Entry) string {
 	if len(parts) == 0 {
 		return ""
 	}
-	return "Left out of " + number.Count(e.Points, "point") + ": " + strings.Join(parts, ", ")
+	return "Left out: " + strings.Join(parts, ", ")
 }
 
 func (r Ranking) demand() string {
@@ -180,16 +198,23 @@ func decimalsOf(value float64) string {
 
 // barNotes say how to read the bars, and tableNotes the rest of the table.
 func (r Ranking) barNotes() []string {
-	notes := []string{r.targetNote() + " " + estimateNote}
+	notes := []string{r.targetNote()}
 	if r.Question.MaxTTFT > 0 {
 		notes = append(notes, "Points whose p99 TTFT is over the cap, or unknown, are left out before the frontier is taken.")
 	}
-	return append(notes, PricesNote(r.Frame, r.Pricing)+" They assume GPUs that are busy all the time.")
+	return append(notes, PricesNote(r.Frame, r.Pricing)+" GPUs are taken as never idle.")
 }
 
 func (r Ranking) tableNotes() []string {
 	notes := []string{
-		"Best measured is the point of the highest throughput that meets the target. Break-even is the price at which a series would tie with the leader.",
+		"Break-even is the price at which a series would tie with the leader.",
+		"Best measured is the point of the highest throughput that meets the target.",
+	}
+	if slices.ContainsFunc(r.entries(), unproven) {
+		notes = append(notes, "It is amber where it gives under half the estimate: the sweep has a wide gap there, so measure before relying on it.")
+	}
+	if slices.ContainsFunc(r.entries(), func(e *analysis.Entry) bool { return e.LeftOut.Total() > 0 }) {
+		notes = append(notes, "3/5 after a name means that three of its five points count. The others fail the TTFT cap or lack a metric.")
 	}
 	if r.Question.Demand.Amount > 0 {
 		notes = append(notes, "A fleet is whole replicas of the best measured layout at its measured load, never of the estimate. "+
@@ -200,12 +225,13 @@ func (r Ranking) tableNotes() []string {
 
 // The measures of the standalone image, in pixels.
 const (
-	barGutter    = 36
-	barWidth     = (SheetWidth - 2*barGutter) / 3
-	barPitch     = 38
-	barPanelHead = 34
-	barTitleRoom = 30
-	barText      = 12
+	barGutter     = 36
+	barPanelWidth = (SheetWidth - 2*barGutter) / 3
+	barWidth      = barPanelWidth - 72
+	barPitch      = 38
+	barPanelHead  = 34
+	barTitleRoom  = 30
+	barText       = 12
 )
 
 // barBlock is the place of a ranking's panels on the standalone image.
@@ -217,7 +243,7 @@ type barBlock struct {
 }
 
 func (r Ranking) sheet() (Sheet, []barBlock) {
-	sheet := Sheet{Title: r.title(), Subtitle: r.extent(), Notes: append(r.deprecationNotes(r.ranked()), r.barNotes()...)}
+	sheet := Sheet{Title: r.title(), Subtitle: r.extent(), Notes: slices.Concat(r.deprecationNotes(r.ranked()), []string{estimateNote}, r.barNotes())}
 	var blocks []barBlock
 	reduced := false
 	for _, ranking := range r.Rankings {

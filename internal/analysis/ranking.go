@@ -45,6 +45,9 @@ type Entry struct {
 // LeftOut counts the points of a curve that a ranking can't use, by the reason.
 type LeftOut struct{ NoMetrics, NoTTFT, OverTTFTCap int }
 
+// Total counts all the points that are left out.
+func (l LeftOut) Total() int { return l.NoMetrics + l.NoTTFT + l.OverTTFTCap }
+
 // Rank ranks curves, which come in the order of their series. Every curve gets an entry.
 func Rank(curves []*curve.Curve, question Question) []Ranking {
 	var rankings []Ranking

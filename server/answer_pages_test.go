@@ -1,0 +1,169 @@
+package server_test
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/PuerkitoBio/goquery"
+
+	"paretoboard/internal/model"
+	"paretoboard/server"
+	"paretoboard/server/servertest"
+)
+
+func linkNamed(t *testing.T, page *goquery.Document, text string) string {
+	t.Helper()
+	href, found := page.Find("main a").FilterFunction(func(_ int, a *goquery.Selection) bool { return a.Text() == text }).Attr("href")
+	if !found {
+		t.Fatalf("the page has no link %q", text)
+	}
+	return href
+}
+
+func TestRankingPage(t *testing.T) {
+	t.Parallel()
+	s := startWithRivals(t, server.Config{})
+	page := s.Get("/ranking?demand=10000&utm_source=chat&" + roundView).Want(http.StatusOK).HTML()
+	expectSelected(t, page, "h1", "egret · 8k1k at 60 tok/s per user")
+	expectSelected(t, page, ".answer", "B200 vLLM FP8 is the cheapest, at ≈ $0.500 per million tokens. "+
+		"That is an estimate, and its best measured point costs $1.00. The next GPU is H200 vLLM FP8 at $1.00, which would tie at $0.90 a GPU-hour.")
+	expectSelected(t, page, ".bar-panels > :first-child .num", "≈ $0.500", "$1.00", "no price", "tops out at 40.0/user", "not measured")
+	expectSelected(t, page, ".bar-panels > :nth-child(2) li b", "gaudi9", "B200", "H200", "MI300X", "H100")
+	expectSelected(t, page, ".ranking .break-even", "$3.60", "$0.90", "$5.40")
+	expectSelected(t, page, ".ranking .measured", "1,000", "500", "3,000")
+	expectSelected(t, page, ".ranking .replicas", "3 × 4", "3 × 8", "1 × 8")
+	expectSelected(t, page, ".ranking .why",
+		"Can’t reach the target: tops out at 40.0 tok/s per user", "No point has both median interactivity (TPOT) and total throughput")
+
+	// The page's defaults go into its links, and a parameter that only it ignores doesn't.
+	expectCells(t, s, linkNamed(t, page, "CSV"), "hardware usd_per_m_total_tokens fleet_gpus", "b200|0.5|12", "h200|1|24", "gaudi9||8", "mi300x||", "h100||")
+	pinned := linkNamed(t, page, "Copy link")
+	s.Upload("", strings.NewReplacer("2,2026-02-01", "9,2026-09-01", "4000", "9000").Replace(rivalSweeps))
+	expectSelected(t, s.Get(pinned).Want(http.StatusOK).HTML(), ".ranking .cost", "≈ $0.500", "$1.00")
+
+	both := s.Get("/ranking?workload=1k1k&workload=8k1k&max_ttft_s=2&" + roundView).Want(http.StatusOK).HTML()
+	expectSelected(t, both, ".contest h2, .leader .series-name", "egret · 1k1k", "H200 vLLM FP8", "egret · 8k1k", "B200 vLLM FP8")
+	expectSelected(t, both, ".ranking tr:contains('gaudi9') .why, .ranking tr:contains('H200') .why",
+		"Every point is over the TTFT cap", "Lacks the p99 TTFT that the cap needs")
+	expectSelected(t, s.Get("/ranking?interactivity=100.001").HTML(), ".answer strong", "Nothing reaches the target.")
+}
+
+func TestHistoryPage(t *testing.T) {
+	t.Parallel()
+	s := startWithRivals(t, server.Config{})
+	s.Post("/api/v1/deprecations", map[string]string{"model": "egret", "date": "2026-04-01"}).Want(http.StatusOK)
+	page := s.Get("/history?y=usd_per_m_total_tokens&" + roundView).Want(http.StatusOK).HTML()
+	expectSelected(t, page, ".gains tbody tr:first-child :not(th, th *, a)", "+100.0%", "$1.00", "2026-01-01", "≈ $0.500", "2026-02-01", "2", "1", "vllm:2")
+	expectSelected(t, page, ".gains tr:contains('gaudi9') .reading", "no price", "no price")
+	expectSelected(t, page, `.plot a[href="/runs/2"] title`,
+		"B200 vLLM FP8 ≈ $0.500 per M tokens (throughput +100.0%) 2026-02-01, run 2 New image: vllm:2")
+	expectSelected(t, page, ".plot .labels.wide > text", "egret deprecated")
+	expectSelected(t, page, ".notes li:contains('Not drawn')", "Not drawn: 3 series with no cost per million total tokens at the target on any date.")
+
+	one := s.Get(linkNamed(t, page, "B200 vLLM FP8")).Want(http.StatusOK).HTML()
+	expectSelected(t, one, ".steps tbody td:first-child, .steps .image", "2", "vllm:2 new", "1", "vllm:1")
+	expectCells(t, s, linkNamed(t, one, "CSV"), "run usd_per_m_total_tokens", "1|1", "2|0.5")
+}
+
+func TestALongHistoryMarksOnlyItsNotableRuns(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	rows := []string{"run,date,variant,concurrency,total_tok_s_per_gpu,tpot_median_s,image"}
+	for run := 1; run <= 32; run++ {
+		for variant := range 13 {
+			// Throughput jumps in run 10, and the image changes in run 20.
+			rows = append(rows, fmt.Sprintf("%d,%s,v%d,4,%d,0.01,vllm:%d",
+				run, model.DayOf(time.Date(2026, 1, run, 0, 0, 0, 0, time.UTC)), variant, 1000+variant+100*min(run/10, 1), run/20))
+		}
+	}
+	s.Upload("model=egret&workload=8k1k&hardware=b200&framework=vllm&precision=fp8&tp=4", strings.Join(rows, "\n"))
+
+	best := s.Get("/history").Want(http.StatusOK).HTML()
+	if lines, marks := best.Find(".plot .series").Length(), best.Find(".plot a").Length(); lines != 1 || marks != 32 {
+		t.Errorf("the best of each GPU has %d lines and %d marks, want 1 and 32", lines, marks)
+	}
+	all := s.Get(linkNamed(t, best, "Show all")).Want(http.StatusOK).HTML()
+	runs := all.Find(".plot .series").First().Find("a").Map(func(_ int, a *goquery.Selection) string { return a.AttrOr("href", "") })
+	if slices.Sort(runs); all.Find(".plot .series").Length() != 13 || !slices.Equal(runs, []string{"/runs/1", "/runs/10", "/runs/20", "/runs/32"}) {
+		t.Errorf("one of %d lines links to %v", all.Find(".plot .series").Length(), runs)
+	}
+}
+
+func TestAnswersKeepUsersTextAsText(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{Synthetic: true})
+	for _, path := range []string{"/ranking", "/history", "/models"} {
+		s.Get(path).Want(http.StatusOK, "No results yet")
+	}
+	s.Upload("variant="+url.QueryEscape(`<i>&"`), strings.NewReplacer("egret", "a?b#c%", "vllm:2", "<i>").Replace(rivalSweeps))
+	modelPage := linkNamed(t, s.Get("/models").HTML(), "a?b#c%")
+	for _, path := range []string{"/ranking", "/history", "/models", modelPage} {
+		expectSelected(t, s.Get(path).Want(http.StatusOK, "&lt;i&gt;").HTML(), "main i")
+	}
+	for _, path := range []string{"/ranking.svg", "/history.svg", "/ranking.svg?workload=1k1k&workload=8k1k", "/history.svg?interactivity=9999"} {
+		image := xml.NewDecoder(bytes.NewReader(s.Get(path).Want(http.StatusOK, "Synthetic demo data", "tok/s per user").Body))
+		for {
+			if _, err := image.Token(); errors.Is(err, io.EOF) {
+				break
+			} else if err != nil {
+				t.Fatalf("%s: %v", path, err)
+			}
+		}
+	}
+	for _, path := range []string{"/ranking?model=x", "/ranking.svg?model=x", "/history?as_of=2020-01-01", "/history.svg?model=x", "/models?model=x", "/models/x"} {
+		s.Get(path).Want(http.StatusNotFound)
+	}
+	s.Get("/history?y=ttft_p99_s").Want(http.StatusBadRequest, "total_tok_s_per_mw")
+}
+
+func TestAdminsDeprecateFromTheModelsPages(t *testing.T) {
+	t.Parallel()
+	s := startWithRivals(t, server.Config{})
+	admin, publisher := s.SignIn(servertest.AdminToken), s.SignIn(s.Token(model.ScopePublish))
+	expectSelected(t, publisher.Get("/models/Egret").Want(http.StatusOK).HTML(), "#lifecycle form")
+	fields := url.Values{"workload": {""}, "date": {"2026-04-01"}, "reason": {"Too small"}, "successor": {"Stork"}}
+	publisher.Submit("/models/egret/deprecate", fields).Want(http.StatusForbidden)
+	wantRedirect(t, admin.Submit("/models/egret/deprecate", fields), "/models/egret")
+
+	overview := s.As("").Get("/models?" + roundView).Want(http.StatusOK).HTML()
+	expectSelected(t, overview, "#current")
+	expectSelected(t, overview, "#deprecated .model th", "egret deprecated on 2026-04-01 Too small. Succeeded by stork.")
+	expectSelected(t, overview, "#deprecated .leader, #deprecated .cost", "H200 vLLM FP8", "$10.0", "B200 vLLM FP8", "≈ $0.500")
+	s.Get(linkNamed(t, overview, "stork")).Want(http.StatusOK, "It succeeds", "no published results")
+
+	undo := admin.Get("/models/egret").Want(http.StatusOK).HTML().Find(".deprecation form")
+	scope := url.Values{}
+	for _, input := range undo.Find("input").EachIter() {
+		scope.Set(input.AttrOr("name", ""), input.AttrOr("value", ""))
+	}
+	publisher.Submit(undo.AttrOr("action", ""), scope).Want(http.StatusForbidden)
+	wantRedirect(t, admin.Submit(undo.AttrOr("action", ""), scope), "/models/egret")
+	expectSelected(t, s.Get("/models").HTML(), "#current .model th, #deprecated", "egret")
+}
+
+func TestAdminsAddAPriceBookOnItsPage(t *testing.T) {
+	t.Parallel()
+	s := startWithRivals(t, server.Config{})
+	expectSelected(t, s.As("").Get("/prices").Want(http.StatusOK).HTML(), ".add-book")
+	admin := s.SignIn(servertest.AdminToken)
+	fields := url.Values{"name": {"Ours"}, "date": {"2026-10-01"}, "price.b200": {"2,10"}, "price.gaudi9": {"0.125"}, "price.h100": {""}}
+	refused := admin.Submit("/prices", fields).Want(http.StatusBadRequest, "Nothing was added", "is not a number above 0").HTML()
+	if kept := refused.Find(`[name="price.gaudi9"]`).AttrOr("value", ""); kept != "0.125" {
+		t.Errorf("the refused form has %q for gaudi9", kept)
+	}
+
+	fields.Set("price.b200", "2.1")
+	wantRedirect(t, admin.Submit("/prices", fields), "/prices")
+	expectSelected(t, s.Get("/prices").HTML(), "[data-book=ours] .num", "2.10", "–", "0.125", "–", "–", "–", "–", "–", "–", "–")
+	fields.Set("price.b200", "2.2")
+	admin.Submit("/prices", fields).Want(http.StatusConflict, "a new name")
+}
