@@ -77,19 +77,19 @@ func TestHistoryPage(t *testing.T) {
 func TestALongHistoryMarksOnlyItsNotableRuns(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, server.Config{})
-	rows := []string{"run,date,variant,concurrency,total_tok_s_per_gpu,tpot_median_s,image"}
+	rows := []string{"run,date,hardware,variant,concurrency,total_tok_s_per_gpu,tpot_median_s,image"}
 	for run := 1; run <= 32; run++ {
 		for variant := range 13 {
 			// Throughput jumps in run 10, and the image changes in run 20.
-			rows = append(rows, fmt.Sprintf("%d,%s,v%d,4,%d,0.01,vllm:%d",
-				run, model.DayOf(time.Date(2026, 1, run, 0, 0, 0, 0, time.UTC)), variant, 1000+variant+100*min(run/10, 1), run/20))
+			rows = append(rows, fmt.Sprintf("%d,%s,h%d00,v%d,4,%d,0.01,vllm:%d",
+				run, model.DayOf(time.Date(2026, 1, run, 0, 0, 0, 0, time.UTC)), 1+variant%2, variant, 1000+variant+100*min(run/10, 1), run/20))
 		}
 	}
-	s.Upload("model=egret&workload=8k1k&hardware=b200&framework=vllm&precision=fp8&tp=4", strings.Join(rows, "\n"))
+	s.Upload("model=egret&workload=8k1k&framework=vllm&precision=fp8&tp=4", strings.Join(rows, "\n"))
 
 	best := s.Get("/history").Want(http.StatusOK).HTML()
-	if lines, marks := best.Find(".plot .series").Length(), best.Find(".plot a").Length(); lines != 1 || marks != 32 {
-		t.Errorf("the best of each GPU has %d lines and %d marks, want 1 and 32", lines, marks)
+	if lines, marks := best.Find(".plot .series").Length(), best.Find(".plot a").Length(); lines != 2 || marks != 64 {
+		t.Errorf("the best of each GPU has %d lines and %d marks, want 2 and 64", lines, marks)
 	}
 	all := s.Get(linkNamed(t, best, "Show all")).Want(http.StatusOK).HTML()
 	runs := all.Find(".plot .series").First().Find("a").Map(func(_ int, a *goquery.Selection) string { return a.AttrOr("href", "") })

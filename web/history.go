@@ -53,7 +53,8 @@ func (h History) histories() []analysis.History {
 
 // drawn lists the histories that have a line. Series of different contests can share the chart, each named for its own.
 func (h History) drawn() []analysis.History {
-	reduce := h.Show == ShowBest || h.Show == ShowAuto && len(h.histories()) > crowded
+	all := h.histories()
+	reduce := h.Show == ShowBest || h.Show == ShowAuto && len(all) > crowded && spansGPUs(all)
 	var drawn []analysis.History
 	for _, race := range h.Races {
 		lines := slices.DeleteFunc(slices.Clone(race.Histories), func(one analysis.History) bool { return !h.drawable(one) })
@@ -63,6 +64,10 @@ func (h History) drawn() []analysis.History {
 		drawn = append(drawn, lines...)
 	}
 	return drawn
+}
+
+func spansGPUs(histories []analysis.History) bool {
+	return slices.ContainsFunc(histories, func(one analysis.History) bool { return one.Series.Hardware != histories[0].Series.Hardware })
 }
 
 func (h History) drawable(one analysis.History) bool {
@@ -125,10 +130,14 @@ func (c historyChart) figure(linked bool) plot.Figure {
 		X:     plot.Axis{Kind: plot.Time}, Y: plot.AxisOf(c.Metric, c.scale()),
 	}
 	for _, one := range c.lines {
-		figure.Lines = append(figure.Lines, plot.Line{
+		line := plot.Line{
 			ID: SeriesID(one.Series), Style: c.styles[one.Series], Shape: plot.Steps, Path: c.path(one), Marks: c.marks(one, linked),
 			Label: c.labels[one.Series], Short: c.Names(catalog.Hardware, one.Series.Hardware),
-		})
+		}
+		if !spansGPUs(c.lines) {
+			line.Short = strings.TrimPrefix(line.Label, line.Short+" ")
+		}
+		figure.Lines = append(figure.Lines, line)
 	}
 	for _, d := range covering(c.Deprecations, c.all) {
 		if day := d.Date.Start(); c.Filter.AsOf.IsZero() || !day.After(c.Filter.AsOf) {

@@ -166,7 +166,7 @@ func estimated(e *analysis.Estimate, metric *model.Metric) string {
 		text = number.Format(value/1e6) + "M"
 	}
 	if e.Basis == frontier.Interpolated {
-		return "≈\u2009" + text
+		return "≈\u202f" + text // a narrow space that never breaks
 	}
 	return text
 }
