@@ -103,6 +103,7 @@ func TestPlanRoutes(t *testing.T) {
 		t.Errorf("the source came back as %q", got)
 	}
 	s.Get("/api/v1/deprecations").Want(http.StatusOK, `"model":"heron"`, `"date":"2026-06-01"`, `"archived":true`)
+	expectSelected(t, s.Get("/models/heron").Want(http.StatusOK).HTML(), ".archived-recipes pre", "# 8k1k - { tp: 2, conc-start: 4, conc-end: 48 }")
 
 	publisher.Do(http.MethodDelete, path, nil).Want(http.StatusForbidden)
 	s.Do(http.MethodDelete, path, nil).Want(http.StatusNoContent)
