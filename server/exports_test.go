@@ -17,7 +17,7 @@ import (
 // awkwardResults has what a spreadsheet would mangle: a long id with a leading zero, microseconds, 17 digits, a variant
 // that looks like a number, and texts that look like formulas or like defused ones.
 const awkwardResults = `[
-{"run": "012345678901234567890", "date": "2026-06-02T14:30:00.123457Z", "note": "=HYPERLINK(\"x\")\n<b>&_x000A_", "branch": "'=main",
+{"run": "012345678901234567890", "date": "2026-06-02T14:30:00.123458Z", "note": "=HYPERLINK(\"x\")\n<b>&_x000A_", "branch": "'=main",
  "model": "egret", "workload": "8k1k", "hardware": "b200", "framework": "vllm", "precision": "fp8", "variant": "1.10", "tp": 4,
  "concurrency": 4, "total_tok_s_per_gpu": 1234.5678901234567, "tpot_median_s": 0.010000000000000002, "flags": "--max-num-seqs 8",
  "cache_hits": 1e-9},

@@ -116,8 +116,9 @@ func (f Field) countedDate() (time.Time, bool) {
 	case 1e12 <= count && count < 4e12:
 		return time.UnixMilli(int64(count)), true
 	case f.locale != nil && f.locale.serialEpoch != 0 && 35_000 <= count && count < 73_000:
-		// A count of days just holds a microsecond. Saved with 15 digits, a whole second is off by up to five of them.
-		date := time.UnixMicro(int64(math.Round((count - float64(f.locale.serialEpoch)) * secondsPerDay * 1e6)))
+		// A count of days just holds a microsecond, and a second multiplication would round it away.
+		// Saved with 15 digits, a whole second is off by up to five of them.
+		date := time.UnixMicro(int64(math.Round((count - float64(f.locale.serialEpoch)) * (secondsPerDay * 1e6))))
 		if second := date.Round(time.Second); date.Sub(second).Abs() <= 5*time.Microsecond {
 			return second, true
 		}

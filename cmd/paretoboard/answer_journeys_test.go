@@ -1,0 +1,48 @@
+package main
+
+import (
+	"bytes"
+	"image/png"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"paretoboard/server/browsertest"
+)
+
+func TestAnswerJourneys(t *testing.T) {
+	browser, address := browsertest.Start(t), startDemo(t)
+	const view = "?model=demo-walrus-640b&workload=8k1k"
+
+	t.Run("reprice the ranking", func(t *testing.T) {
+		tab := browser.Open(t, browsertest.Desktop, address+"/ranking"+view)
+		const leader = `document.querySelector(".leader .series-name").textContent`
+		tab.Await(leader + `.startsWith("GB300")`)
+		tab.Click("#overrides summary")
+		tab.Type(`[name="price.h200"][type=number]`, "0.01"+kb.Enter)
+		tab.Await(leader + `.startsWith("H200") && location.search.includes("price.h200=0.01")`)
+
+		tab.Click("a[download]")
+		if file := tab.Downloaded("paretoboard-synthetic-ranking.csv"); !bytes.Contains(file, []byte("\n1,demo-walrus-640b,8k1k,h200,")) {
+			t.Errorf("the CSV doesn't rank the H200 first:\n%s", file)
+		}
+		tab.Click("[data-png]")
+		if _, err := png.Decode(bytes.NewReader(tab.Downloaded("paretoboard-synthetic-ranking-demo-walrus-640b-8k1k.png"))); err != nil {
+			t.Error(err)
+		}
+		browsertest.Eval[chromedp.Void](tab, `history.back()`)
+		tab.Await(leader + `.startsWith("GB300")`)
+	})
+
+	t.Run("follow a step of the history", func(t *testing.T) {
+		tab := browser.Open(t, browsertest.Desktop, address+"/history"+view)
+		tab.Click(".gains .series-name")
+		tab.Await(countSeries + ` === 1 && document.querySelector(".steps")`)
+		const step = ".series > a:nth-of-type(2) use"
+		tab.Hover(step)
+		tab.Await(tooltipText + `?.includes("New image")`)
+		tab.Click(step)
+		tab.Await(`location.pathname.includes("/runs/")`)
+	})
+}
