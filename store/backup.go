@@ -75,7 +75,7 @@ func ownTables(ctx context.Context, db querier) ([]table, error) {
 		JOIN pg_attribute ON attrelid = to_regclass(name) AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
 		LEFT JOIN pg_sequences ON to_regclass(format('%I.%I', schemaname, sequencename))
 			= to_regclass(pg_get_serial_sequence(attrelid::regclass::text, attname))
-		GROUP BY name ORDER BY name`, migrations.Tables())
+		GROUP BY name ORDER BY name COLLATE "C"`, migrations.Tables())
 }
 
 // Backup writes all of a database as of one instant, while servers go on using it. It changes nothing, not even an

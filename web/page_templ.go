@@ -206,7 +206,7 @@ func masthead(f Frame) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = sectionLink(f, section{f.Token.Name, "/account"}, f.Link("/account", nil)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = sectionLink(f, section{"Account", "/account"}, f.Link("/account", nil)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

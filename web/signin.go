@@ -2,6 +2,7 @@ package web
 
 import (
 	"net/url"
+	"regexp"
 	"unicode"
 	"unicode/utf8"
 
@@ -34,8 +35,16 @@ var scopeAbilities = map[model.Scope]string{
 	model.ScopeAdmin:     "Does everything, which includes editing the catalog and making tokens.",
 }
 
-// asSentence makes a sentence of an error's message.
-func asSentence(message string) string { return sentence(capitalized(message)) }
+// plainStart matches a message that doesn't start with the name of a file or a field, whose case matters.
+var plainStart = regexp.MustCompile(`^[a-z]+ `)
+
+// asSentence makes a sentence of an error's or a warning's message.
+func asSentence(message string) string {
+	if plainStart.MatchString(message) {
+		message = capitalized(message)
+	}
+	return sentence(message)
+}
 
 func capitalized(text string) string {
 	first, size := utf8.DecodeRuneInString(text)

@@ -56,7 +56,7 @@ function showUploadFailure(reason) {
 document.addEventListener("submit", (event) => {
   if (!(event.target instanceof HTMLFormElement) || event.target !== uploadInput()?.form) return;
   event.preventDefault();
-  sendUpload(event.target, event.submitter);
+  if (!event.target.hasAttribute("aria-busy")) sendUpload(event.target, event.submitter); // or a double click would store twice
 });
 
 document.addEventListener("change", (event) => {
