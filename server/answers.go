@@ -80,7 +80,7 @@ func (s *Server) ranking(ctx context.Context, q *query, snapshot *store.Snapshot
 	if err != nil {
 		return export.Ranking{}, err
 	}
-	accuracy, err := accuracyOf(ctx, snapshot, filter)
+	accuracy, err := s.accuracyOf(ctx, snapshot, filter)
 	return export.Ranking{Terms: terms, Question: question, Rankings: analysis.Rank(curves, question), Accuracy: accuracy}, err
 }
 

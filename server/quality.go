@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -16,10 +17,28 @@ import (
 	"paretoboard/web"
 )
 
+// knownBoard is a board, and what it was computed for.
+type knownBoard struct {
+	revision string
+	models   []string
+	asOf     time.Time
+	board    quality.Board
+}
+
 // accuracyOf returns the current accuracy of every series of the filter's models, as it takes them all to flag one.
-func accuracyOf(ctx context.Context, snapshot *store.Snapshot, filter model.Filter) (quality.Board, error) {
+// The last answer is kept, since a ranking asks again for each target, price and filter that is tried.
+func (s *Server) accuracyOf(ctx context.Context, snapshot *store.Snapshot, filter model.Filter) (quality.Board, error) {
+	if last := s.lastBoard.Load(); last != nil && last.revision == snapshot.Revision &&
+		slices.Equal(last.models, filter.Models) && last.asOf.Equal(filter.AsOf) {
+		return last.board, nil
+	}
 	evals, err := snapshot.Evals(ctx, model.Filter{Models: filter.Models, AsOf: filter.AsOf})
-	return quality.Current(evals), err
+	if err != nil {
+		return nil, err
+	}
+	board := quality.Current(evals)
+	s.lastBoard.Store(&knownBoard{snapshot.Revision, filter.Models, filter.AsOf, board})
+	return board, nil
 }
 
 // addAccuracy completes a comparison. That of a run reads only the models that the run evaluated.

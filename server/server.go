@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/klauspost/compress/gzhttp"
@@ -46,11 +47,12 @@ type Server struct {
 	prefix  string
 	handler http.Handler
 
-	replies  *replyCache
-	revision *revisionReader
-	gates    gates
-	guesses  *guessLimit
-	meters   *meters
+	replies   *replyCache
+	lastBoard atomic.Pointer[knownBoard]
+	revision  *revisionReader
+	gates     gates
+	guesses   *guessLimit
+	meters    *meters
 }
 
 // New returns a server of a store.
