@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -40,8 +41,11 @@ func (p *placer) strangerCost(b box, a anchor) float64 {
 }
 
 // leaderCost is that of the lines which a label's leader crosses. It may cross no text.
-func (p *placer) leaderCost(l label) (cost float64) {
+func (p *placer) leaderCost(l *label) (cost float64) {
 	const weight = 2
+	if !l.leader {
+		return 0
+	}
 	for _, b := range p.leaderBoxes(l) {
 		if !p.free(b) {
 			return math.Inf(1)
@@ -71,8 +75,8 @@ func (p *placer) walk(strokes [][]spot) []spot {
 }
 
 // anchorsAmong offers some of a line's spots. Its ends are best, and so is anywhere that no other line comes near.
-func (p *placer) anchorsAmong(spots []spot) []anchor {
-	const most, innerCost, crowdCost, reach, stretch = 20, 12, 8, 8, 30
+func (p *placer) anchorsAmong(spots []spot, most int) []anchor {
+	const innerCost, crowdCost, reach, stretch = 12, 8, 8, 30
 	count := min(len(spots), most)
 	anchors := make([]anchor, count)
 	for i := range anchors {
@@ -87,5 +91,7 @@ func (p *placer) anchorsAmong(spots []spot) []anchor {
 			cost: cost + crowdCost*max(0, p.lines.under(box{x, y, x, y}.grown(reach))-own),
 		}
 	}
+	// A good place found early rules out most of the others unseen.
+	slices.SortStableFunc(anchors, func(a, b anchor) int { return cmp.Compare(a.cost, b.cost) })
 	return anchors
 }

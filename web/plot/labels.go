@@ -46,6 +46,8 @@ type anchor struct {
 // A side is a direction from an anchor to its label, and how much worse it reads than the best.
 type side struct{ dx, dy, cost float64 }
 
+func (s side) align() string { return [...]string{"end", "middle", "start"}[int(s.dx)+1] }
+
 var sides = []side{{1, 0, 0}, {1, -1, 1}, {0, -1, 3}, {-1, -1, 4}, {1, 1, 4}, {-1, 0, 4}, {0, 1, 5}, {-1, 1, 4}}
 
 // placer puts labels in a plot area, one at a time, each where it covers least and overlaps no other.
@@ -104,7 +106,10 @@ func (p *placer) place(r request) (label, bool) {
 	if best.text == "" {
 		return label{}, false
 	}
-	p.taken = append(append(p.taken, best.box), p.leaderBoxes(best)...)
+	if p.taken = append(p.taken, best.box); best.leader {
+		boxes := p.leaderBoxes(&best)
+		p.taken = append(p.taken, boxes[:]...)
+	}
 	return best, true
 }
 
@@ -117,15 +122,15 @@ func (p *placer) improve(best *label, a anchor, gaps []float64, width, height fl
 			if cost >= best.cost {
 				continue
 			}
-			candidate := p.beside(a.spot, s, gap, width, height)
-			if !p.holds(candidate.box) {
+			b, at := p.beside(a.spot, s, gap, width, height)
+			if !p.holds(b) {
 				continue
 			}
-			candidate.cost, candidate.leader = cost+p.hiddenCost(candidate.box), i > 0
-			if candidate.cost >= best.cost || !p.free(candidate.box) {
+			if cost += p.hiddenCost(b); cost >= best.cost || !p.free(b) {
 				continue
 			}
-			if candidate.cost += p.strangerCost(candidate.box, a) + p.leaderCost(candidate); candidate.cost < best.cost {
+			candidate := label{box: b, at: at, align: s.align(), anchor: a.spot, leader: i > 0, cost: cost}
+			if candidate.cost += p.strangerCost(candidate.box, a) + p.leaderCost(&candidate); candidate.cost < best.cost {
 				*best, improved = candidate, true
 			}
 		}
@@ -135,15 +140,10 @@ func (p *placer) improve(best *label, a anchor, gaps []float64, width, height fl
 
 func (p *placer) free(b box) bool { return !slices.ContainsFunc(p.taken, b.overlaps) }
 
-// leaderBoxes covers a label's leader, so that it runs through no text.
-func (p *placer) leaderBoxes(l label) []box {
-	if !l.leader {
-		return nil
-	}
-	const pieces = 4
-	boxes := make([]box, pieces)
-	x, y := l.anchor.x*p.width, l.anchor.y*p.height
-	dx, dy := (l.at.x*p.width-x)/pieces, (l.at.y*p.height-y)/pieces
+// leaderBoxes covers the way from a label to its anchor, so that a leader runs through no text.
+func (p *placer) leaderBoxes(l *label) (boxes [4]box) {
+	x, y := p.pixels(l.anchor)
+	dx, dy := (l.at.x*p.width-x)/float64(len(boxes)), (l.at.y*p.height-y)/float64(len(boxes))
 	for i := range boxes {
 		boxes[i] = box{left: min(x, x+dx), top: min(y, y+dy), right: max(x, x+dx), bottom: max(y, y+dy)}
 		x, y = x+dx, y+dy
@@ -151,16 +151,14 @@ func (p *placer) leaderBoxes(l label) []box {
 	return boxes
 }
 
-func (p *placer) beside(a spot, s side, gap, width, height float64) label {
+// beside gives the box of a label on one side of an anchor, and the spot at which it is pinned.
+func (p *placer) beside(a spot, s side, gap, width, height float64) (box, spot) {
 	if s.dx != 0 && s.dy != 0 {
-		gap /= math.Sqrt2
+		gap *= math.Sqrt2 / 2
 	}
 	x, y := a.x*p.width+s.dx*gap, a.y*p.height+s.dy*(gap+height/2)
 	left := x - width*(1-s.dx)/2
-	return label{
-		box: box{left: left, top: y - height/2, right: left + width, bottom: y + height/2},
-		at:  spot{x / p.width, y / p.height}, anchor: a, align: [...]string{"end", "middle", "start"}[int(s.dx)+1],
-	}
+	return box{left: left, top: y - height/2, right: left + width, bottom: y + height/2}, spot{x / p.width, y / p.height}
 }
 
 func (p *placer) holds(b box) bool {

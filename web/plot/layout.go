@@ -133,20 +133,19 @@ func (d *drawing) labelRule(p *placer, rule Rule) (label, bool) {
 	return p.place(request{wordings: []wording{{text: text}}, size: markLabelSize, anchors: anchors, gaps: []float64{5}, worst: math.MaxFloat64})
 }
 
-// labelLine gives nil where the label would hide too much. The first lines may hide more: in a crowd, the others
-// are left to the legend unless they have clear room.
+// labelLine gives nil where the label would hide too much. The first lines are named wherever it can be done. In a
+// crowd, the others are left to the legend unless there is clear room at one of their ends.
 func (d *drawing) labelLine(p *placer, i int, spots []spot) *label {
-	const first, worstOfFirst, worstOfRest, tightWidth = 12, 360, 70, 400
+	const first, tightWidth = 12, 400
 	line, tight := &d.Lines[i], p.width < tightWidth
 	if line.Label == "" {
 		return nil
 	}
-	r := request{
-		wordings: wordings(line, 0.6*p.width, tight), size: lineLabelSize,
-		anchors: p.anchorsAmong(spots), gaps: []float64{9, 24, 42, 64}, worst: worstOfFirst,
-	}
+	r := request{wordings: wordings(line, 0.6*p.width, tight), size: lineLabelSize}
 	if i >= first || line.Ghost && len(d.Lines) > 2 || tight && line.Short == "" && line.Note != "" {
-		r.worst = worstOfRest
+		r.anchors, r.gaps, r.worst = p.anchorsAmong(spots, 2), []float64{9, 24, 42}, 80
+	} else {
+		r.anchors, r.gaps, r.worst = p.anchorsAmong(spots, int(p.width/60)+4), []float64{9, 24, 42, 64}, 360
 	}
 	if placed, ok := p.place(r); ok {
 		return &placed

@@ -15,7 +15,7 @@ func TextWidth(text string, size float64) float64 {
 		case strings.ContainsRune("frt-()/", r):
 			ems += 0.43
 		case r >= 0x2000 || strings.ContainsRune("MWmw@%", r):
-			ems += 1
+			ems++
 		case unicode.IsUpper(r):
 			ems += 0.72
 		default:
