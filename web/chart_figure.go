@@ -1,9 +1,6 @@
 package web
 
 import (
-	"strings"
-
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/curve"
 	"paretoboard/web/plot"
 )
@@ -37,8 +34,7 @@ func (c *Chart) line(s *chartSeries) plot.Line {
 		line.Label = Date(s.Run.Date)
 		return line
 	}
-	line.Label = c.Catalog.Name(catalog.Hardware, s.Series.Hardware)
-	line.Note = strings.TrimSpace(strings.TrimPrefix(s.label, line.Label))
+	line.Label, line.Note = c.splitLabel(s.Series, s.label)
 	if c.lag(s) > 0 {
 		line.Note += " · " + s.Run.Date.Format("Jan 2006")
 	}

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"paretoboard/internal/analysis"
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 	"paretoboard/web/plot"
@@ -130,12 +129,13 @@ func (c historyChart) figure(linked bool) plot.Figure {
 		X:     plot.Axis{Kind: plot.Time}, Y: plot.AxisOf(c.Metric, c.scale()),
 	}
 	for _, one := range c.lines {
+		hardware, rest := c.splitLabel(one.Series, c.labels[one.Series])
 		line := plot.Line{
 			ID: SeriesID(one.Series), Style: c.styles[one.Series], Shape: plot.Steps, Path: c.path(one), Marks: c.marks(one, linked),
-			Label: c.labels[one.Series], Short: c.Names(catalog.Hardware, one.Series.Hardware),
+			Label: hardware, Note: rest, Short: hardware,
 		}
 		if !spansGPUs(c.lines) {
-			line.Short = strings.TrimPrefix(line.Label, line.Short+" ")
+			line.Short = rest
 		}
 		figure.Lines = append(figure.Lines, line)
 	}

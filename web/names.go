@@ -39,6 +39,12 @@ func (f Frame) Labels(series []model.Series) map[model.Series]string {
 	return labels
 }
 
+// splitLabel parts the label of a series into its hardware, which a chart sets in bold, and the rest.
+func (f Frame) splitLabel(s model.Series, label string) (hardware, rest string) {
+	hardware = f.Catalog.Name(catalog.Hardware, s.Hardware)
+	return hardware, strings.TrimSpace(strings.TrimPrefix(label, hardware))
+}
+
 // SeriesID is a short name for a series that is safe in a URL or an attribute. Links hold it, so it never changes.
 func SeriesID(s model.Series) string {
 	const bits = 40

@@ -145,7 +145,7 @@ func (d *drawing) labelLine(p *placer, i int, spots []spot) *label {
 	if i >= first || line.Ghost && len(d.Lines) > 2 || tight && line.Short == "" && line.Note != "" {
 		r.anchors, r.gaps, r.worst = p.anchorsAmong(spots, 2), []float64{9, 24, 42}, 80
 	} else {
-		r.anchors, r.gaps, r.worst = p.anchorsAmong(spots, int(p.width/60)+4), []float64{9, 24, 42, 64}, 360
+		r.anchors, r.gaps, r.worst = p.anchorsAmong(spots, int(p.width/56)+4), []float64{9, 24, 42, 64}, 360
 	}
 	if placed, ok := p.place(r); ok {
 		return &placed
