@@ -26,12 +26,12 @@ func (v SeriesVerdict) Compare(other SeriesVerdict) int {
 }
 
 func (v SeriesVerdict) rank() int {
-	rank := slices.Index(frontier.Verdicts, v.Verdict)
+	rank := 2 * slices.Index(frontier.Verdicts, v.Verdict)
 	switch {
 	case v.AllFailed:
 		return -1
-	case v.Narrowed: // whatever its verdict, it comes no later than the incomparable ones
-		return min(rank, slices.Index(frontier.Verdicts, frontier.Incomparable))
+	case v.Narrowed: // whatever its verdict, it comes before the incomparable ones
+		return min(rank, 2*slices.Index(frontier.Verdicts, frontier.Incomparable)-1)
 	default:
 		return rank
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // maxTargets is the most round targets at which two frontiers are read.
-const maxTargets = 6
+const maxTargets = 8
 
 // TargetChange is two frontiers read at one interactivity.
 type TargetChange struct {

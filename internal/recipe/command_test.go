@@ -1,0 +1,67 @@
+package recipe
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"paretoboard/internal/model"
+)
+
+func mustClean(t *testing.T, r model.Recipe) model.Recipe {
+	t.Helper()
+	cleaned, err := Clean(r)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cleaned
+}
+
+func TestAShellReadsTheCommandBackUnchanged(t *testing.T) {
+	for _, value := range []string{
+		`{"mode": "PIECEWISE", "ops": ["-rms_norm"]}`, "it's", "$HOME `id` $(id)", "a;b&c|d>e", "*", "~", `back\slash\`, "two\nlines", "", "#", "--a b", "é",
+	} {
+		// The program is a shell too, which prints the variable and the arguments that it was given.
+		words := []string{"sh", "-c", `printf '%s\0' "$SETTING" "$@"`, "sh", "--config", value, "--other=" + value}
+		command, guessed := Command(mustClean(t, model.Recipe{Flags: Join(words), Env: "SETTING=" + Quote(value)}), "vllm")
+		output, err := exec.CommandContext(t.Context(), "sh", "-c", command).Output()
+		if want := strings.Join([]string{value, "--config", value, "--other=" + value, ""}, "\x00"); err != nil || guessed || string(output) != want {
+			t.Errorf("%s\nprints %q (%v), want %q", command, output, err, want)
+		}
+	}
+}
+
+func TestBareFlagsGetTheirFrameworksProgram(t *testing.T) {
+	r := mustClean(t, model.Recipe{Checkpoint: "org/model", Flags: "--tp 4 --fast", Env: "A=1"})
+	for framework, program := range map[string]string{
+		"vllm": "vllm serve org/model", "sglang": "python3 -m sglang.launch_server \\\n  --model-path org/model", "other": "SERVER",
+	} {
+		if got, guessed := Command(r, framework); got != "A=1 \\\n"+program+" \\\n  --tp 4 \\\n  --fast" || !guessed {
+			t.Errorf("%s: %s", framework, got)
+		}
+	}
+	if got, _ := Command(model.Recipe{Image: "vllm:1"}, "vllm"); got != "" {
+		t.Errorf("a recipe with no flags has the command %q", got)
+	}
+}
+
+func TestDiffIgnoresOrderAndSpelling(t *testing.T) {
+	base := []model.Recipe{mustClean(t, model.Recipe{Image: "v1", Flags: "--max_len=8 --eager --tp 4 --graph", Env: "B=2 A=1"})}
+	head := []model.Recipe{
+		mustClean(t, model.Recipe{Image: "v2", Flags: "--tp 4 --max-len 8 --graph", Env: "A=1 B=2 C=3"}),
+		mustClean(t, model.Recipe{Image: "v2", Flags: "--tp=8 --max-len 8", Env: "A=1 B=2 C=3"}),
+	}
+	all := func(values ...string) Usage { return Usage{Values: values} }
+	want := []Difference{
+		{PartImage, "", "changed", all("v1"), all("v2")},
+		{PartFlag, "--eager", "removed", all(""), Usage{}},
+		{PartFlag, "--graph", "changed", all(""), Usage{Values: []string{""}, Partial: true}},
+		{PartFlag, "--tp", "changed", all("4"), all("4", "8")},
+		{PartEnv, "C", "added", Usage{}, all("3")},
+	}
+	if diff := cmp.Diff(want, Diff(base, head)); diff != "" {
+		t.Error(diff)
+	}
+}
