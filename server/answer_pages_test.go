@@ -119,7 +119,9 @@ func TestAnswersKeepUsersTextAsText(t *testing.T) {
 			}
 		}
 	}
-	for _, path := range []string{"/ranking?model=x", "/ranking.svg?model=x", "/history?as_of=2020-01-01", "/history.svg?model=x", "/models?model=x", "/models/x"} {
+	for _, path := range []string{
+		"/ranking?model=x", "/ranking.svg?model=x", "/history?as_of=2020-01-01", "/history.svg?model=x", "/models?model=x", "/models/x",
+	} {
 		s.Get(path).Want(http.StatusNotFound)
 	}
 	s.Get("/history?y=ttft_p99_s").Want(http.StatusBadRequest, "total_tok_s_per_mw")
