@@ -168,7 +168,7 @@ func (s *Server) getInferenceXWorkflows(c echo.Context, snapshot *store.Snapshot
 	}
 	var ids []string
 	for _, run := range runs {
-		ids = append(ids, run.Run.ID)
+		ids = append(ids, run.ID)
 	}
 	changelog, err := snapshot.Changelog(ctx, ids...)
 	if err != nil {

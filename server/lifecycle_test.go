@@ -1,6 +1,7 @@
 package server_test
 
 import (
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -22,9 +23,7 @@ func runSweep(scale float64, fields map[string]any) []map[string]any {
 			"model": "dsr1", "workload": "1k1k", "hardware": "b200", "framework": "vllm", "precision": "fp8", "tp": 4,
 			"concurrency": p.concurrency, "tpot_median_s": 1 / p.speed, "total_tok_s_per_gpu": p.throughput * scale,
 		}
-		for name, value := range fields {
-			row[name] = value
-		}
+		maps.Copy(row, fields)
 		rows = append(rows, row)
 	}
 	return rows

@@ -194,7 +194,7 @@ func warnOfUncharted(change *model.RunChange, allFailed []string) (warnings []mo
 func namesWhere(series []model.SeriesChange, wanted func(model.SeriesChange) bool) (names []string) {
 	for _, s := range series {
 		if wanted(s) {
-			names = append(names, s.Series.String())
+			names = append(names, s.String())
 		}
 	}
 	return names

@@ -24,7 +24,7 @@ type compareCommand struct {
 	ID        string       `arg:"" name:"run" help:"The run to judge."`
 	Base      string       `env:"PARETOBOARD_COMPARE_BASE" placeholder:"RUN" help:"The run to compare with, in place of the curves that it replaces."`
 	Threshold string       `placeholder:"0.05" help:"The change that counts, as a fraction."`
-	FailOn    []string     `sep:"none" placeholder:"LIST" help:"Exit with 8 on any of: regressed, mixed, incomparable, improved, new, unchanged, narrowed, failed."`
+	FailOn    []string     `sep:"none" placeholder:"LIST" help:"Exit with 8 on any of these verdicts, narrowed or failed, such as regressed,mixed,narrowed."`
 	AllowNew  bool         `help:"Let a run pass --fail-on although none of its series has a base."`
 	Series    seriesFilter `embed:"" group:"Which series" envprefix:"PARETOBOARD_COMPARE_"`
 	format
@@ -95,11 +95,11 @@ func (m *compareCommand) judge(comparison *analysis.Comparison, faults []string)
 		switch {
 		case len(faults) == 0:
 		case s.AllFailed: // a series with no frontier could be hiding any fault
-			failing = append(failing, s.Series.String()+": "+analysis.OutcomeAllFailed)
+			failing = append(failing, s.String()+": "+analysis.OutcomeAllFailed)
 		case s.Head == nil && s.Base != nil:
-			failing = append(failing, s.Series.String()+": no point has both a throughput and an interactivity")
+			failing = append(failing, s.String()+": no point has both a throughput and an interactivity")
 		case len(listed) > 0:
-			failing = append(failing, s.Series.String()+": "+strings.Join(listed, ", "))
+			failing = append(failing, s.String()+": "+strings.Join(listed, ", "))
 		}
 	}
 	allNew := comparison.Verdicts.New == len(comparison.Series)

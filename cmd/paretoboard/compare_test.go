@@ -19,11 +19,12 @@ import (
 // writeShard writes the results of one layout, of which the larger is the faster. A scale of 0 makes its jobs fail.
 func writeShard(t *testing.T, path string, tp int, scale float64) {
 	t.Helper()
-	text := "model,concurrency,total_tok_s_per_gpu,tpot_median_s,failed\n"
+	lines := []string{"model,concurrency,total_tok_s_per_gpu,tpot_median_s,failed"}
 	for _, concurrency := range []int{4, 16, 64} {
-		text += fmt.Sprintf("dsr1,%d,%g,%g,%t\n", concurrency, scale*float64(400*concurrency/tp), float64(concurrency+16)/float64(500*tp), scale == 0)
+		throughput, tpot := scale*float64(400*concurrency/tp), float64(concurrency+16)/float64(500*tp)
+		lines = append(lines, fmt.Sprintf("dsr1,%d,%g,%g,%t", concurrency, throughput, tpot, scale == 0))
 	}
-	writeFile(t, path, text)
+	writeFile(t, path, strings.Join(lines, "\n"))
 }
 
 func uploadShard(t *testing.T, tp int, scale float64, flags string) {

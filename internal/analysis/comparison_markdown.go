@@ -102,12 +102,12 @@ func (s *SeriesComparison) markdownRow() string {
 	if s.BaseRun != nil {
 		base = clippedCell(*s.BaseRun)
 	}
-	return markdownRow(markdown.Cell(s.Series.String()), verdict, Optional(s.Change, number.Change), thirds, base)
+	return markdownRow(markdown.Cell(s.String()), verdict, Optional(s.Change, number.Change), thirds, base)
 }
 
 func (s *SeriesComparison) markdownDetails() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "\n<details><summary>%s: %s</summary>\n\n", markdown.HTML(s.Series.String()), strings.Join(s.Outcomes(), ", "))
+	fmt.Fprintf(&text, "\n<details><summary>%s: %s</summary>\n\n", markdown.HTML(s.String()), strings.Join(s.Outcomes(), ", "))
 	lines := s.Remarks()
 	if !s.AllFailed {
 		lines = append(lines, s.RangeText(), s.SweepText())

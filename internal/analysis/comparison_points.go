@@ -99,7 +99,7 @@ func failedJobs(failed []*model.Result, head *curve.Curve) []FailedJob {
 		}
 	}
 	var jobs []FailedJob
-	for _, r := range slices.SortedStableFunc(slices.Values(failed), func(a, b *model.Result) int { return a.Point.Compare(b.Point) }) {
+	for _, r := range slices.SortedStableFunc(slices.Values(failed), func(a, b *model.Result) int { return a.Compare(b.Point) }) {
 		jobs = append(jobs, FailedJob{ID: r.ID, Place: placeOf(r, r.Layout.String()), Attempt: r.Attempt, Recovered: measured[r.Point]})
 	}
 	return jobs
@@ -142,7 +142,7 @@ func pointChanges(base, head curve.Plot) []PointChange {
 	var layoutText string
 	for len(before)+len(after) > 0 {
 		next := before
-		if len(before) == 0 || len(after) > 0 && after[0].Point.Compare(before[0].Point) < 0 {
+		if len(before) == 0 || len(after) > 0 && after[0].Compare(before[0].Point) < 0 {
 			next = after
 		}
 		first := next[0].Result

@@ -138,7 +138,7 @@ func (s *SeriesComparison) Remarks() []string {
 		remarks = append(remarks, "The two frontiers have no range of interactivity in common.")
 	}
 	if s.Backdated {
-		remarks = append(remarks, "The run is dated before the current curve. Publishing files it under its own date, and later runs still supersede it on the chart.")
+		remarks = append(remarks, "The run is dated before the current curve. Publishing keeps its date, and later runs still supersede it on the chart.")
 	}
 	if s.Unrecorded != "" {
 		remarks = append(remarks, "The "+s.Unrecorded+" has no flags or variables on record, so those of the other side may not be changes.")
