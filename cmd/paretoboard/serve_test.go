@@ -45,7 +45,8 @@ func startServing(t *testing.T, flags ...string) serving {
 	if err != nil {
 		t.Fatal(wait())
 	}
-	return serving{strings.TrimSpace(line[strings.Index(line, "http://"):]), signal, wait}
+	_, address, _ := strings.Cut(line, " is at ")
+	return serving{strings.TrimSpace(address), signal, wait}
 }
 
 // beginUpload sends the head of an upload of twoPoints, and returns once the server asks for its body.

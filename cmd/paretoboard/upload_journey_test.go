@@ -55,7 +55,7 @@ func TestUploadJourney(t *testing.T) {
 			journey.giveFile(tab)
 			tab.Await(`[...document.querySelectorAll("#upload-asked input")].map((input) => input.name).join() === "hardware"`)
 			tab.Type("[name=hardware]", "b200"+kb.Enter)
-			tab.Await(`document.querySelector("#upload-preview")?.innerText.includes("B200")`)
+			tab.Await(`document.querySelector("#upload-review .facts")?.innerText.includes("B200")`)
 			wantCharted(0)
 
 			tab.Click("[name=confirm]")
