@@ -22,8 +22,9 @@ CREATE TABLE series (
     variant   text NOT NULL,
     -- Of the names. They can be too long together for an index entry.
     digest    bytea NOT NULL UNIQUE,
-    -- Whether any of its curves is charted.
-    charted   boolean NOT NULL DEFAULT false,
+    -- The position of its last charted curve, or NULL. Postgres reads a whole index page's matches before it applies a
+    -- LIMIT, so a probe that knows where to stop is several times quicker.
+    latest    bytea,
     -- The names of its results' extras, so that an export can write its header before it reads them.
     extras    text[] NOT NULL DEFAULT '{}'
 );
@@ -108,9 +109,10 @@ CREATE INDEX results_by_curve ON results (series_id, run_id);
 
 -- A row for each series that a run has results in. It follows wholly from results and runs, and the write that changes
 -- those keeps it true. The curve of a series at any date is then one probe of curves_in_order.
+-- Like results, and for the same reasons, it has no foreign keys.
 CREATE TABLE curves (
-    run_id      integer NOT NULL REFERENCES runs,
-    series_id   integer NOT NULL REFERENCES series,
+    run_id      integer NOT NULL,
+    series_id   integer NOT NULL,
     -- How many results the run has in the series, and how many of those failed and aren't withdrawn.
     results     integer NOT NULL,
     failed      integer NOT NULL,

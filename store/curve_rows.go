@@ -74,10 +74,12 @@ func (s *Snapshot) queryCurves(ctx context.Context, query string, args ...any) (
 func (s *Snapshot) curvesBefore(ctx context.Context, seriesIDs []int32, position []byte) ([]*curveRow, error) {
 	return s.queryCurves(ctx, `
 		SELECT `+curveColumns+`
-		FROM unnest($1::integer[]) WITH ORDINALITY AS wanted (series_id, n),
+		FROM unnest($1::integer[]) WITH ORDINALITY AS wanted (series_id, n)
+		JOIN series ON series.id = wanted.series_id,
 		LATERAL (
 			SELECT `+curveColumns+` FROM curves c
 			WHERE c.series_id = wanted.series_id AND c.charted AND c.position < $2
+			  AND c.position >= CASE WHEN series.latest < $2 THEN series.latest ELSE '' END
 			ORDER BY c.position DESC LIMIT 1
 		) AS c
 		ORDER BY wanted.n`, seriesIDs, position)

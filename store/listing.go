@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"paretoboard/internal/ahead"
 	"paretoboard/internal/curve"
 	"paretoboard/internal/model"
 )
@@ -34,9 +35,28 @@ type Listing struct {
 type Visit func(results []*model.Result, current *curve.Curve) error
 
 // Results visits the listing's results by series, then by run, oldest first, then by id.
-// It stops at the first error, which it returns.
+// It stops at the first error, which it returns. It reads on during a visit, which therefore must not query the snapshot.
 func (s *Snapshot) Results(ctx context.Context, listing Listing, visit Visit) error {
-	l := &lister{Snapshot: s, visit: visit, until: positionAfter(listing.Filter.AsOf)}
+	type part struct {
+		results []*model.Result
+		current *curve.Curve
+	}
+	return ahead.Run(func(send func(part) error) error {
+		l := &lister{Snapshot: s, until: positionAfter(listing.Filter.AsOf)}
+		l.visit = func(results []*model.Result, current *curve.Curve) error { return send(part{results, current}) }
+		return l.list(ctx, listing)
+	}, func(p part) error { return visit(p.results, p.current) })
+}
+
+type lister struct {
+	*Snapshot
+	visit Visit
+	until []byte
+	run   *runRow    // the only run to list, or nil
+	after *resultRow // the last result of the page before, or nil
+}
+
+func (l *lister) list(ctx context.Context, listing Listing) error {
 	ids, err := l.start(ctx, listing)
 	if err != nil {
 		return err
@@ -58,14 +78,6 @@ func (s *Snapshot) Results(ctx context.Context, listing Listing, visit Visit) er
 		}
 	}
 	return nil
-}
-
-type lister struct {
-	*Snapshot
-	visit Visit
-	until []byte
-	run   *runRow    // the only run to list, or nil
-	after *resultRow // the last result of the page before, or nil
 }
 
 // start looks up what the listing names, and returns the series that are left to list.

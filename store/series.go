@@ -22,7 +22,7 @@ func (r *Reference) loadSeries(ctx context.Context, tx pgx.Tx) error {
 		var s seriesRow
 		return &s, row.Scan(&s.id, &s.Model, &s.Workload, &s.Hardware, &s.Framework, &s.Precision, &s.Spec, &s.Disagg,
 			&s.Variant, &s.charted, &s.extras)
-	}, `SELECT id, model, workload, hardware, framework, precision, spec, disagg, variant, charted, extras FROM series`)
+	}, `SELECT id, model, workload, hardware, framework, precision, spec, disagg, variant, latest IS NOT NULL, extras FROM series`)
 	if err != nil {
 		return err
 	}
@@ -115,17 +115,4 @@ func (w *writer) addExtraNames(ctx context.Context, results []*resultRow) error 
 		FROM (SELECT id, array_agg(name) AS names FROM unnest($1::integer[], $2::text[]) AS pair (id, name) GROUP BY id) AS fresh
 		WHERE series.id = fresh.id`,
 		column(pairs, func(p seriesName) int32 { return p.series }), column(pairs, func(p seriesName) string { return p.name }))
-}
-
-// markCharted keeps series.charted true to the curves.
-func (w *writer) markCharted(ctx context.Context, seriesIDs []int32) error {
-	changed, err := w.count(ctx, "mark charted series", `
-		UPDATE series SET charted = NOT charted
-		WHERE id = ANY($1)
-		  AND charted <> coalesce((SELECT true FROM curves c WHERE c.series_id = series.id AND c.charted ORDER BY c.position LIMIT 1), false)`,
-		seriesIDs)
-	if changed > 0 {
-		w.keepsReference = false
-	}
-	return err
 }

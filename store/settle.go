@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jackc/pgx/v5"
+
 	"paretoboard/internal/curve"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
@@ -88,7 +90,7 @@ func (w *writer) settle(ctx context.Context, tallies map[curveKey]tally, changed
 	if err := w.insertCurves(ctx, rows); err != nil {
 		return nil, err
 	}
-	return fresh, w.markCharted(ctx, slices.Collect(maps.Keys(spans)))
+	return fresh, w.markLatest(ctx, spans)
 }
 
 // withCurvesOf adds the stored tallies of some runs to the changed ones.
@@ -148,6 +150,20 @@ func (w *writer) neighbours(ctx context.Context, spans map[int32]span) ([]*curve
 	return w.queryCurves(ctx, `SELECT `+curveColumns+` FROM (`+neighboursSQL+`) AS c`, ids,
 		column(ids, func(id int32) []byte { return spans[id].first }),
 		column(ids, func(id int32) []byte { return spans[id].last }))
+}
+
+//go:embed sql/mark_latest.sql
+var markLatestSQL string
+
+// markLatest keeps series.latest true to the curves.
+func (w *writer) markLatest(ctx context.Context, spans map[int32]span) error {
+	ids := slices.Collect(maps.Keys(spans))
+	flipped, err := collect(ctx, w.tx, "the latest curves", pgx.RowTo[bool], markLatestSQL,
+		ids, column(ids, func(id int32) []byte { return spans[id].first }))
+	if slices.Contains(flipped, true) {
+		w.keepsReference = false
+	}
+	return err
 }
 
 // refold carries each series' curve through its fresh rows and their neighbours, in order, and judges every step.

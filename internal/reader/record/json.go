@@ -35,6 +35,10 @@ var (
 //
 // It returns a [*SyntaxError], a [*LimitError], or the error of the reader or of yield.
 func JSON(text io.Reader, yield func(*Record) error) error {
+	return scanAhead(func(yield func(*Record) error) error { return scanJSON(text, yield) }, yield)
+}
+
+func scanJSON(text io.Reader, yield func(*Record) error) error {
 	s := &jsonScanner{yield: yield}
 	s.start(transform.NewReader(text, &strictJSON{}))
 	for {
@@ -304,6 +308,7 @@ func (s *jsonScanner) enclosedRows() error {
 		return err
 	}
 	s.record, s.text, s.ends = envelope, text, ends
+	s.record.Fields = slices.Clone(envelope.Fields) // as rows that still wait to be read point to those
 	return nil
 }
 

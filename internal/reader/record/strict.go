@@ -56,8 +56,8 @@ func (s *strictJSON) Transform(dst, src []byte, atEOF bool) (written, read int, 
 // pass notes whether a text ends within a string. No string goes on past a newline, so one that was cut short doesn't
 // turn the following lines inside out.
 func (s *strictJSON) pass(text []byte) {
-	if i := bytes.LastIndexByte(text, '\n'); i >= 0 {
-		*s, text = strictJSON{}, text[i+1:]
+	if bytes.IndexByte(text, '\n') >= 0 { // which, unlike a search from the end, is vectorised
+		*s, text = strictJSON{}, text[bytes.LastIndexByte(text, '\n')+1:]
 	}
 	if !s.escaped && bytes.IndexByte(text, '\\') < 0 {
 		s.inString = s.inString != (bytes.Count(text, []byte{'"'})%2 == 1)
@@ -69,13 +69,14 @@ func (s *strictJSON) pass(text []byte) {
 	}
 }
 
+// plainLength is the length of the start of a text in which no bare word can begin.
 func plainLength(text []byte) int {
-	for i, c := range text {
-		if startsBareWord[c] {
-			return i
+	for _, first := range [...]byte{'N', 'I', 0xef, 0x1a} {
+		if i := bytes.IndexByte(text, first); i >= 0 {
+			text = text[:i]
 		}
 	}
-	return len(text)
+	return len(bytes.TrimSuffix(text, []byte("-"))) // which may belong to an Infinity
 }
 
 // bareWord returns the word with which a text starts and its replacement, or reports that the text ends within one.
