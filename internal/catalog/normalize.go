@@ -48,6 +48,9 @@ func Tidy(kind Kind, text string) string {
 
 // Key returns the key of a name in any of its spellings.
 func (c *Catalog) Key(kind Kind, text string) string {
+	if key, ok := c.lookup(kind, text); ok { // as most names come
+		return key
+	}
 	tidy := Tidy(kind, text)
 	if key, ok := c.lookup(kind, tidy); ok {
 		return key

@@ -168,10 +168,10 @@ func countGPUs(n int) string {
 
 // Compare orders layouts by GPU count, then by their parallelism.
 func (l Layout) Compare(other Layout) int {
-	if l == other {
-		return 0
+	if order := l.compare(other.Pool); order != 0 {
+		return order
 	}
-	return cmp.Or(l.compare(other.Pool), l.Prefill.compare(other.Prefill), l.Decode.compare(other.Decode))
+	return cmp.Or(l.Prefill.compare(other.Prefill), l.Decode.compare(other.Decode))
 }
 
 func (p Pool) compare(other Pool) int {

@@ -21,8 +21,10 @@ type Point struct {
 
 // Compare orders points by layout, then by load.
 func (p Point) Compare(other Point) int {
+	if p.Layout != other.Layout {
+		return p.Layout.Compare(other.Layout)
+	}
 	return cmp.Or(
-		p.Layout.Compare(other.Layout),
 		cmp.Compare(p.Concurrency, other.Concurrency),
 		cmp.Compare(p.RequestRate, other.RequestRate),
 		cmp.Compare(p.KVOffload, other.KVOffload),

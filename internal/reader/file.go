@@ -36,6 +36,8 @@ type file struct {
 	strange []model.Problem
 	// format is that of the last row. All the rows of a table have the same.
 	format *format
+	// keys are those of the JSON row in which format was recognised.
+	keys []string
 	// refusal says what the file is, if it is known but can't be uploaded.
 	refusal  string
 	accepted int
@@ -132,6 +134,18 @@ func (f *file) recognize(r *record.Record) *format {
 	return format
 }
 
+// recognizeJSON spares the search for a row that has the keys of the one before, as most do.
+func (f *file) recognizeJSON(r *record.Record) *format {
+	if f.known && f.format != nil && slices.EqualFunc(r.Fields, f.keys, func(field record.Field, key string) bool { return field.Key == key }) {
+		return f.format
+	}
+	f.format, f.keys = f.recognize(r), f.keys[:0]
+	for i := range r.Fields {
+		f.keys = append(f.keys, r.Fields[i].Key)
+	}
+	return f.format
+}
+
 func (f *file) readRecord(r *record.Record) error {
 	at := place{file: f.name, row: r.Row, line: r.Line}
 	if errors.Is(r.Err, record.ErrOutside) {
@@ -140,7 +154,7 @@ func (f *file) readRecord(r *record.Record) error {
 	}
 	format := f.format
 	if r.Line == 0 {
-		format = f.recognize(r)
+		format = f.recognizeJSON(r)
 	}
 	switch {
 	case format != nil && format.read == nil && !f.known:

@@ -54,6 +54,7 @@ type intake struct {
 	columns   map[string]*column
 	recipes   map[model.Recipe]cleanRecipe
 	workloads map[string]lengths
+	parsed    [len(values{})]parsed // the last of each field
 	extras    int
 }
 

@@ -102,13 +102,26 @@ func (r *row) read(f field, source record.Field, how origin) {
 	if !source.Present() || r.values[f].origin > how || definitions[f].optional && source.IsBlank() {
 		return
 	}
-	v, ok, err := definitions[f].parse(source)
-	if !r.check(source, err) {
-		r.faulty[f] = true
-	} else if ok {
+	last := &r.intake.parsed[f]
+	if last.source != source {
+		v, ok, err := definitions[f].parse(source)
+		if !r.check(source, err) {
+			r.faulty[f] = true
+			return
+		}
 		v.name = source.Name
-		r.set(f, v, how)
+		*last = parsed{source, v, ok}
 	}
+	if last.ok {
+		r.set(f, last.value, how)
+	}
+}
+
+// parsed is what a field's parser made of a source.
+type parsed struct {
+	source record.Field
+	value  value
+	ok     bool
 }
 
 // set gives a field a value, unless it has one of a stronger origin.
