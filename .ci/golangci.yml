@@ -55,6 +55,9 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+    staticcheck:
+      # The defaults, less QF1008: a.Point.Compare(b.Point) says what is compared, and a.Compare(b.Point) doesn't.
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1008]
     thelper:
       test: { begin: false }
       benchmark: { begin: false }

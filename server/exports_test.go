@@ -29,7 +29,8 @@ const awkwardResults = `[
 func storedResults(s *servertest.Server) []string {
 	var rows []string
 	for line := range strings.Lines(string(s.Get("/api/v1/results.jsonl?scope=all").Want(http.StatusOK).Body)) {
-		rows = append(rows, line[strings.Index(line, `"run":`):])
+		_, afterIDs, _ := strings.Cut(line, `"run":`)
+		rows = append(rows, afterIDs)
 	}
 	slices.Sort(rows)
 	return rows

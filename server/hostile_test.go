@@ -37,7 +37,7 @@ func storeHostileText(t *testing.T, s *servertest.Server) {
 	s = s.As(token.Token)
 
 	series := map[string]any{"tp": 1}
-	for _, field := range strings.Fields("model workload hardware framework precision spec variant") {
+	for field := range strings.FieldsSeq("model workload hardware framework precision spec variant") {
 		series[field] = hostile
 	}
 	with := func(fields map[string]any) map[string]any {
@@ -54,7 +54,7 @@ func storeHostileText(t *testing.T, s *servertest.Server) {
 				"tpot_median_s": 0.01 + 0.001*float64(concurrency), "flags": "serve --flag " + quoted + strconv.Itoa(i), "env": "NAME=" + quoted,
 				"run_url": "https://example.com/" + url.PathEscape(hostile), "note": text + "\n\n# " + text, hostile: 1,
 			})
-			for _, field := range strings.Fields("branch commit pr kv_offload fingerprint image checkpoint") {
+			for field := range strings.FieldsSeq("branch commit pr kv_offload fingerprint image checkpoint") {
 				row[field] = text
 			}
 			rows = append(rows, row)

@@ -153,7 +153,7 @@ func (w *writer) insertResults(ctx context.Context, rows []*resultRow) error {
 
 func encodeExtras(extras []model.Extra) ([]byte, error) {
 	if len(extras) == 0 {
-		return nil, nil //nolint:nilnil // A nil slice is NULL.
+		return nil, nil // which is NULL
 	}
 	byName := make(map[string]float64, len(extras))
 	for _, extra := range extras {

@@ -40,7 +40,7 @@ type orderedGroup struct {
 func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 
 type parquetEncoder struct {
-	out    *parquet.Writer
+	out    *parquet.GenericWriter[any]
 	fields []Field
 	// batch holds the rows that are not yet handed over, and keeps their memory beyond its length.
 	batch         []parquet.Row
@@ -54,7 +54,7 @@ func newParquetEncoder(w io.Writer, fields []Field, maxHeld int) Encoder {
 		columns.fields = append(columns.fields, parquet.Group{field.Name: columns.Group[field.Name]}.Fields()...)
 	}
 	// Version 1 of data pages is the one that every reader knows.
-	out := parquet.NewWriter(w, parquet.NewSchema("row", columns),
+	out := parquet.NewGenericWriter[any](w, parquet.NewSchema("row", columns),
 		parquet.Compression(&parquet.Zstd), parquet.PageBufferSize(parquetPage), parquet.DataPageVersion(1))
 	return &parquetEncoder{out: out, fields: fields, batch: make([]parquet.Row, 0, parquetBatch), maxHeld: maxHeld}
 }

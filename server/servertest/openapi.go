@@ -22,7 +22,8 @@ import (
 var OpenAPI = sync.OnceValues(func() (*openapi3.T, error) {
 	ctx := context.Background()
 	response := httptest.NewRecorder()
-	server.New(nil, server.Config{Logger: slog.New(slog.DiscardHandler)}).ServeHTTP(response, httptest.NewRequestWithContext(ctx, http.MethodGet, "/api/v1/openapi.json", nil))
+	handler := server.New(nil, server.Config{Logger: slog.New(slog.DiscardHandler)})
+	handler.ServeHTTP(response, httptest.NewRequestWithContext(ctx, http.MethodGet, "/api/v1/openapi.json", nil))
 	document, err := openapi3.NewLoader().LoadFromData(response.Body.Bytes())
 	if err != nil {
 		return nil, err
