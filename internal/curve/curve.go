@@ -129,7 +129,9 @@ func measurements(results []*model.Result) []*model.Result {
 }
 
 // median lets the middle of sorted repeats stand, or the lower of the middle two, so that a chart shows a real measurement.
+// Repeats with no total throughput sort first. They have no say unless all are so: missing is not lowest.
 func median(repeats []*model.Result) Standing {
-	middle := (len(repeats) - 1) / 2
+	first := max(0, slices.IndexFunc(repeats, func(r *model.Result) bool { return r.Metrics.Has(model.TotalThroughput) }))
+	middle := (first + len(repeats) - 1) / 2
 	return Standing{Result: repeats[middle], Repeats: slices.Concat(repeats[:middle], repeats[middle+1:])}
 }

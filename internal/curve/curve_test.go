@@ -38,11 +38,12 @@ func TestResolve(t *testing.T) {
 		"a higher attempt supersedes only its own points": {
 			[]*model.Result{result(1, 100), result(2, 200, at(8)), result(3, 90, second)}, [][]int64{{3}, {2}},
 		},
-		"the median repeat stands":       {[]*model.Result{result(1, 390), result(2, 350), result(3, 360)}, [][]int64{{3, 2, 1}}},
-		"or the lower of the middle two": {[]*model.Result{result(1, 4), result(2, 3), result(3, 2), result(4, 1)}, [][]int64{{3, 4, 2, 1}}},
-		"ties break by the values":       {[]*model.Result{result(1, 100, tpot(0.03)), result(2, 100, tpot(0.02))}, [][]int64{{2, 1}}},
-		"a failure supersedes nothing":   {[]*model.Result{result(1, 100), result(2, 5, second, failed)}, [][]int64{{1}}},
-		"nor does a withdrawn result":    {[]*model.Result{result(1, 100), result(2, 5, second, withdrawn)}, [][]int64{{1}}},
+		"the median repeat stands":               {[]*model.Result{result(1, 390), result(2, 350), result(3, 360)}, [][]int64{{3, 2, 1}}},
+		"or the lower of the middle two":         {[]*model.Result{result(1, 4), result(2, 3), result(3, 2), result(4, 1)}, [][]int64{{3, 4, 2, 1}}},
+		"a repeat with no throughput has no say": {[]*model.Result{result(1, 0, tpot(0.03)), result(2, 100, tpot(0.02))}, [][]int64{{2, 1}}},
+		"ties break by the values":               {[]*model.Result{result(1, 100, tpot(0.03)), result(2, 100, tpot(0.02))}, [][]int64{{2, 1}}},
+		"a failure supersedes nothing":           {[]*model.Result{result(1, 100), result(2, 5, second, failed)}, [][]int64{{1}}},
+		"nor does a withdrawn result":            {[]*model.Result{result(1, 100), result(2, 5, second, withdrawn)}, [][]int64{{1}}},
 		"the fuller report of one measurement stands": {
 			[]*model.Result{result(1, 100), result(2, 100, tpot(0.02), image("a")), result(3, 100+1e-12, tpot(0.02))}, [][]int64{{2}},
 		},
