@@ -74,6 +74,8 @@ func TestBadBodiesAreExplained(t *testing.T) {
 		{"deprecations", `{"precision": "fp8"}`, "needs a scope"},
 		{"deprecations", `{"model": "dsr1", "successor": "DeepSeek-R1"}`, "the deprecated model itself"},
 		{"deprecations", `{"model": "a\u0000", "date": "June"}`, "model: must be one line of at most 200 characters; date: "},
+		{"deprecations", `{"model": "dsr1", "date": "9999-12-31T23:59:59-05:00"}`, "is not a date"},
+		{"deprecations", `{"model": "dsr1", "date": "0000-03-01"}`, "is not a date"},
 		{"tokens", `{"scope": "root"}`, "name: is missing"},
 		{"tokens", `{"name": "x", "scope": "root"}`, "read, candidate, publish, admin"},
 		{"catalog", `{"kind": "hardware", "key": "x", "kw": 700}`, "kilowatts"},

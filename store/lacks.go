@@ -31,8 +31,7 @@ func (s *Snapshot) Lacks(ctx context.Context, runID string) ([]model.Lack, error
 		return nil, err
 	}
 	var lacks []model.Lack
-	endOfDay := model.DayOf(run.Date).Start().AddDate(0, 0, 1).Add(-time.Microsecond)
-	for asOf, records := range map[time.Time][]coverage.Record{{}: standing, endOfDay: replaced} {
+	for asOf, records := range map[time.Time][]coverage.Record{{}: standing, model.DayOf(run.Date).End(): replaced} {
 		if len(records) == 0 {
 			continue
 		}

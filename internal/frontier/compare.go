@@ -70,6 +70,9 @@ func Compare(base, head []Point, threshold float64) Comparison {
 	for i := range c.Thirds {
 		c.Thirds[i] = change(before, after, cuts[i], cuts[i+1])
 	}
+	if sum := c.Change + c.Thirds[0] + c.Thirds[1] + c.Thirds[2]; math.IsNaN(sum) || math.IsInf(sum, 0) {
+		return Comparison{Verdict: Incomparable, Narrowed: narrowed} // absurd measurements overflowed the ratio
+	}
 	c.Verdict = judge(c.Change, c.Thirds[:], threshold)
 	return c
 }

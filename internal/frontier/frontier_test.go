@@ -136,3 +136,10 @@ func scaled(all points, k float64) points {
 	}
 	return out
 }
+
+func TestAChangeThatOverflowsIsIncomparable(t *testing.T) {
+	tiny, huge := []frontier.Point{{X: 10, Y: 2e-300}, {X: 50, Y: 1e-300}}, []frontier.Point{{X: 10, Y: 2e300}, {X: 50, Y: 1e300}}
+	if got := frontier.Compare(tiny, huge, frontier.DefaultThreshold); got != (frontier.Comparison{Verdict: frontier.Incomparable}) {
+		t.Errorf("got %+v, which JSON may not hold", got)
+	}
+}

@@ -27,11 +27,14 @@ func (d Day) Start() time.Time {
 	return start
 }
 
+// End is the last microsecond of the day.
+func (d Day) End() time.Time { return d.Start().AddDate(0, 0, 1).Add(-time.Microsecond) }
+
 // ParseDate reads the date of a request: a day, which is 00:00 UTC, or an RFC 3339 timestamp, which is in UTC if it
 // has no zone. It keeps microseconds, as Postgres does.
 func ParseDate(text string) (date time.Time, isDay bool, err error) {
 	text = strings.TrimSpace(text)
-	if day, err := time.Parse(time.DateOnly, text); err == nil && !day.IsZero() {
+	if day, err := time.Parse(time.DateOnly, text); err == nil && isWritable(day) {
 		return day, true, nil
 	}
 	// People type a space for the T, and a URL turns the + of an unescaped zone into one.
@@ -41,18 +44,21 @@ func ParseDate(text string) (date time.Time, isDay bool, err error) {
 	}
 	stamp = strings.Replace(stamp, " ", "+", 1)
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04"} {
-		if date, err := time.Parse(layout, stamp); err == nil && !date.IsZero() {
+		if date, err := time.Parse(layout, stamp); err == nil && isWritable(date) {
 			return date.UTC().Truncate(time.Microsecond), false, nil
 		}
 	}
 	return time.Time{}, false, fmt.Errorf("%q is not a date: write a day like 2026-06-02 or a time like 2026-06-02T14:30:00Z", text)
 }
 
+// isWritable reports whether a time has a year of four digits in UTC, as replies need, and is not the zero that means none.
+func isWritable(t time.Time) bool { return t.UTC().Year() > 1 && t.UTC().Year() <= 9999 }
+
 // ParseAsOf reads the date up to which runs count. A day counts to its end.
 func ParseAsOf(text string) (time.Time, error) {
 	date, isDay, err := ParseDate(text)
 	if isDay {
-		date = date.AddDate(0, 0, 1).Add(-time.Microsecond)
+		date = DayOf(date).End()
 	}
 	return date, err
 }
