@@ -99,6 +99,8 @@ func (q *query) pricing(reference *store.Reference) model.Pricing {
 			q.fail(parameter, "is not a price in $ per GPU-hour")
 		case !reference.Knows(catalog.Hardware, hardware):
 			q.fail(parameter, "%q is no hardware here: check its spelling", spelling)
+		case pricing.Overrides[hardware] != 0 && pricing.Overrides[hardware] != price:
+			q.fail(parameter, "is %s, which is also given the price %v: give it one", hardware, pricing.Overrides[hardware])
 		default:
 			pricing.Overrides[hardware] = price
 		}

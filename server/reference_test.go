@@ -50,6 +50,24 @@ func TestTheCatalogGivesNewHardwareItsPower(t *testing.T) {
 	}
 }
 
+func TestPriceAndPowerFollowRenamedHardware(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	s.Upload("run=1", smallSweep)
+	for _, step := range []struct{ alias, key, want string }{
+		{"b200", "zeta", "zeta|2.07|1.71"},
+		{"zeta", "alpha", "alpha|2.07|1.71"},
+		{"h100", "alpha", "alpha||"},
+	} {
+		s.Post("/api/v1/aliases", map[string]string{"kind": "hardware", "alias": step.alias, "key": step.key}).Want(http.StatusOK)
+		if got := csvCells(s, "/api/v1/results.csv", "hardware", "usd_per_gpu_hour", "kw_per_gpu")[0]; got != step.want {
+			t.Errorf("once %s means %s, the first result has %s, want %s", step.alias, step.key, got, step.want)
+		}
+	}
+	s.Get("/api/v1/ranking?price.b200=2&price.alpha=2").Want(http.StatusOK)
+	s.Get("/api/v1/ranking?price.b200=2&price.alpha=3").Want(http.StatusBadRequest, "also given the price")
+}
+
 func TestATokenWorksUntilItIsRevoked(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, server.Config{})

@@ -131,7 +131,24 @@ func (c *Catalog) KW() map[string]float64 {
 			power[entry.Key] = entry.KW
 		}
 	}
+	c.FollowAliases(power)
 	return power
+}
+
+// FollowAliases gives hardware that has no figure of its own, such as a price, that of the names which were merged into it.
+// Where those disagree it gets none, as either would be a guess.
+func (c *Catalog) FollowAliases(figures map[string]float64) {
+	merged := map[string][]float64{}
+	for hardware, figure := range figures {
+		if key := c.Key(Hardware, hardware); figures[key] == 0 {
+			merged[key] = append(merged[key], figure)
+		}
+	}
+	for key, candidates := range merged {
+		if slices.Min(candidates) == slices.Max(candidates) {
+			figures[key] = candidates[0]
+		}
+	}
 }
 
 // Normalize replaces the names of a series by their keys.
