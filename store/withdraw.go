@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -74,31 +73,6 @@ func (w *writer) markWithdrawn(ctx context.Context, uploadID int64) ([]*runRow, 
 			"upload %d is not of candidate runs alone: withdraw it with a token of scope publish", uploadID)
 	}
 	return runs, nil
-}
-
-// redate gives runs the earliest date of their uploads that still count, and returns the ids of those that moved.
-// A run with no such date keeps the one it has, but as a default that the next upload's date overrules.
-func (w *writer) redate(ctx context.Context, runs []*runRow) (moved []int32, err error) {
-	type earliest struct {
-		Run  int32
-		Date *time.Time
-	}
-	dates, err := collect(ctx, w.tx, "the dates of runs", pgx.RowToStructByPos[earliest], `
-		SELECT run_id, min(date) FILTER (WHERE withdrawn_at IS NULL)
-		FROM upload_runs JOIN uploads ON uploads.id = upload_id
-		WHERE run_id = ANY($1) GROUP BY run_id`, column(runs, func(r *runRow) int32 { return r.id }))
-	if err != nil {
-		return nil, err
-	}
-	for _, d := range dates {
-		run := w.runs[d.Run]
-		run.dated = d.Date != nil
-		if run.dated && !d.Date.Equal(run.Date) {
-			run.Date = d.Date.UTC()
-			moved = append(moved, run.id)
-		}
-	}
-	return moved, w.saveRuns(ctx, runs)
 }
 
 // Uploads lists uploads, newest first, starting below an id unless that is 0.
