@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -18,6 +19,10 @@ type SeriesDay struct {
 
 // SeriesDays lists the days on which each series was measured, oldest first. A day that isn't empty is the only one listed.
 func (s *Snapshot) SeriesDays(ctx context.Context, only model.Day) ([]SeriesDay, error) {
+	from, until := []byte{}, positionAfter(time.Time{})
+	if only != "" {
+		from, until = timePosition(only.Start()), positionAfter(only.End())
+	}
 	days, err := collect(ctx, s.tx, "the days of series", func(row pgx.CollectableRow) (SeriesDay, error) {
 		var id int32
 		var day model.Day
@@ -28,7 +33,7 @@ func (s *Snapshot) SeriesDays(ctx context.Context, only model.Day) ([]SeriesDay,
 	}, `
 		SELECT DISTINCT series_id, to_char(date AT TIME ZONE 'UTC', 'YYYY-MM-DD')
 		FROM curves JOIN runs ON runs.id = run_id
-		WHERE charted AND ($1::timestamptz IS NULL OR date >= $1 AND date < $1 + interval '24 hours')`, nullable(only.Start()))
+		WHERE charted AND runs.position >= $1 AND runs.position < $2`, from, until)
 	slices.SortFunc(days, func(a, b SeriesDay) int { return cmp.Or(cmp.Compare(a.Day, b.Day), a.Series.Compare(b.Series)) })
 	return days, err
 }
@@ -53,7 +58,7 @@ func (s *Snapshot) PublishedOn(ctx context.Context, day model.Day) ([]AttemptedR
 			SELECT attempt FROM evals JOIN uploads ON uploads.id = upload_id WHERE run_id = runs.id AND withdrawn_at IS NULL
 		) AS measured
 		WHERE status = 'published' AND position >= $1 AND position < $2
-		GROUP BY runs.id ORDER BY runs.position`, timePosition(day.Start()), timePosition(day.Start().AddDate(0, 0, 1)))
+		GROUP BY runs.id ORDER BY runs.position`, timePosition(day.Start()), positionAfter(day.End()))
 	if err != nil {
 		return nil, err
 	}
