@@ -1,7 +1,6 @@
 package server
 
 import (
-	"math"
 	"net/http"
 	"net/url"
 
@@ -45,22 +44,4 @@ func (s *Server) postAliasRemovalForm(c echo.Context) error {
 		return err
 	}
 	return s.seeOther(c, "/catalog", url.Values{"kind": {string(kind)}})
-}
-
-func (s *Server) getEventsPage(c echo.Context, snapshot *store.Snapshot) error {
-	const shown = 100
-	q := newQuery(c)
-	listing := store.EventListing{Below: q.count("after", 0, math.MaxInt), Limit: shown + 1}
-	if err := q.err(); err != nil {
-		return err
-	}
-	events, err := snapshot.Events(c.Request().Context(), listing)
-	if err != nil {
-		return err
-	}
-	var next string
-	if len(events) > shown {
-		events, next = events[:shown], events[shown-1].ID
-	}
-	return render(c, http.StatusOK, web.EventsPage(s.bareFrame(c), events, next))
 }

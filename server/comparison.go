@@ -29,7 +29,7 @@ func (s *Server) compareRun(c echo.Context, q *query, snapshot *store.Snapshot, 
 		q.fail("base", "and as_of each name a base: give one of them")
 	}
 	comparison := s.newComparison(c, q, "/runs/"+url.PathEscape(id))
-	comparison.Base, comparison.From = orNull(base), orNull(filter.AsOf)
+	comparison.Base, comparison.From = model.OrNil(base), model.OrNil(filter.AsOf)
 	if err := q.err(); err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (s *Server) compareDates(c echo.Context, q *query, snapshot *store.Snapshot
 		q.fail("from", "is after to: swap them")
 	}
 	comparison := s.newComparison(c, q, "/comparison")
-	comparison.From, comparison.To, filter.AsOf = &from, orNull(to), to
+	comparison.From, comparison.To, filter.AsOf = &from, model.OrNil(to), to
 	if err := q.err(); err != nil {
 		return nil, err
 	}
@@ -90,10 +90,15 @@ func (s *Server) newComparison(c echo.Context, q *query, page string) *analysis.
 	return comparison
 }
 
+// ofRequest makes the comparison of a route of the API.
+func (compare comparer) ofRequest(c echo.Context, snapshot *store.Snapshot) (*analysis.Comparison, error) {
+	q := newQuery(c)
+	return compare(c, q, snapshot, q.filter(snapshot.Catalog))
+}
+
 func comparisonAsJSON(compare comparer) readHandler {
 	return func(c echo.Context, snapshot *store.Snapshot) error {
-		q := newQuery(c)
-		comparison, err := compare(c, q, snapshot, q.filter(snapshot.Catalog))
+		comparison, err := compare.ofRequest(c, snapshot)
 		if err != nil {
 			return err
 		}
@@ -103,8 +108,7 @@ func comparisonAsJSON(compare comparer) readHandler {
 
 func comparisonAsMarkdown(compare comparer) readHandler {
 	return func(c echo.Context, snapshot *store.Snapshot) error {
-		q := newQuery(c)
-		comparison, err := compare(c, q, snapshot, q.filter(snapshot.Catalog))
+		comparison, err := compare.ofRequest(c, snapshot)
 		if err != nil {
 			return err
 		}

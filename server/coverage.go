@@ -67,7 +67,7 @@ func describeGrid(grid *coverage.Grid) coverageSeries {
 		series.Points = append(series.Points, export.CoveragePoints.Object(row))
 	}
 	for _, a := range advice {
-		series.Advice = append(series.Advice, coverageAdvice{a.Kind, a.Row.Layout.String(), orNull(a.Row.KVOffload), a.Concurrency, a.Reason})
+		series.Advice = append(series.Advice, coverageAdvice{a.Kind, a.Row.Layout.String(), model.OrNil(a.Row.KVOffload), a.Concurrency, a.Reason})
 	}
 	return series
 }

@@ -55,7 +55,7 @@ func (s *Server) getFrontiers(c echo.Context, snapshot *store.Snapshot) error {
 	series := make([]frontierSeries, len(curves))
 	for i, current := range curves {
 		series[i] = frontierOf(current.Plot(view.Axes, view.Pricing.For(current.Series.Hardware)))
-		series[i].DeprecatedOn = orNull(snapshot.Deprecations.DateFor(current.Series))
+		series[i].DeprecatedOn = model.OrNil(snapshot.Deprecations.DateFor(current.Series))
 	}
 	return sendJSON(c, struct {
 		PriceBook string           `json:"price_book"`
@@ -73,8 +73,8 @@ func frontierOf(plot curve.Plot) frontierSeries {
 		low, high, _ := p.Spread(plot.Axes.Y, plot.Costs)
 		series.Points = append(series.Points, frontierPoint{
 			ID: p.ID, X: p.X, Y: p.Y, Frontier: p.OnFrontier, Layout: p.Layout.String(), GPUs: p.Layout.GPUs,
-			Concurrency: orNull(p.Concurrency), RequestRate: orNull(p.RequestRate), KVOffload: orNull(p.KVOffload),
-			Image: orNull(p.Recipe.Image), Run: p.Run.ID, Repeats: 1 + len(p.Repeats), YMin: low, YMax: high,
+			Concurrency: model.OrNil(p.Concurrency), RequestRate: model.OrNil(p.RequestRate), KVOffload: model.OrNil(p.KVOffload),
+			Image: model.OrNil(p.Recipe.Image), Run: p.Run.ID, Repeats: 1 + len(p.Repeats), YMin: low, YMax: high,
 		})
 	}
 	return series

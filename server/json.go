@@ -54,12 +54,3 @@ func readJSON(c echo.Context, value any, example string) error {
 	}
 	return nil
 }
-
-// orNull turns a zero value into JSON's null.
-func orNull[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}

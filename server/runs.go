@@ -11,16 +11,12 @@ import (
 	"paretoboard/store"
 )
 
-const (
-	defaultRunsPage = 100
-	maxRunsPage     = 1000
-	// maxRunRecords is how many of its latest uploads and events come with a run.
-	maxRunRecords = 200
-)
+// maxRunRecords is how many of its latest uploads and events come with a run.
+const maxRunRecords = 200
 
 // runListing reads which runs to list.
 func (q *query) runListing(filter model.Filter, pageSize int) store.RunListing {
-	listing := store.RunListing{Filter: filter, After: q.text("after"), Limit: q.count("limit", pageSize, maxRunsPage)}
+	listing := store.RunListing{Filter: filter, After: q.text("after"), Limit: q.count("limit", pageSize, maxListLength)}
 	for _, text := range q.list("status") {
 		status := model.Status(strings.ToLower(text))
 		oneOf(&q.checks, "status", status, model.Statuses)
@@ -31,7 +27,7 @@ func (q *query) runListing(filter model.Filter, pageSize int) store.RunListing {
 
 func (s *Server) getRuns(c echo.Context, snapshot *store.Snapshot) error {
 	q := newQuery(c)
-	listing := q.runListing(q.filter(snapshot.Catalog), defaultRunsPage)
+	listing := q.runListing(q.filter(snapshot.Catalog), defaultListLength)
 	if err := q.err(); err != nil {
 		return err
 	}

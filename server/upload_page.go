@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"math"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -18,19 +17,11 @@ import (
 // uploadsShown is the length of a page of the list of uploads.
 const uploadsShown = 20
 
-func (s *Server) getUploadPage(c echo.Context, snapshot *store.Snapshot) error {
+func (s *Server) getUploadPage(c echo.Context, snapshot *store.Snapshot) (err error) {
 	q := newQuery(c)
-	below := q.count("after", 0, math.MaxInt32)
 	list := web.UploadList{Changed: q.text("changed"), ChangedLink: localTarget(q.text("link"))}
-	if err := q.err(); err != nil {
+	if list.Uploads, list.Next, err = listUploads(c, q, snapshot, uploadsShown); err != nil {
 		return err
-	}
-	var err error
-	if list.Uploads, err = snapshot.Uploads(c.Request().Context(), below, uploadsShown+1); err != nil {
-		return err
-	}
-	if len(list.Uploads) > uploadsShown {
-		list.Uploads, list.Next = list.Uploads[:uploadsShown], list.Uploads[uploadsShown-1].ID
 	}
 	return render(c, http.StatusOK, web.UploadPage(s.frame(c, snapshot), list))
 }

@@ -9,24 +9,27 @@ import (
 	"paretoboard/store"
 )
 
+// listUploads reads where a page starts, which must be the query's last parameter, and lists that page.
+func listUploads(c echo.Context, q *query, snapshot *store.Snapshot, length int) (uploads []model.UploadRecord, next string, err error) {
+	below := q.count("after", 0, math.MaxInt32)
+	if err := q.err(); err != nil {
+		return nil, "", err
+	}
+	uploads, err = snapshot.Uploads(c.Request().Context(), below, length+1)
+	uploads, next = cutPage(uploads, length, func(u model.UploadRecord) string { return u.ID })
+	return uploads, next, err
+}
+
 func (s *Server) getUploads(c echo.Context, snapshot *store.Snapshot) error {
 	q := newQuery(c)
-	limit, after := q.count("limit", 100, 1000), q.count("after", 0, math.MaxInt32)
-	if err := q.err(); err != nil {
-		return err
-	}
-	uploads, err := snapshot.Uploads(c.Request().Context(), after, limit+1)
+	uploads, next, err := listUploads(c, q, snapshot, q.count("limit", defaultListLength, maxListLength))
 	if err != nil {
 		return err
-	}
-	var next *string
-	if len(uploads) > limit {
-		uploads, next = uploads[:limit], &uploads[limit-1].ID
 	}
 	return sendJSON(c, struct {
 		Uploads []model.UploadRecord `json:"uploads"`
 		Next    *string              `json:"next"`
-	}{uploads, next})
+	}{uploads, model.OrNil(next)})
 }
 
 func (s *Server) postWithdrawal(c echo.Context) error {

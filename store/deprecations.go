@@ -69,12 +69,17 @@ func (w *writer) deleteDeprecations(ctx context.Context, d model.Deprecation) (i
 		models, workloads, precisions)
 }
 
+// loadDeprecations returns the stated deprecations under the catalog's present names, then those that follow from plans.
 func loadDeprecations(ctx context.Context, tx pgx.Tx, names *catalog.Catalog) (model.Deprecations, error) {
-	all, err := statedDeprecations(ctx, tx)
-	for i, d := range all {
-		all[i] = normalizeDeprecation(d, names)
+	stated, err := statedDeprecations(ctx, tx)
+	if err != nil {
+		return nil, err
 	}
-	return all, err
+	for i, d := range stated {
+		stated[i] = normalizeDeprecation(d, names)
+	}
+	archived, err := archivedDeprecations(ctx, tx, names)
+	return append(stated, archived...), err
 }
 
 func statedDeprecations(ctx context.Context, tx pgx.Tx) (model.Deprecations, error) {

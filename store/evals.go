@@ -75,16 +75,8 @@ func mergeReports(reports []*model.Eval) map[model.EvalKey]*model.Eval {
 // absorbReport gives an eval the higher attempt and the earlier date of another report, and says whether that changed it.
 func absorbReport(e, report *model.Eval) bool {
 	attempt, date := e.Attempt, e.Date
-	e.Attempt, e.Date = max(attempt, report.Attempt), earlier(date, report.Date)
+	e.Attempt, e.Date = max(attempt, report.Attempt), model.Earlier(date, report.Date)
 	return e.Attempt != attempt || !e.Date.Equal(date)
-}
-
-// earlier returns the earlier of two times, of which a zero one is none.
-func earlier(a, b time.Time) time.Time {
-	if b.IsZero() || !a.IsZero() && a.Before(b) {
-		return a
-	}
-	return b
 }
 
 // queryEvals selects the reports that meet a condition and aren't withdrawn, oldest first.

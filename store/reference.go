@@ -36,11 +36,6 @@ func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {
 	if r.Deprecations, err = loadDeprecations(ctx, tx, r.Catalog); err != nil {
 		return nil, err
 	}
-	archived, err := archivedDeprecations(ctx, tx, r.Catalog)
-	if err != nil {
-		return nil, err
-	}
-	r.Deprecations = append(r.Deprecations, archived...)
 	if r.PriceBooks, err = loadPriceBooks(ctx, tx, r.Catalog); err != nil {
 		return nil, err
 	}

@@ -17,17 +17,10 @@ type Place struct {
 }
 
 func placeOf(r *model.Result, layout string) Place {
-	place := Place{Layout: layout, GPUs: r.Layout.GPUs}
-	if r.Concurrency > 0 {
-		place.Concurrency = &r.Concurrency
+	return Place{
+		Layout: layout, GPUs: r.Layout.GPUs,
+		Concurrency: model.OrNil(r.Concurrency), RequestRate: model.OrNil(r.RequestRate), KVOffload: model.OrNil(r.KVOffload),
 	}
-	if r.RequestRate > 0 {
-		place.RequestRate = &r.RequestRate
-	}
-	if r.KVOffload != "" {
-		place.KVOffload = &r.KVOffload
-	}
-	return place
 }
 
 // Fate is what became of a point, in the sweep or on the frontier.

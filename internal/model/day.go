@@ -62,3 +62,11 @@ func ParseAsOf(text string) (time.Time, error) {
 	}
 	return date, err
 }
+
+// Earlier returns the earlier of two times, of which a zero one is none.
+func Earlier(a, b time.Time) time.Time {
+	if b.IsZero() || !a.IsZero() && a.Before(b) {
+		return a
+	}
+	return b
+}

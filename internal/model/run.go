@@ -66,9 +66,7 @@ func (r *Run) DefaultMode() Mode {
 
 // Absorb takes the earlier of two dates, and fills what the run lacks from another statement of the same run.
 func (r *Run) Absorb(other *Run) {
-	if r.Date.IsZero() || !other.Date.IsZero() && other.Date.Before(r.Date) {
-		r.Date = other.Date
-	}
+	r.Date = Earlier(r.Date, other.Date)
 	r.Status = cmp.Or(r.Status, other.Status)
 	r.Mode = cmp.Or(r.Mode, other.Mode)
 	r.Branch = cmp.Or(r.Branch, other.Branch)

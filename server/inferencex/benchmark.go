@@ -61,7 +61,7 @@ var metricNames = func() []metricName {
 // Benchmark returns a result as /benchmarks has it.
 func (sh Shapes) Benchmark(r *model.Result) Benchmark {
 	row := sh.benchmark(r, false)
-	row.Image = new(orNull(r.Recipe.Image))
+	row.Image = new(model.OrNil(r.Recipe.Image))
 	return row
 }
 
@@ -71,7 +71,7 @@ func (sh Shapes) History(r *model.Result) Benchmark { return sh.benchmark(r, tru
 func (sh Shapes) benchmark(r *model.Result, history bool) Benchmark {
 	row := Benchmark{
 		Names: sh.names(r.Series), Layout: layoutOf(r.Layout, r.Series.Disagg), Workload: workloadOf(r.Series.Workload),
-		Conc: orNull(r.Concurrency), Metrics: metricsOf(r, history), Date: model.DayOf(r.Run.Date), Source: sourceOf(r.Run, r.Attempt),
+		Conc: model.OrNil(r.Concurrency), Metrics: metricsOf(r, history), Date: model.DayOf(r.Run.Date), Source: sourceOf(r.Run, r.Attempt),
 		RequestRate: r.RequestRate, OffloadMode: r.KVOffload, Fingerprint: r.Fingerprint,
 	}
 	if isOnGitHub(r.Run) {

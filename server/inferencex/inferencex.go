@@ -121,7 +121,7 @@ type Source struct {
 }
 
 func sourceOf(run *model.Run, attempt int) Source {
-	source := Source{URL: orNull(run.URL), Attempt: aboveOne(attempt)}
+	source := Source{URL: model.OrNil(run.URL), Attempt: aboveOne(attempt)}
 	if !isOnGitHub(run) {
 		source.Run = run.ID
 	}
@@ -132,12 +132,4 @@ func sourceOf(run *model.Run, attempt int) Source {
 func isOnGitHub(run *model.Run) bool {
 	_, err := strconv.ParseUint(run.ID, 10, 64)
 	return err == nil && strings.HasSuffix(run.URL, "/actions/runs/"+run.ID)
-}
-
-func orNull[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
 }

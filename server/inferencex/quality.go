@@ -28,7 +28,7 @@ type Evaluation struct {
 func (sh Shapes) Evaluation(e *model.Eval) Evaluation {
 	row := Evaluation{
 		ID: strconv.FormatInt(e.ID, 10), ConfigID: configID(e), Names: sh.names(e.Series), Layout: layoutOf(e.Layout, e.Series.Disagg),
-		Task: e.Task, Date: model.DayOf(e.Date), Conc: orNull(e.Concurrency), Metrics: map[string]float64{}, Timestamp: e.Date,
+		Task: e.Task, Date: model.DayOf(e.Date), Conc: model.OrNil(e.Concurrency), Metrics: map[string]float64{}, Timestamp: e.Date,
 		Source: sourceOf(e.Run, e.Attempt),
 	}
 	if e.Series.Disagg && !e.Layout.HasPools() {

@@ -30,7 +30,7 @@ type Workflow struct {
 // WorkflowOf returns a published run, which is named by the first line of its note.
 func WorkflowOf(run *model.Run, attempt int) Workflow {
 	name, _, _ := strings.Cut(run.Note, "\n")
-	return Workflow{run.ID, cmp.Or(name, "Run "+run.ID), "success", attempt, orNull(run.URL), run.Date, model.DayOf(run.Date)}
+	return Workflow{run.ID, cmp.Or(name, "Run "+run.ID), "success", attempt, model.OrNil(run.URL), run.Date, model.DayOf(run.Date)}
 }
 
 // Changelog is an entry of a run's changelog.
@@ -48,6 +48,6 @@ type Changelog struct {
 func ChangelogOf(run *model.Run, entry model.ChangelogEntry) Changelog {
 	return Changelog{
 		Run: run.ID, Date: model.DayOf(run.Date), HeadRef: run.Commit,
-		ConfigKeys: entry.ConfigKeys, Description: strings.Join(entry.Description, "\n"), PRLink: orNull(entry.PullRequest),
+		ConfigKeys: entry.ConfigKeys, Description: strings.Join(entry.Description, "\n"), PRLink: model.OrNil(entry.PullRequest),
 	}
 }
