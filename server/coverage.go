@@ -32,13 +32,6 @@ type coverageAdvice struct {
 	Reason      string        `json:"reason"`
 }
 
-// onlyFilter reads the parameters of a route that takes the filter and nothing else.
-func onlyFilter(c echo.Context, snapshot *store.Snapshot) (model.Filter, error) {
-	q := newQuery(c)
-	filter := q.filter(snapshot.Catalog)
-	return filter, q.err()
-}
-
 func (s *Server) getCoverage(c echo.Context, snapshot *store.Snapshot) error {
 	filter, err := onlyFilter(c, snapshot)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
 
 	"paretoboard/internal/model"
 	"paretoboard/store"
@@ -126,4 +127,11 @@ func drain(c echo.Context) {
 	if http.NewResponseController(c.Response()).SetReadDeadline(time.Now().Add(patience)) == nil {
 		_, _ = io.Copy(io.Discard, request.Body) // the reply is the same however this ends
 	}
+}
+
+func recoverPanics() echo.MiddlewareFunc {
+	return middleware.RecoverWithConfig(middleware.RecoverConfig{
+		DisableStackAll: true,
+		LogErrorFunc:    func(_ echo.Context, err error, stack []byte) error { return &panicError{err, stack} },
+	})
 }

@@ -79,10 +79,3 @@ func frontierOf(plot curve.Plot) frontierSeries {
 	}
 	return series
 }
-
-func (s *Server) getMetrics(c echo.Context) error {
-	if err := newQuery(c).err(); err != nil {
-		return err
-	}
-	return sendJSON(c, map[string]any{"metrics": model.Registry})
-}

@@ -7,11 +7,11 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"paretoboard/internal/export"
 	"paretoboard/internal/model"
 	"paretoboard/store"
 	"paretoboard/web"
@@ -111,20 +111,8 @@ func wantsPage(c echo.Context) bool {
 	return !forPrograms || strings.Contains(c.Request().Header.Get(echo.HeaderAccept), echo.MIMETextHTML)
 }
 
-// assetReplies holds the assets by name, so that each is compressed once.
-var assetReplies = sync.OnceValue(func() map[string]*reply {
-	replies := map[string]*reply{}
-	for _, asset := range web.Assets {
-		header := http.Header{echo.HeaderContentType: {asset.ContentType}, echo.HeaderCacheControl: {"public, max-age=31536000, immutable"}}
-		replies[asset.Name] = newReply(http.StatusOK, header, asset.Body)
-	}
-	return replies
-})
+var errNoImage = model.Errorf(model.NotFound, "no results match this filter: the page with the same parameters shows what there is")
 
-func (*Server) getAsset(c echo.Context) error {
-	asset, ok := assetReplies()[c.Param("name")]
-	if !ok {
-		return model.Errorf(model.NotFound, "this file belongs to another version of the server: reload the page")
-	}
-	return asset.send(c)
+func inquiryOf(selection web.Selection, terms export.Terms, snapshot *store.Snapshot) web.Inquiry {
+	return web.Inquiry{Selection: selection, Target: terms.Target, Pricing: terms.Pricing, Books: snapshot.PriceBooks}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/labstack/echo/v4"
+
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/curve"
 	"paretoboard/internal/export"
@@ -113,4 +115,11 @@ func (s *Server) view(q *query, snapshot *store.Snapshot) export.View {
 	return export.View{
 		Axes: q.axes(), Pricing: q.pricing(snapshot.Reference), Deprecations: snapshot.Deprecations, Synthetic: s.config.Synthetic,
 	}
+}
+
+// onlyFilter reads the parameters of a route that takes the filter and nothing else.
+func onlyFilter(c echo.Context, snapshot *store.Snapshot) (model.Filter, error) {
+	q := newQuery(c)
+	filter := q.filter(snapshot.Catalog)
+	return filter, q.err()
 }

@@ -70,7 +70,7 @@ func (s *Server) routes() []route {
 		{post, api + "/uploads/:id/withdraw", candidate, s.postWithdrawal},
 
 		{get, api + "/frontiers", read, s.cached(s.getFrontiers)},
-		{get, api + "/metrics", read, s.getMetrics},
+		{get, api + "/metrics", read, s.getRegistry},
 
 		{get, api + "/ranking", read, s.cached(answerAsJSON(s.ranking))},
 		{get, api + "/ranking.csv", read, s.cached(answerAsCSV(s, "ranking", s.ranking))},

@@ -1,7 +1,8 @@
-// Package server serves the API and the pages. routes.go lists them all, and each resource has a file of its own.
+// Package server serves the API and the pages. routes.go lists them all. Each resource has a file of its own, and its
+// pages have another.
 //
 // Handlers return errors, and one place turns an error into a reply. A handler that only reads gets a snapshot of the
-// store, and its reply is cached for as long as the database's revision lasts.
+// store, and its reply is cached for as long as the database's revision lasts, or streamed if it may be too long for that.
 package server
 
 import (
@@ -15,7 +16,6 @@ import (
 
 	"github.com/klauspost/compress/gzhttp"
 	"github.com/labstack/echo/v4"
-	"github.com/labstack/echo/v4/middleware"
 
 	"paretoboard/store"
 )
@@ -108,32 +108,4 @@ func (s *Server) address(c echo.Context) string {
 		scheme = "https"
 	}
 	return scheme + "://" + c.Request().Host
-}
-
-func recoverPanics() echo.MiddlewareFunc {
-	return middleware.RecoverWithConfig(middleware.RecoverConfig{
-		DisableStackAll: true,
-		LogErrorFunc:    func(_ echo.Context, err error, stack []byte) error { return &panicError{err, stack} },
-	})
-}
-
-// contentSecurityPolicy denies everything that a page doesn't need. Images may be blobs, from which a PNG is drawn.
-const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; " +
-	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-
-func secureHeaders() echo.MiddlewareFunc {
-	return middleware.SecureWithConfig(middleware.SecureConfig{
-		ContentTypeNosniff: "nosniff", ContentSecurityPolicy: contentSecurityPolicy, ReferrerPolicy: "same-origin",
-	})
-}
-
-// crossOriginReads lets any site's script read. Browsers send no cookies with such requests, so it reads only what is
-// public or what its own token allows.
-func crossOriginReads() echo.MiddlewareFunc {
-	return middleware.CORSWithConfig(middleware.CORSConfig{
-		AllowOrigins:  []string{"*"},
-		AllowMethods:  []string{http.MethodGet, http.MethodHead},
-		AllowHeaders:  []string{echo.HeaderAuthorization, headerIfNoneMatch},
-		ExposeHeaders: []string{headerETag, echo.HeaderContentDisposition, echo.HeaderRetryAfter, echo.HeaderXRequestID},
-	})
 }

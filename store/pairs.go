@@ -65,7 +65,7 @@ func (s *Snapshot) rehearsedCurves(ctx context.Context, id string, filter model.
 	}
 	rows, err := s.queryCurves(ctx, `
 		SELECT `+curveColumns+` FROM curves c
-		WHERE c.run_id = $1 AND c.own + c.failed > 0 AND ($2::integer[] IS NULL OR c.series_id = ANY($2))`, run.id, s.narrowing(filter))
+		WHERE c.run_id = $1 AND c.own + c.failed > 0 AND ($2::integer[] IS NULL OR c.series_id = ANY($2))`, run.id, s.someSeriesIDs(filter))
 	if err != nil {
 		return nil, nil, err
 	}

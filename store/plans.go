@@ -73,8 +73,8 @@ func (s *Snapshot) PlanSource(ctx context.Context, version plan.Version) (source
 	return source, nil
 }
 
-// PlanRecipes returns the recipes of versions that serve one of some models, or with none, all of them.
-func (s *Snapshot) PlanRecipes(ctx context.Context, models []string, versions ...plan.Version) ([]plan.Recipe, error) {
+// planRecipes returns the recipes of versions that serve one of some models, or with none, all of them.
+func (s *Snapshot) planRecipes(ctx context.Context, models []string, versions ...plan.Version) ([]plan.Recipe, error) {
 	spelt, err := s.plannedAs(ctx, models)
 	if err != nil {
 		return nil, err
@@ -115,7 +115,7 @@ func (s *Snapshot) Sweeps(ctx context.Context, models []string, asOf time.Time) 
 	if err != nil || len(versions) == 0 {
 		return nil, false, err
 	}
-	recipes, err := s.PlanRecipes(ctx, models, slices.DeleteFunc(versions, func(v plan.Version) bool { return v.Archived })...)
+	recipes, err := s.planRecipes(ctx, models, slices.DeleteFunc(versions, func(v plan.Version) bool { return v.Archived })...)
 	return plan.Sweeps(recipes, s.Catalog), true, err
 }
 

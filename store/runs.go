@@ -36,7 +36,7 @@ func (s *Snapshot) Runs(ctx context.Context, listing RunListing) (runs []analysi
 	if len(statuses) == 0 {
 		statuses = model.Statuses
 	}
-	seriesIDs := s.narrowing(listing.Filter)
+	seriesIDs := s.someSeriesIDs(listing.Filter)
 	rows, err := s.queryRuns(ctx, `
 		WHERE position < $1 AND status = ANY($2)
 		  AND ($3::integer[] IS NULL OR EXISTS (SELECT FROM curves c WHERE c.run_id = runs.id AND c.series_id = ANY($3)))
@@ -60,22 +60,6 @@ func (s *Snapshot) RunSummary(ctx context.Context, id string) (analysis.RunSumma
 		return analysis.RunSummary{}, err
 	}
 	return summaries[0], nil
-}
-
-// UploadsOf lists the latest uploads to a run, newest first.
-func (s *Snapshot) UploadsOf(ctx context.Context, run string, limit int) ([]model.UploadRecord, error) {
-	return s.queryUploads(ctx, `
-		WHERE id IN (SELECT upload_id FROM upload_runs JOIN runs ON runs.id = run_id WHERE name = $1)
-		ORDER BY uploads.id DESC LIMIT $2`, run, limit)
-}
-
-// narrowing lists the series that a filter lets through, or is nil, which binds as NULL, where that is all of them.
-func (r *Reference) narrowing(filter model.Filter) []int32 {
-	ids := append([]int32{}, r.seriesIDs(filter)...)
-	if len(ids) == len(r.series) {
-		return nil
-	}
-	return ids
 }
 
 // curveGroup is the curves of a run that came out alike.
@@ -164,7 +148,7 @@ func (s *Snapshot) Verdicts(ctx context.Context, runs []analysis.RunSummary, fil
 	}, `
 		SELECT name, series_id, verdict, change, narrowed FROM runs JOIN curves ON run_id = runs.id
 		WHERE name = ANY($1) AND charted AND ($2::integer[] IS NULL OR series_id = ANY($2))`,
-		column(runs, func(r analysis.RunSummary) string { return r.ID }), s.narrowing(filter))
+		column(runs, func(r analysis.RunSummary) string { return r.ID }), s.someSeriesIDs(filter))
 	slices.SortFunc(rows, func(a, b runVerdict) int { return a.Compare(b.SeriesVerdict) })
 	byRun := map[string][]analysis.SeriesVerdict{}
 	for _, row := range rows {

@@ -116,3 +116,12 @@ func (w *writer) addExtraNames(ctx context.Context, results []*resultRow) error 
 		WHERE series.id = fresh.id`,
 		column(pairs, func(p seriesName) int32 { return p.series }), column(pairs, func(p seriesName) string { return p.name }))
 }
+
+// someSeriesIDs lists the series that a filter lets through, or is nil, which binds as NULL, where that is all of them.
+func (r *Reference) someSeriesIDs(filter model.Filter) []int32 {
+	ids := append([]int32{}, r.seriesIDs(filter)...)
+	if len(ids) == len(r.series) {
+		return nil
+	}
+	return ids
+}

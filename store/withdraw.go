@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/jackc/pgx/v5"
-
 	"paretoboard/internal/model"
 )
 
@@ -73,21 +71,4 @@ func (w *writer) markWithdrawn(ctx context.Context, uploadID int64) ([]*runRow, 
 			"upload %d is not of candidate runs alone: withdraw it with a token of scope publish", uploadID)
 	}
 	return runs, nil
-}
-
-// Uploads lists uploads, newest first, starting below an id unless that is 0.
-func (s *Snapshot) Uploads(ctx context.Context, below, limit int) ([]model.UploadRecord, error) {
-	return s.queryUploads(ctx, `WHERE $1 = 0 OR id < $1 ORDER BY uploads.id DESC LIMIT $2`, below, limit)
-}
-
-func (s *Snapshot) queryUploads(ctx context.Context, clauses string, args ...any) ([]model.UploadRecord, error) {
-	return collect(ctx, s.tx, "uploads", func(row pgx.CollectableRow) (model.UploadRecord, error) {
-		var u model.UploadRecord
-		err := row.Scan(&u.ID, &u.CreatedAt, &u.Token, &u.Filename, &u.Added, &u.Unchanged, &u.Withdrawn, &u.Runs)
-		u.CreatedAt = u.CreatedAt.UTC()
-		return u, err
-	}, `
-		SELECT id::text, created_at, token, filename, added, unchanged, withdrawn_at IS NOT NULL,
-			ARRAY(SELECT name FROM upload_runs JOIN runs ON runs.id = run_id WHERE upload_id = uploads.id ORDER BY position)
-		FROM uploads `+clauses, args...)
 }

@@ -86,7 +86,7 @@ func (c *Comparison) Against(quote func(string) string) string {
 	case c.Base != nil:
 		return "run " + quote(*c.Base)
 	case c.From != nil:
-		return "the curves as of " + AsOfText(*c.From)
+		return "the curves as of " + asOfText(*c.From)
 	case c.Run.Status == model.Candidate || c.Run.RetractedFrom == model.Candidate:
 		return "the current curves"
 	default:
@@ -97,13 +97,13 @@ func (c *Comparison) Against(quote func(string) string) string {
 // Period names the two dates that are compared.
 func (c *Comparison) Period() string {
 	if c.To == nil {
-		return "since " + AsOfText(*c.From)
+		return "since " + asOfText(*c.From)
 	}
-	return "from " + AsOfText(*c.From) + " to " + AsOfText(*c.To)
+	return "from " + asOfText(*c.From) + " to " + asOfText(*c.To)
 }
 
-// AsOfText writes a date as [model.ParseAsOf] reads it: the end of a day as that day, and any other time in full.
-func AsOfText(t time.Time) string {
+// asOfText writes a date as [model.ParseAsOf] reads it: the end of a day as that day, and any other time in full.
+func asOfText(t time.Time) string {
 	if day := model.DayOf(t); model.DayOf(t.Add(time.Microsecond)) != day {
 		return string(day)
 	}

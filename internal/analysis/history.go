@@ -75,8 +75,8 @@ type Race struct {
 // Races sorts histories, which come in the order of their series, into their contests.
 func Races(histories []History) []Race {
 	var races []Race
-	for _, rivals := range consecutive(histories, func(h History) Contest { return ContestOf(h.Series) }) {
-		races = append(races, Race{ContestOf(rivals[0].Series), slices.SortedFunc(slices.Values(rivals), History.Compare)})
+	for _, rivals := range consecutive(histories, func(h History) Contest { return contestOf(h.Series) }) {
+		races = append(races, Race{contestOf(rivals[0].Series), slices.SortedFunc(slices.Values(rivals), History.Compare)})
 	}
 	return races
 }

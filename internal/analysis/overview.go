@@ -49,7 +49,7 @@ func Overview(outlines []curve.Outline, target float64, pricing model.Pricing, d
 }
 
 func workloadOverview(rivals []curve.Outline, target float64, pricing model.Pricing) *WorkloadOverview {
-	overview := &WorkloadOverview{Contest: ContestOf(rivals[0].Series), Series: len(rivals), LastRun: lastRunOf(rivals)}
+	overview := &WorkloadOverview{Contest: contestOf(rivals[0].Series), Series: len(rivals), LastRun: lastRunOf(rivals)}
 	for i, outline := range rivals {
 		estimate := estimateOf(outline, target, pricing)
 		if estimate.Reaches() {

@@ -51,8 +51,8 @@ func (l LeftOut) Total() int { return l.NoMetrics + l.NoTTFT + l.OverTTFTCap }
 // Rank ranks curves, which come in the order of their series. Every curve gets an entry.
 func Rank(curves []*curve.Curve, question Question) []Ranking {
 	var rankings []Ranking
-	for _, rivals := range consecutive(curves, func(c *curve.Curve) Contest { return ContestOf(c.Series) }) {
-		ranking := Ranking{Contest: ContestOf(rivals[0].Series)}
+	for _, rivals := range consecutive(curves, func(c *curve.Curve) Contest { return contestOf(c.Series) }) {
+		ranking := Ranking{Contest: contestOf(rivals[0].Series)}
 		for _, c := range rivals {
 			ranking.Entries = append(ranking.Entries, question.entryOf(c))
 		}

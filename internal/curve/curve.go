@@ -1,4 +1,4 @@
-// Package curve decides which results stand for a series.
+// Package curve decides which results stand for a series, and places them on the axes of a chart.
 //
 // Within a run, [Resolve] picks the result that stands for each point. Across runs, [Summary.Then] replaces or extends
 // the curve before. Both depend only on the set of results, never on the order in which they came, and that is what

@@ -27,7 +27,7 @@ func (o Overview) JSON() any {
 			CountColumn("series", func(m overview) int { return m.Series }),
 		},
 		Via("last_", func(m overview) *model.Run { return m.LastRun }, lastRunColumns),
-		Via("", func(m overview) *model.Deprecation { return m.Deprecation }, lifecycleColumns),
+		Via("", func(m overview) *model.Deprecation { return m.Deprecation }, deprecationColumns),
 	)
 	leader := o.leaderColumns()
 	var models []Object[overview]
@@ -80,7 +80,7 @@ var workloadColumns = slices.Concat(
 		IntegerColumn("series_reaching", func(w *analysis.WorkloadOverview) int64 { return int64(w.Reaching) }),
 	},
 	Via("last_", func(w *analysis.WorkloadOverview) *model.Run { return w.LastRun }, lastRunColumns),
-	Via("", func(w *analysis.WorkloadOverview) *model.Deprecation { return w.Deprecation }, lifecycleColumns),
+	Via("", func(w *analysis.WorkloadOverview) *model.Deprecation { return w.Deprecation }, deprecationColumns),
 )
 
 var lastRunColumns = Table[*model.Run]{
@@ -88,7 +88,7 @@ var lastRunColumns = Table[*model.Run]{
 	TimeColumn("date", func(r *model.Run) time.Time { return r.Date }),
 }
 
-var lifecycleColumns = Table[*model.Deprecation]{
+var deprecationColumns = Table[*model.Deprecation]{
 	TextColumn("deprecated_on", func(d *model.Deprecation) string { return string(d.Date) }),
 	TextColumn("deprecation_reason", func(d *model.Deprecation) string { return d.Reason }),
 	TextColumn("successor", func(d *model.Deprecation) string { return d.Successor }),

@@ -1,5 +1,5 @@
 // Package export writes rows as files. A [Table] says once what the columns of a row are, and every [Format] writes
-// those same cells, so that no two formats can disagree.
+// those same cells, so that no two formats can disagree. The API's JSON of the same rows is made of those columns too.
 package export
 
 import (

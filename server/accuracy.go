@@ -2,19 +2,14 @@ package server
 
 import (
 	"context"
-	"maps"
-	"net/http"
 	"slices"
 	"time"
-
-	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/export"
 	"paretoboard/internal/model"
 	"paretoboard/internal/quality"
 	"paretoboard/store"
-	"paretoboard/web"
 )
 
 // knownBoard is a board, and what it was computed for.
@@ -94,67 +89,4 @@ func askedRun(ctx context.Context, q *query, snapshot *store.Snapshot) (string, 
 	}
 	_, err := snapshot.Run(ctx, run)
 	return run, err
-}
-
-func (s *Server) jobCounts(ctx context.Context, q *query, snapshot *store.Snapshot, filter model.Filter) (export.List[model.JobCount], error) {
-	list := export.List[model.JobCount]{Name: "job_counts", Table: export.JobCounts(s.config.Synthetic)}
-	err := checkJobFilter(q)
-	if err == nil {
-		list.Rows, err = snapshot.JobCounts(ctx, filter)
-	}
-	return list, err
-}
-
-func (s *Server) jobSuccess(ctx context.Context, q *query, snapshot *store.Snapshot, filter model.Filter) (export.List[quality.Success], error) {
-	list := export.List[quality.Success]{Name: "job_success", Table: export.JobSuccess(s.config.Synthetic)}
-	period := q.period()
-	if err := checkJobFilter(q); err != nil {
-		return list, err
-	}
-	counts, err := snapshot.JobCounts(ctx, filter)
-	list.Rows = quality.JobSuccess(counts, period)
-	return list, err
-}
-
-func (q *query) period() quality.Period {
-	return quality.Period(q.choice("period", string(quality.Week), string(quality.Day), string(quality.Month)))
-}
-
-// checkJobFilter ends a query, and refuses the parts of the filter that would seem to apply to job counts.
-func checkJobFilter(q *query) error {
-	for _, name := range []string{"model", "workload", "framework", "precision", "spec", "disagg", "variant"} {
-		if q.values.Get(name) != "" {
-			q.fail(name, "doesn't apply, as jobs are counted by hardware alone: leave it out")
-		}
-	}
-	return q.err()
-}
-
-func (s *Server) getAccuracyPage(c echo.Context, snapshot *store.Snapshot) error {
-	ctx, q := c.Request().Context(), newQuery(c)
-	page := web.Accuracy{Period: q.period()}
-	filter := q.filter(snapshot.Catalog)
-	if err := q.err(); err != nil {
-		return err
-	}
-	evals, err := snapshot.Evals(ctx, model.Filter{})
-	if err != nil {
-		return err
-	}
-	evaluated := map[model.Series]bool{}
-	for _, e := range quality.Published(evals) {
-		evaluated[e.Series] = true
-	}
-	page.Selection = web.Selection{
-		Frame: s.frame(c, snapshot), Filter: filter, Deprecations: snapshot.Deprecations,
-		All: slices.SortedFunc(maps.Keys(evaluated), model.Series.Compare),
-	}.OfEvals()
-	if !filter.AsOf.IsZero() {
-		evals = slices.DeleteFunc(evals, func(e *model.Eval) bool { return e.Date.After(filter.AsOf) })
-	}
-	page.Board = quality.Current(evals)
-	if page.JobCounts, err = snapshot.JobCounts(ctx, page.Filter); err != nil {
-		return err
-	}
-	return render(c, http.StatusOK, web.AccuracyPage(page))
 }

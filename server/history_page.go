@@ -1,51 +1,16 @@
 package server
 
 import (
+	"context"
+	"slices"
+
 	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/analysis"
-	"paretoboard/internal/export"
 	"paretoboard/internal/model"
 	"paretoboard/store"
 	"paretoboard/web"
 )
-
-var errNoImage = model.Errorf(model.NotFound, "no results match this filter: the page with the same parameters shows what there is")
-
-func inquiryOf(selection web.Selection, terms export.Terms, snapshot *store.Snapshot) web.Inquiry {
-	return web.Inquiry{Selection: selection, Target: terms.Target, Pricing: terms.Pricing, Books: snapshot.PriceBooks}
-}
-
-func (s *Server) getRankingPage(c echo.Context, snapshot *store.Snapshot) error {
-	view, err := s.rankingView(c, snapshot)
-	if err != nil {
-		return err
-	}
-	return render(c, pageStatus(view.Selection, len(view.Rankings) > 0), view.Page())
-}
-
-func (s *Server) getRankingImage(c echo.Context, snapshot *store.Snapshot) error {
-	view, err := s.rankingView(c, snapshot)
-	if err != nil {
-		return err
-	}
-	if len(view.Rankings) == 0 {
-		return errNoImage
-	}
-	return renderSheet(c, view.Image())
-}
-
-func (s *Server) rankingView(c echo.Context, snapshot *store.Snapshot) (web.Ranking, error) {
-	q := newQuery(c)
-	selection, err := s.focusedSelection(c, q, snapshot)
-	if err != nil {
-		return web.Ranking{}, err
-	}
-	ranking, err := s.ranking(c.Request().Context(), q, snapshot, selection.Filter)
-	return web.Ranking{
-		Inquiry: inquiryOf(selection, ranking.Terms, snapshot), Question: ranking.Question, Rankings: ranking.Rankings, Accuracy: ranking.Accuracy,
-	}, err
-}
 
 func (s *Server) getHistoryPage(c echo.Context, snapshot *store.Snapshot) error {
 	view, err := s.historyView(c, snapshot)
@@ -80,4 +45,24 @@ func (s *Server) historyView(c echo.Context, snapshot *store.Snapshot) (web.Hist
 	history, err := s.history(c.Request().Context(), q, snapshot, selection.Filter)
 	view.Inquiry, view.Races = inquiryOf(selection, history.Terms, snapshot), analysis.Races(history.Histories)
 	return view, err
+}
+
+// notesOf gathers what was written of the runs and series of some histories.
+func notesOf(ctx context.Context, snapshot *store.Snapshot, races []analysis.Race) ([]analysis.RunNotes, error) {
+	var histories []analysis.History
+	var runs []string
+	for _, race := range races {
+		histories = append(histories, race.Histories...)
+	}
+	for _, history := range histories {
+		for _, step := range history.Steps {
+			runs = append(runs, step.Run.ID)
+		}
+	}
+	slices.Sort(runs)
+	changelog, err := snapshot.Changelog(ctx, slices.Compact(runs)...)
+	if err != nil {
+		return nil, err
+	}
+	return analysis.Annotate(histories, changelog, snapshot.Catalog), nil
 }
