@@ -19,9 +19,6 @@ import (
 	"paretoboard/store"
 )
 
-// inferenceXAPI is where the read routes of InferenceX are, for scripts that were written for it.
-const inferenceXAPI = "/inferencex" + api
-
 // rowSource reads its parameters, and then gives the rows of a JSON array one at a time.
 type rowSource func(ctx context.Context, q *query, snapshot *store.Snapshot, emit func(row any) error) error
 
