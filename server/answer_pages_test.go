@@ -20,41 +20,32 @@ import (
 	"paretoboard/server/servertest"
 )
 
-func linkNamed(t *testing.T, page *goquery.Document, text string) string {
-	t.Helper()
-	href, found := page.Find("main a").FilterFunction(func(_ int, a *goquery.Selection) bool { return a.Text() == text }).Attr("href")
-	if !found {
-		t.Fatalf("the page has no link %q", text)
-	}
-	return href
-}
-
 func TestRankingPage(t *testing.T) {
 	t.Parallel()
 	s := startWithRivals(t, server.Config{})
 	page := s.Get("/ranking?demand=10000&utm_source=chat&" + roundView).Want(http.StatusOK).HTML()
-	expectSelected(t, page, "h1", "egret · 8k1k at 60 tok/s per user")
-	expectSelected(t, page, ".answer", "B200 vLLM FP8 is the cheapest, at ≈ $0.500 per million tokens. "+
+	wantTexts(t, page, "h1", "egret · 8k1k at 60 tok/s per user")
+	wantTexts(t, page, ".answer", "B200 vLLM FP8 is the cheapest, at ≈ $0.500 per million tokens. "+
 		"That is an estimate, and its best measured point costs $1.00. The next GPU is H200 vLLM FP8 at $1.00, which would tie at $0.90 a GPU-hour.")
-	expectSelected(t, page, ".bar-panels > :first-child .num", "≈ $0.500", "$1.00", "no price", "tops out at 40.0/user", "not measured")
-	expectSelected(t, page, ".bar-panels > :nth-child(2) li b", "gaudi9", "B200", "H200", "MI300X", "H100")
-	expectSelected(t, page, ".ranking .break-even", "$3.60", "$0.90", "$5.40")
-	expectSelected(t, page, ".ranking .measured", "1,000", "500", "3,000")
-	expectSelected(t, page, ".ranking .replicas", "3 × 4", "3 × 8", "1 × 8")
-	expectSelected(t, page, ".ranking .why",
+	wantTexts(t, page, ".bar-panels > :first-child .num", "≈ $0.500", "$1.00", "no price", "tops out at 40.0/user", "not measured")
+	wantTexts(t, page, ".bar-panels > :nth-child(2) li b", "gaudi9", "B200", "H200", "MI300X", "H100")
+	wantTexts(t, page, ".ranking .break-even", "$3.60", "$0.90", "$5.40")
+	wantTexts(t, page, ".ranking .measured", "1,000", "500", "3,000")
+	wantTexts(t, page, ".ranking .replicas", "3 × 4", "3 × 8", "1 × 8")
+	wantTexts(t, page, ".ranking .why",
 		"Can’t reach the target: tops out at 40.0 tok/s per user", "No point has both median interactivity (TPOT) and total throughput")
 
 	// The page's defaults go into its links, and a parameter that only it ignores doesn't.
-	expectCells(t, s, linkNamed(t, page, "CSV"), "hardware usd_per_m_total_tokens fleet_gpus", "b200|0.5|12", "h200|1|24", "gaudi9||8", "mi300x||", "h100||")
+	wantCells(t, s, linkNamed(t, page, "CSV"), "hardware usd_per_m_total_tokens fleet_gpus", "b200|0.5|12", "h200|1|24", "gaudi9||8", "mi300x||", "h100||")
 	pinned := linkNamed(t, page, "Copy link")
 	s.Upload("", strings.NewReplacer("2,2026-02-01", "9,2026-09-01", "4000", "9000").Replace(rivalSweeps))
-	expectSelected(t, s.Get(pinned).Want(http.StatusOK).HTML(), ".ranking .cost", "≈ $0.500", "$1.00")
+	wantTexts(t, s.Get(pinned).Want(http.StatusOK).HTML(), ".ranking .cost", "≈ $0.500", "$1.00")
 
 	both := s.Get("/ranking?workload=1k1k&workload=8k1k&max_ttft_s=2&" + roundView).Want(http.StatusOK).HTML()
-	expectSelected(t, both, ".contest h2, .leader .series-name", "egret · 1k1k", "H200 vLLM FP8", "egret · 8k1k", "B200 vLLM FP8")
-	expectSelected(t, both, ".ranking tr:contains('gaudi9') .why, .ranking tr:contains('H200') .why",
+	wantTexts(t, both, ".contest h2, .leader .series-name", "egret · 1k1k", "H200 vLLM FP8", "egret · 8k1k", "B200 vLLM FP8")
+	wantTexts(t, both, ".ranking tr:contains('gaudi9') .why, .ranking tr:contains('H200') .why",
 		"Every point is over the TTFT cap", "Lacks the p99 TTFT that the cap needs")
-	expectSelected(t, s.Get("/ranking?interactivity=100.001").HTML(), ".answer strong", "Nothing reaches the target.")
+	wantTexts(t, s.Get("/ranking?interactivity=100.001").HTML(), ".answer strong", "Nothing reaches the target.")
 }
 
 func TestHistoryPage(t *testing.T) {
@@ -62,16 +53,16 @@ func TestHistoryPage(t *testing.T) {
 	s := startWithRivals(t, server.Config{})
 	s.Post("/api/v1/deprecations", map[string]string{"model": "egret", "date": "2026-04-01"}).Want(http.StatusOK)
 	page := s.Get("/history?y=usd_per_m_total_tokens&" + roundView).Want(http.StatusOK).HTML()
-	expectSelected(t, page, ".gains tbody tr:first-child :not(th, th *, a)", "+100.0%", "$1.00", "2026-01-01", "≈ $0.500", "2026-02-01", "2", "1", "vllm:2")
-	expectSelected(t, page, ".gains tr:contains('gaudi9') .reading", "no price", "no price")
-	expectSelected(t, page, `.plot a[href="/runs/2"] title`,
+	wantTexts(t, page, ".gains tbody tr:first-child :not(th, th *, a)", "+100.0%", "$1.00", "2026-01-01", "≈ $0.500", "2026-02-01", "2", "1", "vllm:2")
+	wantTexts(t, page, ".gains tr:contains('gaudi9') .reading", "no price", "no price")
+	wantTexts(t, page, `.plot a[href="/runs/2"] title`,
 		"B200 vLLM FP8 ≈ $0.500 per M tokens (throughput +100.0%) 2026-02-01, run 2 New image: vllm:2")
-	expectSelected(t, page, ".plot .labels.wide > text", "egret deprecated")
-	expectSelected(t, page, ".notes li:contains('Not drawn')", "Not drawn: 3 series with no cost per million total tokens at the target on any date.")
+	wantTexts(t, page, ".plot .labels.wide > text", "egret deprecated")
+	wantTexts(t, page, ".notes li:contains('Not drawn')", "Not drawn: 3 series with no cost per million total tokens at the target on any date.")
 
 	one := s.Get(linkNamed(t, page, "B200 vLLM FP8")).Want(http.StatusOK).HTML()
-	expectSelected(t, one, ".steps tbody td:first-child, .steps .image", "2", "vllm:2 new", "1", "vllm:1")
-	expectCells(t, s, linkNamed(t, one, "CSV"), "run usd_per_m_total_tokens", "1|1", "2|0.5")
+	wantTexts(t, one, ".steps tbody td:first-child, .steps .image", "2", "vllm:2 new", "1", "vllm:1")
+	wantCells(t, s, linkNamed(t, one, "CSV"), "run usd_per_m_total_tokens", "1|1", "2|0.5")
 }
 
 func TestALongHistoryMarksOnlyItsNotableRuns(t *testing.T) {
@@ -107,7 +98,7 @@ func TestAnswersKeepUsersTextAsText(t *testing.T) {
 	s.Upload("variant="+url.QueryEscape(`<i>&"`), strings.NewReplacer("egret", "a?b#c%", "vllm:2", "<i>").Replace(rivalSweeps))
 	modelPage := linkNamed(t, s.Get("/models").HTML(), "a?b#c%")
 	for _, path := range []string{"/ranking", "/history", "/models", modelPage} {
-		expectSelected(t, s.Get(path).Want(http.StatusOK, "&lt;i&gt;").HTML(), "main i")
+		wantTexts(t, s.Get(path).Want(http.StatusOK, "&lt;i&gt;").HTML(), "main i")
 	}
 	for _, path := range []string{"/ranking.svg", "/history.svg", "/ranking.svg?workload=1k1k&workload=8k1k", "/history.svg?interactivity=9999"} {
 		image := xml.NewDecoder(bytes.NewReader(s.Get(path).Want(http.StatusOK, "Synthetic demo data", "tok/s per user").Body))
@@ -131,15 +122,15 @@ func TestAdminsDeprecateFromTheModelsPages(t *testing.T) {
 	t.Parallel()
 	s := startWithRivals(t, server.Config{})
 	admin, publisher := s.SignIn(servertest.AdminToken), s.SignIn(s.Token(model.ScopePublish))
-	expectSelected(t, publisher.Get("/models/Egret").Want(http.StatusOK).HTML(), "#lifecycle form")
+	wantTexts(t, publisher.Get("/models/Egret").Want(http.StatusOK).HTML(), "#lifecycle form")
 	fields := url.Values{"workload": {""}, "date": {"2026-04-01"}, "reason": {"Too small"}, "successor": {"Stork"}}
 	publisher.Submit("/models/egret/deprecate", fields).Want(http.StatusForbidden)
 	wantRedirect(t, admin.Submit("/models/egret/deprecate", fields), "/models/egret")
 
 	overview := s.As("").Get("/models?" + roundView).Want(http.StatusOK).HTML()
-	expectSelected(t, overview, "#current")
-	expectSelected(t, overview, "#deprecated .model th", "egret deprecated on 2026-04-01 Too small. Succeeded by stork.")
-	expectSelected(t, overview, "#deprecated .leader, #deprecated .cost", "H200 vLLM FP8", "$10.0", "B200 vLLM FP8", "≈ $0.500")
+	wantTexts(t, overview, "#current")
+	wantTexts(t, overview, "#deprecated .model th", "egret deprecated on 2026-04-01 Too small. Succeeded by stork.")
+	wantTexts(t, overview, "#deprecated .leader, #deprecated .cost", "H200 vLLM FP8", "$10.0", "B200 vLLM FP8", "≈ $0.500")
 	s.Get(linkNamed(t, overview, "stork")).Want(http.StatusOK, "It succeeds", "no published results")
 
 	undo := admin.Get("/models/egret").Want(http.StatusOK).HTML().Find(".deprecation form")
@@ -149,13 +140,13 @@ func TestAdminsDeprecateFromTheModelsPages(t *testing.T) {
 	}
 	publisher.Submit(undo.AttrOr("action", ""), scope).Want(http.StatusForbidden)
 	wantRedirect(t, admin.Submit(undo.AttrOr("action", ""), scope), "/models/egret")
-	expectSelected(t, s.Get("/models").HTML(), "#current .model th, #deprecated", "egret")
+	wantTexts(t, s.Get("/models").HTML(), "#current .model th, #deprecated", "egret")
 }
 
 func TestAdminsAddAPriceBookOnItsPage(t *testing.T) {
 	t.Parallel()
 	s := startWithRivals(t, server.Config{})
-	expectSelected(t, s.As("").Get("/prices").Want(http.StatusOK).HTML(), ".add-book")
+	wantTexts(t, s.As("").Get("/prices").Want(http.StatusOK).HTML(), ".add-book")
 	admin := s.SignIn(servertest.AdminToken)
 	fields := url.Values{"name": {"Ours"}, "date": {"2026-10-01"}, "price.b200": {"2,10"}, "price.gaudi9": {"0.125"}, "price.h100": {""}}
 	refused := admin.Submit("/prices", fields).Want(http.StatusBadRequest, "Nothing was added", "is not a number above 0").HTML()
@@ -165,7 +156,7 @@ func TestAdminsAddAPriceBookOnItsPage(t *testing.T) {
 
 	fields.Set("price.b200", "2.1")
 	wantRedirect(t, admin.Submit("/prices", fields), "/prices")
-	expectSelected(t, s.Get("/prices").HTML(), "[data-book=ours] .num", "2.10", "–", "0.125", "–", "–", "–", "–", "–", "–", "–")
+	wantTexts(t, s.Get("/prices").HTML(), "[data-book=ours] .num", "2.10", "–", "0.125", "–", "–", "–", "–", "–", "–", "–")
 	fields.Set("price.b200", "2.2")
 	admin.Submit("/prices", fields).Want(http.StatusConflict, "a new name")
 }

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"paretoboard/internal/model"
 	"paretoboard/server"
 	"paretoboard/server/servertest"
@@ -39,18 +37,11 @@ func startWithRivals(t *testing.T, config server.Config) *servertest.Server {
 	return s
 }
 
-func expectCells(t *testing.T, s *servertest.Server, path, columns string, want ...string) {
-	t.Helper()
-	if diff := cmp.Diff(want, cellsOf(s.Get(path).Want(http.StatusOK).CSV(), strings.Fields(columns)...)); diff != "" {
-		t.Errorf("%s: %s (-want +got):\n%s", path, columns, diff)
-	}
-}
-
 func TestRankingRoute(t *testing.T) {
 	t.Parallel()
 	s := startWithRivals(t, server.Config{})
 	const path = "/api/v1/ranking.csv?" + roundView
-	expectCells(t, s, path+"&demand=10000", "workload rank hardware reason usd_per_m_total_tokens break_even_usd_per_gpu_hour fleet_gpus",
+	wantCells(t, s, path+"&demand=10000", "workload rank hardware reason usd_per_m_total_tokens break_even_usd_per_gpu_hour fleet_gpus",
 		"1k1k|1|h200||10|1.8|200",
 		"8k1k|1|b200||0.5|3.6|12",
 		"8k1k|2|h200||1|0.9|24",
@@ -58,14 +49,14 @@ func TestRankingRoute(t *testing.T) {
 		"8k1k||mi300x|too_slow|||",
 		"8k1k||h100|no_metrics|||",
 	)
-	expectCells(t, s, path+"&workload=8k1k&max_ttft_s=2", "hardware basis reason total_tok_s_per_gpu",
+	wantCells(t, s, path+"&workload=8k1k&max_ttft_s=2", "hardware basis reason total_tok_s_per_gpu",
 		"b200|measured||1000", "mi300x|unreachable|too_slow|", "gaudi9|unreachable|over_ttft_cap|",
 		"h100|unreachable|no_metrics|", "h200|unreachable|no_ttft|",
 	)
-	expectCells(t, s, path+"&as_of=2026-01-31", "run total_tok_s_per_gpu as_of", "1|1000|2026-01-31T23:59:59.999999Z")
+	wantCells(t, s, path+"&as_of=2026-01-31", "run total_tok_s_per_gpu as_of", "1|1000|2026-01-31T23:59:59.999999Z")
 
 	s.Post("/api/v1/deprecations", map[string]string{"model": "egret", "date": "2026-04-01"}).Want(http.StatusOK)
-	expectCells(t, s, path+"&as_of=2099-01-01&hardware=b200", "rank total_tok_s_per_gpu deprecated_on", "1|2000|2026-04-01")
+	wantCells(t, s, path+"&as_of=2099-01-01&hardware=b200", "rank total_tok_s_per_gpu deprecated_on", "1|2000|2026-04-01")
 
 	for query, want := range map[string]string{
 		"/ranking?interactivity=0": "interactivity: ", "/ranking?max_ttft_s=2s": "max_ttft_s: ", "/ranking?demand=1e11": "demand: is over",
@@ -80,11 +71,11 @@ func TestHistoryAndModelsRoutes(t *testing.T) {
 	t.Parallel()
 	s := startWithRivals(t, server.Config{})
 	s.Upload("run=pr&status=candidate", strings.ReplaceAll(smallSweep, "dsr1,1k1k", "egret,8k1k"))
-	expectCells(t, s, "/api/v1/history.csv?hardware=b200&"+roundView, "run basis usd_per_m_total_tokens image image_changed gain",
+	wantCells(t, s, "/api/v1/history.csv?hardware=b200&"+roundView, "run basis usd_per_m_total_tokens image image_changed gain",
 		"1|measured|1|vllm:1|false|1", "2|interpolated|0.5|vllm:2|true|1")
 
 	s.Post("/api/v1/deprecations", map[string]string{"workload": "1k1k", "date": "2026-04-01"}).Want(http.StatusOK)
-	expectCells(t, s, "/api/v1/models.csv?"+roundView, "model workload series_reaching series last_run leader_hardware deprecated_on",
+	wantCells(t, s, "/api/v1/models.csv?"+roundView, "model workload series_reaching series last_run leader_hardware deprecated_on",
 		"egret|1k1k|1|1|3|h200|2026-04-01", "egret|8k1k|3|5|3|b200|")
 	s.Get("/api/v1/models?interactivity=500").Want(http.StatusOK, `"deprecated_on":null`, `"leader":null`)
 }
@@ -176,7 +167,7 @@ func TestPriceBooksNeverChange(t *testing.T) {
 	if s.Get(path).Want(http.StatusOK).Decode(&listed); len(listed.Books) != 4 || listed.Books[0].Name != "ours" {
 		t.Errorf("the books are %v, want ours and the three that ship", listed.Books)
 	}
-	expectCells(t, s, "/api/v1/ranking.csv?workload=8k1k&interactivity=60&prices=OURS&hardware=b200&hardware=gaudi9&hardware=h200",
+	wantCells(t, s, "/api/v1/ranking.csv?workload=8k1k&interactivity=60&prices=OURS&hardware=b200&hardware=gaudi9&hardware=h200",
 		"hardware price_book usd_per_m_total_tokens", "gaudi9|ours|0.5", "b200|ours|1", "h200||")
 
 	// An alias that came later doesn't make the same request another book.

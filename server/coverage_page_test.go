@@ -5,21 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/PuerkitoBio/goquery"
-	"github.com/google/go-cmp/cmp"
-
 	"paretoboard/server"
 	"paretoboard/server/servertest"
 )
-
-// expectSelected checks the texts of what a selector finds, with their white space collapsed.
-func expectSelected(t *testing.T, page *goquery.Document, selector string, want ...string) {
-	t.Helper()
-	got := page.Find(selector).Map(func(_ int, s *goquery.Selection) string { return strings.Join(strings.Fields(s.Text()), " ") })
-	if len(got)+len(want) > 0 && !cmp.Equal(want, got) {
-		t.Errorf("%s: got %q, want %q", selector, got, want)
-	}
-}
 
 func TestCoveragePages(t *testing.T) {
 	t.Parallel()
@@ -35,20 +23,20 @@ func TestCoveragePages(t *testing.T) {
 	s.Post("/api/v1/plans?name=<i>main&date=2026-05-01", source).Want(http.StatusOK)
 
 	overview := s.Get("/coverage").Want(http.StatusOK, "3 of 6 planned points measured").HTML()
-	expectSelected(t, overview, "tbody th", "heron", "ibis")
-	expectSelected(t, overview, "tbody tr:first-child .num", "1", "5", "2", "1", "0", "1", "1")
+	wantTexts(t, overview, "tbody th", "heron", "ibis")
+	wantTexts(t, overview, "tbody tr:first-child .num", "1", "5", "2", "1", "0", "1", "1")
 
 	page := s.Get("/coverage?model=heron").Want(http.StatusOK).HTML()
-	expectSelected(t, page, ".coverage-grid .missing", "4: Missing")
-	expectSelected(t, page, ".coverage-grid a.failed", "16: Failed")
-	expectSelected(t, page, ".coverage-grid a.drop", "8: Dominated, 750 tok/s per GPU at 50.0 tok/s per user, 25.0% below the frontier, could be dropped")
-	expectSelected(t, page, ".coverage-advice strong", "Drop TP4 at 8.", "Try TP2 at 16.")
-	expectSelected(t, page, ".coverage-advice pre", "- { tp: 4, conc-list: [4, 16] } # drops 8 - { tp: 2, conc-start: 4, conc-end: 16 } # adds 16")
+	wantTexts(t, page, ".coverage-grid .missing", "4: Missing")
+	wantTexts(t, page, ".coverage-grid a.failed", "16: Failed")
+	wantTexts(t, page, ".coverage-grid a.drop", "8: Dominated, 750 tok/s per GPU at 50.0 tok/s per user, 25.0% below the frontier, could be dropped")
+	wantTexts(t, page, ".coverage-advice strong", "Drop TP4 at 8.", "Try TP2 at 16.")
+	wantTexts(t, page, ".coverage-advice pre", "- { tp: 4, conc-list: [4, 16] } # drops 8 - { tp: 2, conc-start: 4, conc-end: 16 } # adds 16")
 
-	expectSelected(t, s.Get("/coverage?model=ibis").Want(http.StatusOK).HTML(), ".coverage-unmeasured code", "<b>ibis-b200-vllm")
+	wantTexts(t, s.Get("/coverage?model=ibis").Want(http.StatusOK).HTML(), ".coverage-unmeasured code", "<b>ibis-b200-vllm")
 	s.Get("/coverage?model=stork").Want(http.StatusNotFound, "Nothing that matches")
 
 	plans := s.Get("/coverage/plans").Want(http.StatusOK).HTML()
-	expectSelected(t, plans, "tbody th", "<i>main", "<i>main")
-	expectSelected(t, plans, "tbody td:nth-child(3)", "current", "replaced")
+	wantTexts(t, plans, "tbody th", "<i>main", "<i>main")
+	wantTexts(t, plans, "tbody td:nth-child(3)", "current", "replaced")
 }

@@ -38,7 +38,7 @@ func heronResults(lines ...string) string {
 		"heron,8k1k,b200,vllm,fp8," + strings.Join(lines, "\nheron,8k1k,b200,vllm,fp8,") + "\n"
 }
 
-func expectCoverage(t *testing.T, s *servertest.Server, query string, want ...string) {
+func wantCoverage(t *testing.T, s *servertest.Server, query string, want ...string) {
 	t.Helper()
 	var reply struct {
 		Series []struct {
@@ -73,9 +73,9 @@ func TestCoverage(t *testing.T) {
 	s.Post("/api/v1/plans?name=main&date=2026-05-15", heronPlan("{tp: 2, conc-start: 4, conc-end: 32}", "{tp: 4, conc-list: [8]}")).Want(http.StatusOK)
 
 	// Run 1's failure was replaced with its curve, and a candidate's counts for nothing.
-	expectCoverage(t, s, "", "TP2 4 frontier", "TP2 8 frontier", "TP2 16 missing", "TP2 32 failed", "TP4 8 dominated", "TP8 4 unplanned")
-	expectCoverage(t, s, "as_of=2026-05-01", "TP2 4 frontier", "TP2 8 frontier", "TP2 16 failed", "TP4 8 dominated")
-	expectCoverage(t, s, "hardware=h100")
+	wantCoverage(t, s, "", "TP2 4 frontier", "TP2 8 frontier", "TP2 16 missing", "TP2 32 failed", "TP4 8 dominated", "TP8 4 unplanned")
+	wantCoverage(t, s, "as_of=2026-05-01", "TP2 4 frontier", "TP2 8 frontier", "TP2 16 failed", "TP4 8 dominated")
+	wantCoverage(t, s, "hardware=h100")
 	s.Get("/api/v1/coverage?model=heron").Want(http.StatusOK, `"kind":"drop"`, `"# drop: - { tp: 4, conc-list: [8] }"`, `"planned":5,"lacking":2`)
 	s.Get("/api/v1/coverage?colour=red").Want(http.StatusBadRequest, "colour")
 
@@ -103,7 +103,7 @@ func TestPlanRoutes(t *testing.T) {
 		t.Errorf("the source came back as %q", got)
 	}
 	s.Get("/api/v1/deprecations").Want(http.StatusOK, `"model":"heron"`, `"date":"2026-06-01"`, `"archived":true`)
-	expectSelected(t, s.Get("/models/heron").Want(http.StatusOK).HTML(), ".archived-recipes pre", "# 8k1k - { tp: 2, conc-start: 4, conc-end: 48 }")
+	wantTexts(t, s.Get("/models/heron").Want(http.StatusOK).HTML(), ".archived-recipes pre", "# 8k1k - { tp: 2, conc-start: 4, conc-end: 48 }")
 
 	publisher.Do(http.MethodDelete, path, nil).Want(http.StatusForbidden)
 	s.Do(http.MethodDelete, path, nil).Want(http.StatusNoContent)

@@ -16,7 +16,7 @@ func TestDeprecationsMarkAndNeverHide(t *testing.T) {
 	s.Upload("run=1", smallSweep)
 	deprecatedOn := func(want string) {
 		t.Helper()
-		if got := cellsOf(s.Get("/api/v1/results.csv").CSV(), "deprecated_on"); !slices.Equal(got, slices.Repeat([]string{want}, 4)) {
+		if got := csvCells(s, "/api/v1/results.csv", "deprecated_on"); !slices.Equal(got, slices.Repeat([]string{want}, 4)) {
 			t.Errorf("the results are deprecated on %q, want %q", got, want)
 		}
 	}
@@ -39,7 +39,7 @@ func TestTheCatalogGivesNewHardwareItsPower(t *testing.T) {
 	s.Post("/api/v1/aliases", `{"kind": "hardware", "alias": "5090", "key": "rtx-5090"}`).Want(http.StatusOK, `"aliases":["5090"]`)
 	s.Get("/api/v1/catalog").Want(http.StatusOK, `"kw":0.8`)
 	first := func() string {
-		return cellsOf(s.Get("/api/v1/results.csv").CSV(), "hardware", "joules_per_total_token", "usd_per_m_total_tokens")[0]
+		return csvCells(s, "/api/v1/results.csv", "hardware", "joules_per_total_token", "usd_per_m_total_tokens")[0]
 	}
 	if got := first(); got != "rtx-5090|4|" {
 		t.Errorf("with the alias, the first result has %s", got)

@@ -24,18 +24,6 @@ dsr1,1k1k,b200,vllm,fp8,4,32,700,0.025
 dsr1,1k1k,b200,vllm,fp8,4,64,1500,0.02
 `
 
-func cellsOf(rows []map[string]string, names ...string) []string {
-	var lines []string
-	for _, row := range rows {
-		var cells []string
-		for _, name := range names {
-			cells = append(cells, row[name])
-		}
-		lines = append(lines, strings.Join(cells, "|"))
-	}
-	return lines
-}
-
 func TestCSVAndFrontiersShowTheSameNumbers(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, server.Config{})

@@ -24,13 +24,6 @@ func stoppedClock() (now func() time.Time, advance func(time.Duration)) {
 	return func() time.Time { return start.Add(time.Duration(elapsed.Load())) }, func(d time.Duration) { elapsed.Add(int64(d)) }
 }
 
-func wantRedirect(t *testing.T, reply *servertest.Reply, location string) {
-	t.Helper()
-	if got := reply.Want(http.StatusSeeOther).Header.Get("Location"); got != location {
-		t.Errorf("redirected to %q, want %q", got, location)
-	}
-}
-
 func TestSignInCookie(t *testing.T) {
 	t.Parallel()
 	for base, want := range map[string]http.Cookie{

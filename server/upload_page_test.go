@@ -75,7 +75,7 @@ func TestUploadWithoutScriptOnTwoServers(t *testing.T) {
 	browser := s.SignIn(s.Token(model.ScopePublish))
 
 	asking := sendUploadForm(browser, nil, "sweep.csv", gpuless, "server.log", "INFO started\n").Want(http.StatusUnprocessableEntity)
-	expectSelected(t, asking.HTML(), "#upload-asked label > span", "hardware", "precision")
+	wantTexts(t, asking.HTML(), "#upload-asked label > span", "hardware", "precision")
 	mistyped := sendUploadForm(browser, filledIn(asking, "hardware", "h200", "precision", "fp8", "date", "soon")).Want(http.StatusBadRequest, "date")
 	preview := sendUploadForm(browser, filledIn(mistyped, "date", "2026-06-02")).Want(http.StatusOK, "2 new results", "server.log", "2026-06-02")
 	if rows := preview.HTML().Find("#upload-preview tbody tr"); rows.Length() != 2 || !strings.Contains(rows.Last().Text(), "TP8") {
@@ -143,7 +143,7 @@ func TestAnAdminMergesAndPartsNamesOnTheCatalogPage(t *testing.T) {
 	s := servertest.Start(t, server.Config{})
 	browser := s.SignIn(servertest.AdminToken)
 	s.Upload("hardware=h2000&precision=fp8", gpuless)
-	expectSelected(t, browser.Get("/catalog?kind=hardware").Want(http.StatusOK).HTML(), "#catalog tbody tr:first-child :has(.badge) .badge", "only in results")
+	wantTexts(t, browser.Get("/catalog?kind=hardware").Want(http.StatusOK).HTML(), "#catalog tbody tr:first-child :has(.badge) .badge", "only in results")
 
 	alias := url.Values{"kind": {"hardware"}, "alias": {"h2000"}, "key": {"h200"}}
 	wantRedirect(t, browser.Submit("/catalog/aliases", alias), "/catalog?kind=hardware")
@@ -152,5 +152,5 @@ func TestAnAdminMergesAndPartsNamesOnTheCatalogPage(t *testing.T) {
 
 	wantRedirect(t, browser.Submit("/catalog/aliases/remove", alias), "/catalog?kind=hardware")
 	wantStoredResults(t, s, "h2000 4", "h2000 16")
-	expectSelected(t, browser.Get("/events").Want(http.StatusOK).HTML(), "#events code", "alias.remove", "alias.add")
+	wantTexts(t, browser.Get("/events").Want(http.StatusOK).HTML(), "#events code", "alias.remove", "alias.add")
 }

@@ -38,7 +38,7 @@ func savePlan(t *testing.T, s *store.Store, upload plan.Upload) plan.Receipt {
 	return receipt
 }
 
-func expectArchived(t *testing.T, s *store.Store, want ...string) {
+func wantArchived(t *testing.T, s *store.Store, want ...string) {
 	t.Helper()
 	var got []string
 	err := s.Read(t.Context(), func(snapshot *store.Snapshot) error {
@@ -77,7 +77,7 @@ func TestPlansDeprecateInAnyOrder(t *testing.T) {
 			t.Errorf("%d uploads were unchanged, want %d", unchanged, len(versions))
 		}
 		// heron keeps the date of the first archive that held it, and crane is still in another plan.
-		expectArchived(t, s, "heron/ 2026-06-01", "ibis/1k8k 2026-06-01", "stork/ 2026-08-01")
+		wantArchived(t, s, "heron/ 2026-06-01", "ibis/1k8k 2026-06-01", "stork/ 2026-08-01")
 	}
 }
 
@@ -86,17 +86,17 @@ func TestDeprecationsFollowAliasesAndDeletions(t *testing.T) {
 	s := storetest.Open(t, store.Options{})
 	savePlan(t, s, planOf("old", "2026-06-01", true, "grey-heron 8k1k"))
 	current := savePlan(t, s, planOf("main", "2026-06-01", false, "heron 8k1k"))
-	expectArchived(t, s, "grey-heron/ 2026-06-01")
+	wantArchived(t, s, "grey-heron/ 2026-06-01")
 
 	if _, err := s.AddAlias(t.Context(), storetest.Admin, catalog.Model, "grey-heron", "heron"); err != nil {
 		t.Fatal(err)
 	}
-	expectArchived(t, s)
+	wantArchived(t, s)
 
 	if err := s.DeletePlanVersion(t.Context(), storetest.Admin, current.ID); err != nil {
 		t.Fatal(err)
 	}
-	expectArchived(t, s, "heron/ 2026-06-01")
+	wantArchived(t, s, "heron/ 2026-06-01")
 	err := s.Read(t.Context(), func(snapshot *store.Snapshot) error {
 		recipes, err := snapshot.ArchivedRecipes(t.Context(), "heron")
 		if len(recipes) != 1 || recipes[0].Key != "grey-heron-8k1k" || recipes[0].On != "2026-06-01" {
@@ -130,5 +130,5 @@ func TestPlanVersions(t *testing.T) {
 	expect(planOf("other", "2026-06-02", false, "Heron 1k1k"), "unchanged=false in_force=true shared_series")
 	expect(planOf("other", "2026-06-03", false), "unchanged=false in_force=true")
 	expect(planOf("main", "2026-07-01", true, "heron 1k1k"), "unchanged=false in_force=true plan_ended")
-	expectArchived(t, s, "heron/ 2026-07-01")
+	wantArchived(t, s, "heron/ 2026-07-01")
 }

@@ -27,17 +27,10 @@ func resultBeside(hardware string, throughput int) string {
 		"total_tok_s_per_gpu":%d,"tpot_median_s":0.01}`, hardware, throughput)
 }
 
-// csvCells reads a CSV route, and joins some cells of each row.
-func csvCells(s *servertest.Server, path string, names ...string) []string {
-	return cellsOf(s.Get(path).Want(http.StatusOK).CSV(), names...)
-}
-
 func wantScores(t *testing.T, s *servertest.Server, query string, want ...string) {
 	t.Helper()
 	s.Get("/api/v1/accuracy?" + query).Want(http.StatusOK)
-	if diff := cmp.Diff(want, csvCells(s, "/api/v1/accuracy.csv?"+query, "hardware", "score", "low")); diff != "" {
-		t.Errorf("accuracy?%s (-want +got):\n%s", query, diff)
-	}
+	wantCells(t, s, "/api/v1/accuracy.csv?"+query, "hardware score low", want...)
 }
 
 func wantCounted(t *testing.T, receipt model.Receipt, added, unchanged int) {

@@ -38,25 +38,6 @@ func chartServer(t *testing.T, config server.Config) *servertest.Server {
 	return s
 }
 
-func wantInPage(t *testing.T, page *goquery.Document, selector string, texts ...string) {
-	t.Helper()
-	got := strings.Join(strings.Fields(page.Find(selector).Text()), " ")
-	for _, text := range texts {
-		if !strings.Contains(got, text) {
-			t.Errorf("%s lacks %q: %s", selector, text, got)
-		}
-	}
-}
-
-func wantOnPage(t *testing.T, page *goquery.Document, counts map[string]int) {
-	t.Helper()
-	for selector, want := range counts {
-		if got := page.Find(selector).Length(); got != want {
-			t.Errorf("the page has %d of %s, want %d", got, selector, want)
-		}
-	}
-}
-
 func TestChartPageOpensOnACurrentModel(t *testing.T) {
 	t.Parallel()
 	page := chartServer(t, server.Config{}).Get("/?unknown=ignored").Want(http.StatusOK).HTML()
@@ -64,7 +45,7 @@ func TestChartPageOpensOnACurrentModel(t *testing.T) {
 	wantInPage(t, page, ".axis-title", "Total throughput per GPU (tok/s)", "Median interactivity (tok/s per user)")
 	wantInPage(t, page, ".legend", "B200 vLLM FP8", "zx1 vLLM FP8 4 mo older")
 	wantInPage(t, page, ".labels.wide", "zx1", "vLLM FP8 · Feb 2026")
-	wantOnPage(t, page, map[string]int{
+	wantElements(t, page, map[string]int{
 		".series": 2, ".series.hw-b200 > use": 2, ".series.hw-b200 .faint use": 1, "#results tr[id]": 6, "#results tr.beaten": 2,
 		"#model-0 optgroup[label=Deprecated] [value=dodo]": 1, "#model-0 [value=wren][selected]": 1,
 		"#hardware-menu input": 2, "#hardware-menu [value=h100]": 0, "[name=workload] option": 1, "#spec-menu": 0,
@@ -107,7 +88,7 @@ func TestChartPageViews(t *testing.T) {
 		t.Run(test.query, func(t *testing.T) {
 			page := s.In(t).Get("/?" + test.query).Want(test.status).HTML()
 			wantInPage(t, page, test.selector, test.text)
-			wantOnPage(t, page, test.counts)
+			wantElements(t, page, test.counts)
 		})
 	}
 }
@@ -122,7 +103,7 @@ func TestChartNotesDoubtfulCurvesAndRepeats(t *testing.T) {
 	page := s.Get("/?spread=true").Want(http.StatusOK).HTML()
 	wantInPage(t, page, "#notes", "more than one image: B200 vLLM FP8.", "the curve before: zx1 vLLM FP8.")
 	wantInPage(t, page, "#results [data-label=Repeats]", "3 measurements, 500 tok/s to 560 tok/s")
-	wantOnPage(t, page, map[string]int{".repeat": 2, "td [data-label=Image]": 4, "td [data-label=Run]": 3})
+	wantElements(t, page, map[string]int{".repeat": 2, "td [data-label=Image]": 4, "td [data-label=Run]": 3})
 }
 
 func TestEmptyChartShowsHowToFillIt(t *testing.T) {
@@ -195,7 +176,7 @@ func TestChartImageStandsAlone(t *testing.T) {
 	if kind := reply.Header.Get("Content-Type"); !strings.HasPrefix(kind, "image/svg+xml") || bytes.Contains(reply.Body, []byte(`href="/`)) {
 		t.Errorf("the image is %s, or refers to the server", kind)
 	}
-	wantOnPage(t, s.Get("/?model=wren").HTML(), map[string]int{"body script": 0, ".legend li": 3})
+	wantElements(t, s.Get("/?model=wren").HTML(), map[string]int{"body script": 0, ".legend li": 3})
 	s.Get("/chart.svg?model=emu").Want(http.StatusNotFound, `"detail"`)
 }
 
