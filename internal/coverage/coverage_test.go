@@ -11,6 +11,7 @@ import (
 
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/curve"
+	"paretoboard/internal/curve/curvetest"
 	"paretoboard/internal/model"
 	"paretoboard/internal/plan"
 )
@@ -36,7 +37,7 @@ func history(mode model.Mode, runs ...[]*model.Result) []*curve.Curve {
 		for _, r := range results {
 			r.Run = run
 		}
-		last = last.Then(&curve.Curve{Series: series, Run: run, Points: curve.Resolve(results)})
+		last = curvetest.Then(last, &curve.Curve{Series: series, Run: run, Points: curve.Resolve(results)})
 		curves = append(curves, last)
 	}
 	return curves

@@ -57,29 +57,6 @@ func DistinctImages(images []string) []string {
 	return slices.DeleteFunc(slices.Compact(images), func(image string) bool { return image == "" })
 }
 
-// Then returns the curve that follows c once a run with these points is published. c may be nil.
-func (c *Curve) Then(own *Curve) *Curve {
-	if c == nil || own.Run.Mode == model.Replace {
-		return own
-	}
-	measured := make(map[model.Point]bool, len(own.Points))
-	for _, point := range own.Points {
-		measured[point.Point] = true
-	}
-	next := &Curve{Series: own.Series, Run: own.Run, Points: slices.Clone(own.Points)}
-	for _, point := range c.Points {
-		if !measured[point.Point] {
-			next.Points = append(next.Points, point)
-		}
-	}
-	sortPoints(next.Points)
-	return next
-}
-
-func sortPoints(points []Standing) {
-	slices.SortFunc(points, func(a, b Standing) int { return a.Point.Compare(b.Point) })
-}
-
 // Resolve picks the result that stands for each point, among the results of one series in one run.
 // Failed and withdrawn results count for nothing; of the rest, the highest attempt at the point wins.
 func Resolve(results []*model.Result) []Standing {

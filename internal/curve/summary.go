@@ -72,7 +72,7 @@ func (s Summary) Standings(byID map[int64]*model.Result) []Standing {
 			last.Repeats = append(last.Repeats, byID[mark.Result])
 		}
 	}
-	sortPoints(points)
+	slices.SortFunc(points, func(a, b Standing) int { return a.Point.Compare(b.Point) })
 	return points
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/curve"
+	"paretoboard/internal/curve/curvetest"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 	"paretoboard/internal/recipe"
@@ -125,7 +126,7 @@ func replay(data Data) (steps []step, current map[model.Series]*curve.Curve) {
 	current = map[model.Series]*curve.Curve{}
 	for _, run := range runs {
 		for series, own := range results[run] {
-			next := current[series].Then(&curve.Curve{Series: series, Run: run, Points: curve.Resolve(own)})
+			next := curvetest.Then(current[series], &curve.Curve{Series: series, Run: run, Points: curve.Resolve(own)})
 			steps = append(steps, step{next, frontier.Compare(points(current[series]), points(next), frontier.DefaultThreshold)})
 			if run.Status == model.Published {
 				current[series] = next
