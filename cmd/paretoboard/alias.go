@@ -59,29 +59,17 @@ func (a *aliasRemoveCommand) Run(ctx context.Context, c *console) error {
 	return nil
 }
 
-type aliasListCommand struct {
-	format
-	remote
-}
+type aliasListCommand struct{ lister }
 
 func (a *aliasListCommand) Run(ctx context.Context, c *console) error {
-	api, err := a.connect(c)
-	if err != nil {
-		return err
-	}
 	var listing struct{ Entries []catalog.Entry }
-	reply, err := api.Call(ctx, client.Request{Path: client.API("catalog")}, &listing)
-	if err != nil {
-		return err
-	}
-	if a.JSON {
-		return c.json(reply.JSON)
-	}
-	var rows [][]string
-	for _, entry := range listing.Entries {
-		if len(entry.Aliases) > 0 {
-			rows = append(rows, []string{string(entry.Kind), entry.Key, strings.Join(entry.Aliases, ", ")})
+	return a.list(ctx, c, "catalog", nil, &listing, func() error {
+		var rows [][]string
+		for _, entry := range listing.Entries {
+			if len(entry.Aliases) > 0 {
+				rows = append(rows, []string{string(entry.Kind), entry.Key, strings.Join(entry.Aliases, ", ")})
+			}
 		}
-	}
-	return c.list("There are no aliases.", []string{"KIND", "KEY", "ALIASES"}, rows)
+		return c.list("There are no aliases.", []string{"KIND", "KEY", "ALIASES"}, rows)
+	})
 }

@@ -57,9 +57,7 @@ func (m *compareCommand) Run(ctx context.Context, c *console) error {
 			return err
 		}
 	default:
-		for line := range strings.Lines(comparison.Markdown()) {
-			c.printf("%s", strings.TrimSuffix(line, "\n"))
-		}
+		c.print(comparison.Markdown())
 	}
 	return m.judge(&comparison, faults)
 }

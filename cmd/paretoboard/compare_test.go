@@ -72,11 +72,11 @@ func TestRunCommands(t *testing.T) {
 
 	command(t, "run list --status candidate").want(0, "pr/7", "1 regressed, 1 narrowed")
 	command(t, "run publish pr/7").want(exitConflict, "dsr1 8k1k h200", "--force")
-	command(t, "run publish pr/7 --force").want(0, "is now published", "in 1 of its 1 series", "Warning: this narrows")
+	command(t, "run publish pr/7 --force").want(0, "is now published", "charts show its 1 series", "Warning: this narrows")
 	command(t, "run publish pr/7").want(0, "was already published")
 	command(t, "run mode pr/7 append").want(0, "in mode append")
 	command(t, "run retract pr/7").want(exitUsage, "--reason")
-	command(t, "run retract pr/7 --reason slow").want(0, "is now retracted", "in 0 of its 1 series")
+	command(t, "run retract pr/7 --reason slow").want(0, "is now retracted", "charts show none of it")
 	command(t, "run restore pr/7").want(0, "is now published")
 }
 
@@ -131,6 +131,7 @@ func TestFromPullRequestToMerge(t *testing.T) {
 	}
 	writeFile(t, "server-flags.txt", "--async-scheduling\n")
 	setVariables(t, "GITHUB_ACTIONS=true GITHUB_RUN_ID=77 GITHUB_RUN_ATTEMPT=1 GITHUB_REF=refs/pull/7/merge PR=7 HEAD=abc PARETOBOARD_TOKEN="+pullRequests)
+	setVariables(t, "GITHUB_HEAD_REF=faster GITHUB_SERVER_URL=https://github.example GITHUB_REPOSITORY=team/recipes")
 
 	shard(4, 1.2)
 	shard(8, 0)
@@ -147,4 +148,5 @@ func TestFromPullRequestToMerge(t *testing.T) {
 	t.Setenv("PARETOBOARD_TOKEN", merges)
 	runStep(t, steps["Publish"]).want(0, "is now published")
 	s.Get("/api/v1/frontiers").Want(http.StatusOK, `"run":"pr-7-abc"`)
+	s.Get("/api/v1/runs/pr-7-abc").Want(http.StatusOK, `"branch":"faster"`, "https://github.example/team/recipes/actions/runs/77")
 }

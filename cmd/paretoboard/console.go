@@ -12,6 +12,8 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
+
+	"paretoboard/internal/model"
 )
 
 // console is a command's standard streams. What a script may want goes to out, and remarks go to err.
@@ -37,6 +39,20 @@ func isTerminal(stream any) bool {
 // printf writes a line of output.
 func (c *console) printf(format string, args ...any) {
 	fmt.Fprintln(c.out, printable(fmt.Sprintf(format, args...)))
+}
+
+// print writes a text of many lines.
+func (c *console) print(text string) {
+	for line := range strings.Lines(text) {
+		c.printf("%s", strings.TrimRight(line, " \n"))
+	}
+}
+
+// warn writes warnings as remarks.
+func (c *console) warn(warnings []model.Warning) {
+	for _, warning := range warnings {
+		c.notef("Warning: %s", warning.Message)
+	}
 }
 
 // notef writes a line of remark.
@@ -74,9 +90,7 @@ func (c *console) table(rows [][]string) error {
 	if err := columns.Flush(); err != nil {
 		return err
 	}
-	for line := range strings.Lines(text.String()) {
-		c.printf("%s", strings.TrimRight(line, " \n"))
-	}
+	c.print(text.String())
 	return nil
 }
 

@@ -31,7 +31,7 @@ func (f databaseFlags) externalURL() (string, error) {
 	case f.DataDir == "":
 		return cmp.Or(f.DatabaseURL, os.Getenv("DATABASE_URL")), nil
 	case f.DatabaseURL != "":
-		return "", errors.New("both a database URL and a data directory are given: keep the one that holds your data")
+		return "", usageError{errors.New("both a database URL and a data directory are given: keep the one that holds your data")}
 	default:
 		return "", nil
 	}

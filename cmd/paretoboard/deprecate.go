@@ -88,29 +88,17 @@ func remarkOnUnknownModels(ctx context.Context, c *console, api *client.Client, 
 	}
 }
 
-type deprecateListCommand struct {
-	format
-	remote
-}
+type deprecateListCommand struct{ lister }
 
 func (d *deprecateListCommand) Run(ctx context.Context, c *console) error {
-	api, err := d.connect(c)
-	if err != nil {
-		return err
-	}
 	var listing struct{ Deprecations model.Deprecations }
-	reply, err := api.Call(ctx, client.Request{Path: client.API("deprecations")}, &listing)
-	if err != nil {
-		return err
-	}
-	if d.JSON {
-		return c.json(reply.JSON)
-	}
-	var rows [][]string
-	for _, entry := range listing.Deprecations {
-		rows = append(rows, []string{describeScope(entry.Model, entry.Workload, entry.Precision), string(entry.Date), entry.Successor, entry.Reason})
-	}
-	return c.list("Nothing is deprecated.", []string{"SCOPE", "SINCE", "SUCCESSOR", "REASON"}, rows)
+	return d.list(ctx, c, "deprecations", nil, &listing, func() error {
+		var rows [][]string
+		for _, entry := range listing.Deprecations {
+			rows = append(rows, []string{describeScope(entry.Model, entry.Workload, entry.Precision), string(entry.Date), entry.Successor, entry.Reason})
+		}
+		return c.list("Nothing is deprecated.", []string{"SCOPE", "SINCE", "SUCCESSOR", "REASON"}, rows)
+	})
 }
 
 type deprecateUndoCommand struct {

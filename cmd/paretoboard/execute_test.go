@@ -132,6 +132,10 @@ func TestExitCodesTellTheCausesApart(t *testing.T) {
 	command(t, "upload good.csv --server", s.URL+"/elsewhere").want(exitUnavailable, "path included")
 	command(t, "upload good.csv --run 1 --attempt 2 --variant other --status candidate").want(exitConflict)
 	command(t, "withdraw 99").want(exitNotFound, "no upload 99")
+	command(t, "withdraw 1 --server", s.URL+"/elsewhere").want(exitUnavailable, "path included")
+	command(t, "health --server", gone.URL).want(exitUnavailable, "check that the server is running")
+	command(t, "serve --listen 8080").want(exitUsage, "a host and a port")
+	command(t, "serve --base-url example.com").want(exitUsage, "--base-url")
 }
 
 func TestATokenInTheWrongPlaceIsNotRepeated(t *testing.T) {
@@ -160,6 +164,7 @@ func TestHealthAndVersion(t *testing.T) {
 	defer func(before string) { version = before }(version)
 	version = "1.2.3"
 	command(t, "version").want(0, "1.2.3\n")
+	command(t, "--version").want(0, "1.2.3\n")
 }
 
 func TestTheStatusLineIsForTerminalsOnly(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"paretoboard/internal/model"
 )
 
-// The exit codes. Scripts depend on them, and docs/uploading.md lists them.
+// The exit codes. Scripts depend on them, and docs/commands.md lists them.
 const (
 	exitFailure     = 1
 	exitUsage       = 2

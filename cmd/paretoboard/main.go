@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -23,7 +24,7 @@ type commands struct {
 	Run       runCommand       `cmd:"" help:"List, publish, retract and restore runs."`
 	Compare   compareCommand   `cmd:"" help:"Say whether a run moved the frontiers, and why."`
 	Export    exportCommand    `cmd:"" help:"Download results as CSV, JSON Lines, XLSX or Parquet."`
-	Plan      planCommand      `cmd:"" help:"Expand, compare and upload sweep plans."`
+	Plan      planCommand      `cmd:"" help:"Expand, compare and store sweep plans."`
 	Alias     aliasCommand     `cmd:"" help:"Merge two names of one model, GPU or framework."`
 	Deprecate deprecateCommand `cmd:"" help:"Mark models and workloads as retired."`
 	Token     tokenCommand     `cmd:"" help:"Give and end access to the server."`
@@ -39,22 +40,10 @@ func main() {
 	os.Exit(execute(ctx, os.Args[1:], newConsole(os.Stdin, os.Stdout, os.Stderr)))
 }
 
-// execute carries out a command line, and returns the exit code. A command's Run may take the context and the console.
+// execute carries out a command line, and returns the exit code.
 func execute(ctx context.Context, args []string, c *console) int {
 	unsetEmptyVariables()
-	parser := kong.Must(&commands{Upload: newUploadCommand()},
-		kong.Name("paretoboard"),
-		kong.Description("A database and dashboard of LLM inference benchmarks."),
-		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
-		kong.DefaultEnvars(variablePrefix),
-		kong.Writers(c.out, c.err),
-		kong.Bind(c),
-		kong.BindTo(ctx, (*context.Context)(nil)))
-
-	if len(args) == 0 {
-		args = []string{"--help"}
-	}
-	parsed, err := parser.Parse(args)
+	parsed, err := newParser(ctx, c).Parse(respell(args))
 	if err == nil {
 		err = parsed.Run()
 	} else {
@@ -72,6 +61,32 @@ func execute(ctx context.Context, args []string, c *console) int {
 		return exitInterrupted
 	}
 	return exitCode(err)
+}
+
+// newParser returns the parser of command lines. A command's Run may take the context and the console.
+func newParser(ctx context.Context, c *console) *kong.Kong {
+	return kong.Must(&commands{Upload: newUploadCommand()},
+		kong.Name("paretoboard"),
+		kong.Description("A database and dashboard of LLM inference benchmarks."),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),
+		kong.DefaultEnvars(variablePrefix),
+		kong.Writers(c.out, c.err),
+		kong.Bind(c),
+		kong.BindTo(ctx, (*context.Context)(nil)))
+}
+
+// respell accepts the other ways in which people ask for help or for the version.
+func respell(args []string) []string {
+	switch {
+	case len(args) == 0:
+		return []string{"--help"}
+	case args[0] == "help":
+		return slices.Concat(args[1:], []string{"--help"})
+	case args[0] == "--version":
+		return slices.Concat([]string{"version"}, args[1:])
+	default:
+		return args
+	}
 }
 
 // unsetEmptyVariables makes an empty variable count as none, since that is what CI makes of a setting that it lacks.

@@ -1,24 +1,16 @@
 package main
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"net/url"
 	"os"
 	"path"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"paretoboard/cmd/paretoboard/internal/client"
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
@@ -29,6 +21,8 @@ type planCommand struct {
 	Expand planExpandCommand `cmd:"" help:"Print the CI jobs of sweep plans as a JSON array, for a GitHub Actions matrix. Needs no server."`
 	Diff   planDiffCommand   `cmd:"" help:"List the points and images that changed between two plans. Needs no server."`
 	Upload planUploadCommand `cmd:"" help:"Store a dated version of each plan, for coverage and deprecations."`
+	List   planListCommand   `cmd:"" help:"List the stored versions of plans."`
+	Remove planRemoveCommand `cmd:"" help:"Delete a version that was uploaded by mistake."`
 }
 
 // The filters have variables of their own, so that those set for uploads can't drop jobs unseen.
@@ -71,9 +65,7 @@ func (e *planExpandCommand) Run(c *console) error {
 		Precisions: keys(catalog.Precision, e.Precision), Workloads: keys(catalog.Workload, e.Workload),
 	}), func(s plan.Sweep) bool { return !e.picks(s.Recipe.Key) })
 
-	for _, warning := range slices.Concat(parsed.Warnings, plan.SharedSeries(sweeps, picked)) {
-		c.notef("Warning: %s", warning.Message)
-	}
+	c.warn(slices.Concat(parsed.Warnings, plan.SharedSeries(sweeps, picked)))
 	jobs := plan.Jobs(picked)
 	switch {
 	case len(jobs) == 0:
@@ -113,113 +105,12 @@ func (d *planDiffCommand) Run(c *console) error {
 		return err
 	}
 	diff := plan.Compare(before.Recipes, after.Recipes, catalog.Seed())
-	report := diff.Text()
 	if d.Markdown {
-		report = diff.Markdown()
-	}
-	for line := range strings.Lines(report) {
-		c.printf("%s", strings.TrimSuffix(line, "\n"))
-	}
-	return nil
-}
-
-// archiveFolder is where InferenceX's layout keeps retired recipes.
-const archiveFolder = "deprecated"
-
-type planUploadCommand struct {
-	Files    []string `arg:"" name:"file" help:"Master configs, each a plan of its own. - is standard input."`
-	Name     string   `env:"PARETOBOARD_PLAN_NAME" placeholder:"NAME" help:"The plan that this is a version of. By default, the file's name less its extension."`
-	Date     string   `env:"PARETOBOARD_PLAN_DATE" placeholder:"DATE" help:"Since when the version holds. The default is now."`
-	Archived *bool    `env:"PARETOBOARD_PLAN_ARCHIVED" negatable:"" help:"The recipes are retired. This is the default for files in a folder named deprecated."`
-	format
-	remote
-}
-
-// Validate is called by the parser.
-func (u *planUploadCommand) Validate() error {
-	if u.Name == "" && slices.Contains(u.Files, "-") {
-		return errors.New("give --name for a plan on standard input")
-	}
-	seen := map[string]string{}
-	for _, file := range u.Files {
-		name, _ := u.identify(file)
-		if other, taken := seen[name]; taken {
-			return fmt.Errorf("%s and %s would both be the plan %q: upload them one at a time, each with a --name of its own", other, file, name)
-		}
-		seen[name] = file
+		c.print(diff.Markdown())
+	} else {
+		c.print(diff.Text())
 	}
 	return nil
-}
-
-// identify gives the name of a file's plan, and whether it is an archive.
-func (u *planUploadCommand) identify(file string) (name string, archived bool) {
-	if absolute, err := filepath.Abs(file); err == nil && file != "-" {
-		archived = filepath.Base(filepath.Dir(absolute)) == archiveFolder
-	}
-	name = strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
-	if archived {
-		name = archiveFolder + "/" + name
-	}
-	if u.Name != "" {
-		name = u.Name
-	}
-	if u.Archived != nil {
-		archived = *u.Archived
-	}
-	return name, archived
-}
-
-func (u *planUploadCommand) Run(ctx context.Context, c *console) error {
-	api, err := u.connect(c)
-	if err != nil {
-		return err
-	}
-	files, err := readPlanFiles(c, u.Files)
-	if err != nil {
-		return err
-	}
-	// All are checked first, so that a mistake in one doesn't leave half of them stored.
-	for _, file := range files {
-		if _, err := parsePlan(file); err != nil {
-			return err
-		}
-	}
-	for i, file := range files {
-		name, archived := u.identify(u.Files[i])
-		var receipt plan.Receipt
-		reply, err := api.Call(ctx, client.Request{
-			Method: http.MethodPost, Path: client.API("plans"), ContentType: "application/yaml",
-			Query: stated(url.Values{"name": {name}, "date": {u.Date}, "archived": {strconv.FormatBool(archived)}, "filename": {filepath.Base(file.Name)}}),
-			File:  io.NewSectionReader(bytes.NewReader(file.Source), 0, int64(len(file.Source))),
-		}, &receipt)
-		if err != nil {
-			return fmt.Errorf("%s: %w", file.Name, err)
-		}
-		if !u.JSON {
-			printPlanReceipt(c, receipt)
-		} else if err := c.json(reply.JSON); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func printPlanReceipt(c *console, r plan.Receipt) {
-	verb, kind := "Stored", "plan"
-	if r.Unchanged {
-		verb = "The server already has"
-	}
-	if r.Archived {
-		kind = "archive"
-	}
-	c.printf("%s the %s %s of %s: %s, %s, %s.", verb, kind, r.Name, model.DayOf(r.Date),
-		number.Count(r.Recipes, "recipe"), number.Count(r.Jobs, "job"), number.Count(r.Points, "point"))
-	if !r.InForce {
-		c.notef("A later version of it is in force.")
-	}
-	for _, warning := range r.Warnings {
-		c.notef("Warning: %s", warning.Message)
-	}
 }
 
 func readPlan(c *console, paths ...string) (*plan.Plan, error) {

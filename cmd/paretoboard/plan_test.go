@@ -84,6 +84,11 @@ func TestPlanUpload(t *testing.T) {
 	command(t, line).want(0, "Stored the plan master of 2026-06-20: 0 recipes", "Stored the archive deprecated/master of 2026-06-20: 1 recipe, 1 job, 1 point.")
 	command(t, line).want(0, "already has the plan", "already has the archive")
 	command(t, "deprecate list").want(0, "heron", "2026-06-20")
+
+	command(t, "plan list").want(0, "2   deprecated/master  2026-06-20  archive  in force  1        1     1\n")
+	command(t, "plan remove 2").want(0, "Removed version 2")
+	command(t, "plan remove 2").want(exitNotFound)
+	command(t, "deprecate list").want(0, "Nothing is deprecated")
 }
 
 // A job that hands its own fields to the upload of a bare result fills exactly the point that it was planned for.

@@ -22,8 +22,10 @@ func printReceipt(c *console, api *client.Client, receipt *model.Receipt) error 
 			rows, title = append(rows, []string{"", title, line}), ""
 		}
 	}
-	if len(receipt.Runs) > 0 {
-		add("run", firstFew(receipt.Runs, 4))
+	if len(receipt.Runs) == 1 {
+		add("run", receipt.Runs[0])
+	} else if len(receipt.Runs) > 1 {
+		add("runs", firstFew(receipt.Runs, 4))
 	}
 	add("series", seriesLines(receipt.Series)...)
 	if receipt.Evals > 0 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"net/url"
 	"os"
@@ -43,6 +44,29 @@ func hideTokens(text string) string {
 // format is the flag of a command whose output is for people unless a program asks.
 type format struct {
 	JSON bool `name:"json" help:"Print the server's reply as JSON."`
+}
+
+// lister is the flags of a command that lists something.
+type lister struct {
+	format
+	remote
+}
+
+// list gets a resource of the API and prints it: as it came under --json, or else by decoding it into value and calling show.
+func (l lister) list(ctx context.Context, c *console, resource string, query url.Values, value any, show func() error) error {
+	api, err := l.connect(c)
+	if err != nil {
+		return err
+	}
+	reply, err := api.Call(ctx, client.Request{Path: client.API(resource), Query: query}, value)
+	switch {
+	case err != nil:
+		return err
+	case l.JSON:
+		return c.json(reply.JSON)
+	default:
+		return show()
+	}
 }
 
 // stated drops the empty values of a query, which are those of flags that weren't given.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -25,38 +26,28 @@ type runListCommand struct {
 	Status []string     `env:"PARETOBOARD_RUN_LIST_STATUS" placeholder:"STATUS" help:"Only published, candidate or retracted runs."`
 	Limit  int          `env:"PARETOBOARD_RUN_LIST_LIMIT" default:"20" help:"How many to list."`
 	Series seriesFilter `embed:"" group:"Which series" envprefix:"PARETOBOARD_RUN_LIST_"`
-	format
-	remote
+	lister
 }
 
 func (l *runListCommand) Run(ctx context.Context, c *console) error {
-	api, err := l.connect(c)
-	if err != nil {
-		return err
-	}
 	var listing struct {
 		Runs      []analysis.RunSummary
 		Synthetic bool
 	}
 	query := l.Series.add(url.Values{"status": l.Status, "limit": {strconv.Itoa(l.Limit)}})
-	reply, err := api.Call(ctx, client.Request{Path: client.API("runs"), Query: query}, &listing)
-	if err != nil {
-		return err
-	}
-	if l.JSON {
-		return c.json(reply.JSON)
-	}
-	if listing.Synthetic {
-		c.notef("This server's data is synthetic.")
-	}
-	var rows [][]string
-	for _, run := range listing.Runs {
-		rows = append(rows, []string{
-			run.ID, string(model.DayOf(run.Date)), string(run.Status), string(run.Mode), strconv.Itoa(run.Results),
-			firstFew(run.Models, 2), run.Verdicts.String(),
-		})
-	}
-	return c.list("No run matches.", []string{"ID", "DATE", "STATUS", "MODE", "RESULTS", "MODELS", "VERDICTS"}, rows)
+	return l.list(ctx, c, "runs", query, &listing, func() error {
+		if listing.Synthetic {
+			c.notef("This server's data is synthetic.")
+		}
+		var rows [][]string
+		for _, run := range listing.Runs {
+			rows = append(rows, []string{
+				run.ID, string(model.DayOf(run.Date)), string(run.Status), string(run.Mode), strconv.Itoa(run.Results),
+				firstFew(run.Models, 2), run.Verdicts.String(),
+			})
+		}
+		return c.list("No run matches.", []string{"ID", "DATE", "STATUS", "MODE", "RESULTS", "MODELS", "VERDICTS"}, rows)
+	})
 }
 
 // runChange is what the commands that change a run share.
@@ -120,19 +111,29 @@ func (r *runChange) send(ctx context.Context, c *console, action string, request
 		return api.Stranger("its reply names no run")
 	}
 
-	verb, charted := "is now", 0
+	verb := "is now"
 	if !change.Changed && !reply.Repeated {
 		verb = "was already"
 	}
+	c.printf("Run %s %s %s, in mode %s. %s", change.Run.ID, verb, change.Run.Status, change.Run.Mode, describeStanding(&change))
+	c.warn(change.Warnings)
+	return nil
+}
+
+// describeStanding says how much of a run today's charts show.
+func describeStanding(change *model.RunChange) string {
+	charted := 0
 	for _, series := range change.Series {
 		if series.Charted > 0 {
 			charted++
 		}
 	}
-	c.printf("Run %s %s %s, in mode %s. It is on the chart in %d of its %s.",
-		change.Run.ID, verb, change.Run.Status, change.Run.Mode, charted, number.Count(len(change.Series), "series"))
-	for _, warning := range change.Warnings {
-		c.notef("Warning: %s", warning.Message)
+	switch charted {
+	case 0:
+		return "Today's charts show none of it."
+	case len(change.Series):
+		return "Today's charts show its " + number.Count(charted, "series") + "."
+	default:
+		return fmt.Sprintf("Today's charts show %d of its %s.", charted, number.Count(len(change.Series), "series"))
 	}
-	return nil
 }

@@ -35,7 +35,10 @@ type serveCommand struct {
 func (c *serveCommand) Run(ctx context.Context, console *console) (err error) {
 	config, err := c.config(c.logger(console.err))
 	if err != nil {
-		return err
+		return usageError{err}
+	}
+	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
+		return usageError{errors.New("--listen takes a host and a port: 127.0.0.1:8080 for this machine alone, or :8080 for the network")}
 	}
 	// Listening comes first, so that a port in use is reported before anything slow starts.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)

@@ -45,35 +45,20 @@ func (t *tokenCreateCommand) Run(ctx context.Context, c *console) error {
 	return err
 }
 
-type tokenListCommand struct {
-	format
-	remote
-}
+type tokenListCommand struct{ lister }
 
 func (t *tokenListCommand) Run(ctx context.Context, c *console) error {
-	api, err := t.connect(c)
-	if err != nil {
-		return err
-	}
-	tokens, reply, err := listTokens(ctx, api)
-	if err != nil {
-		return err
-	}
-	if t.JSON {
-		return c.json(reply.JSON)
-	}
-	var rows [][]string
-	for _, token := range tokens {
-		rows = append(rows, []string{token.ID, token.Name, string(token.Scope), token.CreatedAt.Format(time.DateTime)})
-	}
-	return c.list("There are no tokens in the database.", []string{"ID", "NAME", "SCOPE", "CREATED (UTC)"}, rows)
+	var listing tokenListing
+	return t.list(ctx, c, "tokens", nil, &listing, func() error {
+		var rows [][]string
+		for _, token := range listing.Tokens {
+			rows = append(rows, []string{token.ID, token.Name, string(token.Scope), token.CreatedAt.Format(time.DateTime)})
+		}
+		return c.list("There are no tokens in the database.", []string{"ID", "NAME", "SCOPE", "CREATED (UTC)"}, rows)
+	})
 }
 
-func listTokens(ctx context.Context, api *client.Client) ([]model.Token, client.Reply, error) {
-	var listing struct{ Tokens []model.Token }
-	reply, err := api.Call(ctx, client.Request{Path: client.API("tokens")}, &listing)
-	return listing.Tokens, reply, err
-}
+type tokenListing struct{ Tokens []model.Token }
 
 type tokenRevokeCommand struct {
 	Which string `arg:"" name:"id-or-name" help:"The token's id, or its name if no other has that."`
@@ -85,10 +70,11 @@ func (t *tokenRevokeCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	tokens, _, err := listTokens(ctx, api)
-	if err != nil {
+	var listing tokenListing
+	if _, err := api.Call(ctx, client.Request{Path: client.API("tokens")}, &listing); err != nil {
 		return err
 	}
+	tokens := listing.Tokens
 	if i := slices.IndexFunc(tokens, func(token model.Token) bool { return token.ID == t.Which }); i >= 0 {
 		tokens = tokens[i : i+1]
 	} else {

@@ -75,8 +75,6 @@ func (u *uploadCommand) Run(ctx context.Context, c *console, parsed *kong.Contex
 	}, &receipt)
 	c.status("")
 	switch {
-	case exitCode(err) == exitNotFound:
-		return api.Stranger("it takes no uploads")
 	case err != nil:
 		return u.explain(c, err)
 	case receipt.Added < 0:
@@ -155,8 +153,8 @@ func (u *uploadCommand) explain(c *console, err error) error {
 		}
 	}
 	for _, problem := range refusal.Problems {
-		if strings.Contains(problem.Field, ", ") {
-			problem.Field = "" // A problem of several fields names them in its message.
+		if strings.Contains(problem.Field, ", ") || strings.HasPrefix(problem.Message, problem.Field+" is missing") {
+			problem.Field = "" // The message names what is missing.
 		}
 		c.notef("%s", problem)
 	}

@@ -104,7 +104,7 @@ func TestRetries(t *testing.T) {
 		"never answered":        {post, []http.HandlerFunc{hangUp}, 4, true, "may have gone through"},
 		"down for good":         {Request{}, []http.HandlerFunc{problem(503, "no database")}, 4, false, "503 Service Unavailable: no database"},
 		"refused":               {post, []http.HandlerFunc{problem(422, "row 3 is bad")}, 1, false, "row 3 is bad"},
-		"gone after lost reply": {post, []http.HandlerFunc{hangUp, problem(404, "no such token")}, 2, true, "may have gone through"},
+		"gone after lost reply": {post, []http.HandlerFunc{hangUp, problem(404, "no such token"), ok}, 3, true, "may have gone through"},
 		"once, and busy":        {once, []http.HandlerFunc{answer(429, ""), ok}, 2, false, ""},
 		"once, and lost":        {once, []http.HandlerFunc{hangUp, ok}, 1, true, "may have gone through"},
 		"too long a wait":       {post, []http.HandlerFunc{answer(429, "", "Retry-After", "3600")}, 1, false, "1h0m0s"},

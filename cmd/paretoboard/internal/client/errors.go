@@ -2,11 +2,13 @@ package client
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"mime"
+	"net"
 	"net/http"
 	"time"
 
@@ -50,6 +52,9 @@ type UnavailableError struct {
 
 func (u *UnavailableError) Error() string {
 	text := fmt.Sprintf("%s: %v", u.Server, u.Cause)
+	if failed, ok := errors.AsType[*net.OpError](u.Cause); ok && failed.Op == "dial" {
+		text += ": check that the server is running, and that --server or PARETOBOARD_SERVER is its address"
+	}
 	if u.InDoubt {
 		text += " (the request may have gone through all the same)"
 	}
@@ -100,4 +105,11 @@ func (c *Client) judge(response *http.Response) error {
 	}
 	refusal.Detail = cmp.Or(refusal.Detail, statusLine+", perhaps from a proxy in front of the server")
 	return refusal
+}
+
+// lacksAPI tells why a request got a 404: a server says the same of a run that it lacks as of a wrong path to its API.
+func (c *Client) lacksAPI(ctx context.Context) bool {
+	err := c.try(ctx, Request{Path: API("openapi.json")}, func(io.Reader) error { return nil })
+	refusal, ok := errors.AsType[*RefusedError](err)
+	return ok && refusal.Status == http.StatusNotFound
 }

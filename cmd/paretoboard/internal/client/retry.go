@@ -27,6 +27,9 @@ func (c *Client) do(ctx context.Context, request Request, read func(io.Reader) e
 		err := c.try(ctx, request, read)
 		if refusal, ok := errors.AsType[*RefusedError](err); ok {
 			refusal.Repeated = repeated
+			if refusal.Status == http.StatusNotFound && c.lacksAPI(ctx) {
+				return repeated, c.Stranger("it has no API")
+			}
 		}
 		failure, ok := errors.AsType[*UnavailableError](err)
 		if !ok {
