@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -32,6 +33,11 @@ func isAIPerf(r *record.Record) bool {
 
 // readAIPerf reads a profile_export_aiperf.json file.
 func readAIPerf(r *row) {
+	phases, warmUp := r.aiperfPhases()
+	if warmUp {
+		r.warn("not_a_result", "warm-up", "this is a warm-up phase, so it was not stored")
+		return
+	}
 	prefix := ""
 	if r.record.HasObject("records") {
 		prefix = "records."
@@ -55,7 +61,7 @@ func readAIPerf(r *row) {
 
 	r.state(fieldDate, r.record.Get("start_time"))
 	r.requestedModel(r.record.Get("input_config.endpoint.model_names.0", "input_config.models.items.0.name", "input_config.models.0"))
-	r.readAIPerfLoad()
+	r.readAIPerfLoad(phases)
 	r.readAIPerfWorkload()
 	if cancelled, _, _ := r.record.Get("was_cancelled").Bool(); cancelled {
 		r.warn("cancelled", "", "the benchmark was cancelled, so its metrics cover only a part of it")
@@ -72,8 +78,8 @@ func (r *row) readAIPerfBlocks(prefix string) {
 		}
 	}
 	for _, f := range r.record.Fields {
-		path, inside := strings.CutPrefix(f.Key, prefix)
-		block, statName, _ := strings.Cut(path, ".")
+		key, inside := strings.CutPrefix(f.Key, prefix)
+		block, statName, _ := strings.Cut(key, ".")
 		family, isLatency := aiperfLatencies[block]
 		stat, isStat := statNames[statName]
 		switch unit := units[prefix+block]; {
@@ -98,16 +104,42 @@ func (r *row) measureTime(metric *model.Metric, f, unit record.Field) {
 	}
 }
 
-func (r *row) readAIPerfLoad() {
-	load, rate := "input_config.loadgen.", "request_rate"
-	for i := range min(r.record.Get("input_config.phases").Items, record.MaxDepth) {
-		if phase := "input_config.phases." + strconv.Itoa(i) + "."; r.record.Get(phase+"name").Raw == "profiling" {
-			load, rate = phase, "rate"
+// aiperfPhases returns the paths of the phases that a file's metrics cover, and reports whether those are only a
+// warm-up. Every file lists all the phases, so only its folder tells one that covers a single phase.
+func (r *row) aiperfPhases() (phases []string, warmUp bool) {
+	const maxPhases = 64
+	for i := range min(r.record.Get("input_config.phases").Items, maxPhases) {
+		phase := "input_config.phases." + strconv.Itoa(i) + "."
+		excluded, _, _ := r.record.Get(phase + "exclude_from_results").Bool()
+		excluded = excluded || r.record.Get(phase+"kind", phase+"name").Raw == "warmup"
+		if strings.HasSuffix("/"+path.Dir(r.place.file), "/phases/"+r.record.Get(phase+"name").Raw) {
+			return []string{phase}, excluded
+		}
+		if !excluded {
+			phases = append(phases, phase)
 		}
 	}
-	r.state(fieldConcurrency, r.record.Get(load+"concurrency"))
-	r.state(fieldRequestRate, r.record.Get(load+rate, load+"request_rate", load+"user_centric_rate"))
-	// A replay of timestamps has a load that the file doesn't tell, and so has a list of phases with none to go by.
+	return phases, false
+}
+
+func (r *row) readAIPerfLoad(phases []string) {
+	concurrency := func(phase string) record.Field { return r.record.Get(phase+"concurrency", phase+"users") }
+	rate := func(phase string) record.Field {
+		return r.record.Get(phase+"rate", phase+"request_rate", phase+"user_centric_rate")
+	}
+	load := "input_config.loadgen."
+	if len(phases) > 0 {
+		load = phases[0]
+	}
+	if slices.ContainsFunc(phases, func(phase string) bool {
+		return concurrency(phase).Raw != concurrency(load).Raw || rate(phase).Raw != rate(load).Raw
+	}) {
+		r.loadHint = "the file sums up phases of different loads, so upload those under its folder phases in its place"
+		return
+	}
+	r.state(fieldConcurrency, concurrency(load))
+	r.state(fieldRequestRate, rate(load))
+	// A replay of timestamps has a load that the file doesn't tell, and so has a phase with no setting to go by.
 	replay, _, _ := r.record.Get("input_config.input.fixed_schedule").Bool()
 	if !replay && !r.record.Has("input_config.phases") {
 		r.sentAtOnce(r.requestsSent())

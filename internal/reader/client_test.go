@@ -78,6 +78,9 @@ func TestVLLM(t *testing.T) {
 			name: "metadata", body: vllmRow.with("hardware", "b200", "framework", "vllm", "precision", "fp4", "tp", "4", "model", "otter"), query: "model=badger",
 			want: object{"hardware": "b200", "gpus": 4, "model": "otter"}, warnings: "parameter_overruled",
 		},
+		{name: "a layout in metadata", body: vllmRow.with("tensor_parallel_size", "2", "num_gpus", "4"), query: setup, want: object{"layout": "TP2 (4 GPUs)"}},
+		{name: "swept speculation", body: appended(vllmRow, `"run_number": 0, "speculative_config": {"method": "ngram"}`), query: query, want: object{"spec": "ngram"}},
+		{name: "the same in a text", body: appended(vllmRow, `"run_number": 0, "speculative-config": "{'method': 'ngram'}"`), query: query, want: object{"spec": "ngram"}},
 		{name: "detailed", body: vllmRow.with("itls", [][]float64{{1, 2}}, "ttfts", []float64{1}, "generated_texts", []string{"7"}), query: query, want: object{"ttfts.0": nil}},
 		{
 			name: "a sweep", query: setup + "flags=--seed+1",
@@ -87,6 +90,7 @@ func TestVLLM(t *testing.T) {
 		{name: "a sweep with sorted keys", body: vllmRow.with("run_number", 1, "max-num-seqs", 64), query: query, want: object{"flags": "--max-num-seqs 64", "tpot_median_s": 0.01}},
 	})
 	runRefusalCases(t, []refusalCase{
+		{name: "a rising rate", body: vllmRow.with("max_concurrency", nil, "ramp_up_strategy", "linear"), query: query, want: "ramps up"},
 		{name: "uneven lengths", body: vllmRow.with("total_input_tokens", 37068), query: query, want: "the mean lengths are 926.7 tokens in and 1024.0 out"},
 	})
 }
@@ -108,6 +112,8 @@ func TestASweepsRunIsTheSameInEachOfItsFiles(t *testing.T) {
 
 func TestSGLang(t *testing.T) {
 	server := object{"model_path": "example/Badger", "tp_size": 1}
+	oneOfMany := sglangRow.with("server_info", server.with("disaggregation_mode", "prefill"))
+	runRefusalCases(t, []refusalCase{{name: "one server of a pool", body: oneOfMany, query: setup, want: "gpus is missing"}})
 	runReadCases(t, []readCase{
 		{
 			name: "a result", body: sglangRow, query: setup,
@@ -122,6 +128,12 @@ func TestSGLang(t *testing.T) {
 		},
 		{name: "2024", body: sglangRow.with("server_info", nil, "median_tpot_ms", nil), query: setup + "model=m&gpus=4", want: object{"interactivity_median": nil}, warnings: "no_tpot"},
 		{name: "with details", body: sglangRow.with("errors", make([]string, 42)), query: setup, want: object{"requests_failed": 2}, warnings: "failed_requests"},
+		{name: "one failed", body: sglangRow.with("failed", 1), query: setup, want: object{"requests_failed": 1, "failed": false}, warnings: "failed_requests"},
+		{name: "one server of a pool, and a count", body: oneOfMany, query: setup + "gpus=4", want: object{"disagg": true, "total_tok_s_per_gpu": 400}},
+		{
+			name: "its dp taken for replicas", body: sglangRow.with("server_info", nil), query: setup + "model=m&tp=4&dp=4&dp_attention=true",
+			want: object{"gpus": 16}, warnings: "gpus_assumed",
+		},
 		{name: "replicas", body: sglangRow.with("server_info", server.with("tp_size", 2, "dp_size", 2)), query: setup, want: object{"layout": "TP2 DP2"}},
 		{
 			name: "DP attention", body: sglangRow.with("server_info", server.with("tp_size", 4, "dp_size", 4, "enable_dp_attention", true, "speculative_algorithm", "NEXTN")), query: setup,
@@ -164,6 +176,24 @@ func TestAIPerf(t *testing.T) {
 	runRefusalCases(t, []refusalCase{{name: "no unit of time", body: aiperfRow.with("request_latency", block("ticks", 1)), query: query, want: `has the unit "ticks"`}})
 }
 
+func TestAIPerfPhases(t *testing.T) {
+	query := setup + "gpus=4&model=m&workload=1k1k"
+	warmUp := object{"name": "prime", "kind": "warmup", "concurrency": 1}
+	low, high := object{"name": "profiling", "kind": "profiling", "concurrency": 8}, object{"name": "peak", "kind": "profiling", "concurrency": 16}
+	file := func(phases ...object) string {
+		return aiperfRow.with("input_config", object{"phases": phases}).String()
+	}
+	all := file(warmUp, low, high)
+	runReadCases(t, []readCase{
+		{name: "under a name of its own", body: file(warmUp, high), query: query, want: object{"concurrency": 16}},
+		{
+			name: "a file a phase", body: zipped("phases/prime/profile_export_aiperf.json", all, "a/phases/peak/profile_export_aiperf.json", all), query: query,
+			want: object{"concurrency": 16}, warnings: "not_a_result",
+		},
+	})
+	runRefusalCases(t, []refusalCase{{name: "several loads in one file", body: all, query: query, want: "phases of different loads"}})
+}
+
 func TestGuideLLM(t *testing.T) {
 	query := setup + "gpus=4"
 	later := func(strategy object) object {
@@ -195,5 +225,18 @@ func TestGuideLLM(t *testing.T) {
 	synchronous := guideLLMRow.with("args", object{"strategy": object{"type_": "synchronous"}})
 	if results := mustRead(t, report(synchronous, guideLLMRow).String(), query).Upload.Results; len(results) != 2 || results[0].Concurrency != 1 {
 		t.Errorf("got %v, want a result for each benchmark, the first at concurrency 1", results)
+	}
+}
+
+func TestAMessageAboutManyFilesIsShortAndTrue(t *testing.T) {
+	uneven := vllmRow.with("total_input_tokens", 37068).String()
+	runRefusalCases(t, []refusalCase{
+		{name: "lacks that differ", body: zipped("a.json", vllmRow.String(), "b.json", uneven), query: setup, want: "from some or all of 2 rows"},
+		{name: "another file's means", body: zipped("a.json", vllmRow.String(), "b.json", uneven), query: setup, want: "in b.json row 1, the mean lengths are 926.7"},
+	})
+	lossy := vllmRow.with("failed", 1).String()
+	reading := mustRead(t, zipped("a", lossy, "b", lossy, "c", lossy, "d", lossy, "e", lossy), setup+"tp=4")
+	if got, want := reading.Warnings[0].Message, "(likewise b row 1, c row 1 and 2 more)"; !strings.HasSuffix(got, want) {
+		t.Errorf("got %q, want it to end in %q", got, want)
 	}
 }

@@ -94,13 +94,14 @@ func (r *row) apply(c *column, f record.Field) bool {
 }
 
 // readAdded reads a field that its format doesn't have. One named like a field of ours is taken as that, so that a
-// harness can add "run" or "variant" to any row, and other numbers become extras.
+// harness can add "run" or "variant" to any row, and other numbers become extras. So is one that is plainly a part of
+// the layout, such as num_gpus, as every rate per GPU hangs on it.
 func (r *row) readAdded(f record.Field) {
 	c := r.intake.column(f.Key)
 	switch {
 	case c.role == holdsMetric:
 		r.measure(c.metric, f, c.divisor)
-	case c.role != statesField || c.field.String() != strings.ReplaceAll(f.Key, "-", "_"):
+	case c.role != statesField || c.field < firstLayoutField && c.field.String() != strings.ReplaceAll(f.Key, "-", "_"):
 		r.extra(f)
 	case meansSomethingElse(c.field, f):
 		r.warn("field_not_stored", f.Key, "%s is %s, which is not what that field means here, so it was not stored", f.Name, f.Quoted())
@@ -165,6 +166,9 @@ var vagueNames = []struct {
 // nearestName returns the field or metric that an unknown name may be a slip for, or nothing.
 func nearestName(name string) string {
 	const shortest, longest = 5, 40 // one slip turns a shorter name into another word
+	if c := flatColumns[squash(name[strings.LastIndex(name, ".")+1:])]; c != nil && c.role == holdsMetric && c.metric.Axis != model.NoAxis {
+		return c.metric.Name // nested, as under "metrics"
+	}
 	name = squash(name)
 	if len(name) > longest {
 		return ""

@@ -28,6 +28,7 @@ func (r *row) doubt(result *model.Result) {
 		r.warn("too_few_gpus", "", "the layout %s needs at least %d GPUs, but has %d: if the count is wrong, so is every rate per GPU",
 			result.Layout, needed, result.Layout.GPUs)
 	}
+	r.doubtReplicas(result.Layout)
 	r.doubtSum(m)
 	r.doubtLengths(result)
 	if !r.doubtUnits(result) {
@@ -47,6 +48,20 @@ func typical(m *model.Metrics, family map[model.Stat]*model.Metric) float64 {
 	}
 	median, _ := m.Get(family[model.Median])
 	return median
+}
+
+// doubtReplicas warns where dp may be SGLang's --dp-size, which with DP attention parts the TP group and adds no GPUs.
+func (r *row) doubtReplicas(layout model.Layout) {
+	if r.values[fieldGPUs].present() {
+		return
+	}
+	assumed := func(pool model.Pool, gpus field) bool {
+		return pool.DPAttention && pool.DP > 1 && !r.values[gpus].present()
+	}
+	if assumed(layout.Pool, fieldGPUs) || assumed(layout.Prefill, fieldPrefillGPUs) || assumed(layout.Decode, fieldDecodeGPUs) {
+		r.warn("gpus_assumed", "", "dp counts replicas, so %s was taken for %d GPUs: if it only parts the TP group, as with SGLang's DP attention, "+
+			"withdraw the upload and leave dp out", layout, layout.GPUs)
+	}
 }
 
 func (r *row) doubtSum(m *model.Metrics) {
@@ -146,7 +161,9 @@ func (r *row) doubtThroughput(result *model.Result) {
 	ratio := r.expectedRatio(result)
 	// With only a TPOT the time in the queue is unknown, and it can explain any throughput that is too low.
 	waitKnown := typical(&result.Metrics, model.E2E) > 0 || typical(&result.Metrics, model.TTFT) > 0
-	if ratio > highestRatio || waitKnown && ratio > 0 && ratio < lowestRatio {
+	// So can the pauses between the turns of a replayed session, which a workload of fixed lengths doesn't have.
+	busy := r.intake.lengthsOf(result.Series.Workload).fixed()
+	if ratio > highestRatio || waitKnown && busy && ratio > 0 && ratio < lowestRatio {
 		total, _ := result.Metrics.Get(model.TotalThroughput)
 		r.warn("implausible_throughput", "", "the throughput is %.4g tokens/s per GPU, but concurrency %d, the lengths and the latency give about %.4g "+
 			"on %s: check the GPU count and the units", total, result.Concurrency, total/ratio, result.Layout)

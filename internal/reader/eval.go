@@ -18,6 +18,10 @@ func isEval(r *record.Record) bool {
 
 // readEval reads an eval from InferenceX's API or its CI, or from an export.
 func readEval(r *row) {
+	if ran, known, _ := r.record.Get("infrastructure_success").Bool(); known && !ran && !r.evalField("em_strict", "score").Present() {
+		r.warn("not_a_result", "eval", "this eval failed before it had a score, so it was not stored")
+		return
+	}
 	r.readEvalFields()
 	r.applyParameters()
 	eval := &model.Eval{Series: r.series().Evaluated(), Concurrency: r.values[fieldConcurrency].count(), Task: r.task()}

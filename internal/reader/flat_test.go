@@ -239,3 +239,11 @@ func TestEveryStoredMetricSurvivesAnExport(t *testing.T) {
 		t.Errorf("the XLSX export reads differently (-first +again):\n%s", diff)
 	}
 }
+
+func TestRowsInOtherShapes(t *testing.T) {
+	const query = setup + "model=m&workload=1k1k&tp=4"
+	const markdown = "```\n| concurrency | total_tok_s_per_gpu | tpot_median_s |\n|---|--:| :-: |\n| 8 | 400 | 0.01 |\n```\n"
+	runReadCases(t, []readCase{{name: "a Markdown table", body: markdown, query: query, want: object{"total_tok_s_per_gpu": 400}}})
+	nested := object{"model": "m", "tp": 4, "concurrency": 8, "metrics": object{"total_tok_s_per_gpu": 400}}
+	runRefusalCases(t, []refusalCase{{name: "nested metrics", body: nested, query: query, want: `"metrics.total_tok_s_per_gpu" is not a known field`}})
+}

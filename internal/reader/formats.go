@@ -63,7 +63,7 @@ var documents = []document{
 	{recognizes: matches(`(?m)^\s*(?:-\s+)?config-keys:`), read: readProjectChangelog},
 	{
 		recognizes: matches(`(?m)^\s+(?:-\s+)?(?:search-space|seq-len-configs):`),
-		refusal:    "is a sweep plan, not benchmark results: send it to POST /api/v1/plans",
+		refusal:    "is a sweep plan, not benchmark results: use paretoboard plan upload, or send it to POST /api/v1/plans",
 	},
 	{
 		recognizes: startsWith("\xd0\xcf\x11\xe0"), mayHoldResults: true,

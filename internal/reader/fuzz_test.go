@@ -67,7 +67,8 @@ func FuzzTable(f *testing.F) {
 }
 
 func FuzzInferenceX(f *testing.F) {
-	fuzzBodies(f, "filename=1k1k.json", ciRow.String(), ciRow2025.String(), multiNodeRow.String(), apiRow.String(), agenticRow.String(), nestedRow.String())
+	fuzzBodies(f, "filename=1k1k.json", ciRow.String(), ciRow2025.String(), multiNodeRow.String(), apiRow.String(), agenticRow.String(), nestedRow.String(),
+		array(apiRow.with("curve_workflow_run_id", 1, "run_started_at", "2026-06-02 03:04:05+00"), apiRow.with("curve_workflow_run_id", 1, "run_url", nil)))
 }
 
 func FuzzClients(f *testing.F) {

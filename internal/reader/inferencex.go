@@ -2,7 +2,6 @@ package reader
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -47,10 +46,15 @@ var inferenceXColumns = func() columns {
 	}
 	for _, pool := range []string{"", "prefill_", "decode_"} {
 		for _, name := range []string{"tp", "pp", "ep", "dp_attention", "dcp_size", "pcp_size"} {
-			table[pool+name] = fieldColumn(layoutField(pool + strings.TrimSuffix(name, "_size")))
+			c := fieldColumn(layoutField(pool + strings.TrimSuffix(name, "_size")))
+			table[pool+name], table["metrics."+pool+name] = c, c // the API has the later degrees among its metrics
 		}
 	}
-	table.addUnused("model", "isl", "osl", "mtp", "is_multinode", "id", "config_id", "workflow_run_id", "kv_offloading", "offloading", "offload_mode")
+	table["benchmark_outcome.completed"] = metricColumn(model.RequestsSuccessful, asIs)
+	table["benchmark_outcome.failed"] = metricColumn(model.RequestsFailed, asIs)
+	table.addUnused("model", "isl", "osl", "mtp", "is_multinode", "kv_offloading", "offloading", "offload_mode")
+	// The ids of its database are no measurements, and that of a row's curve changes as runs are added to it.
+	table.addUnused("id", "config_id", "workflow_run_id", "curve_workflow_run_id")
 	return table
 }()
 
@@ -64,10 +68,6 @@ func lacksInferenceXMetrics(r *record.Record) bool {
 		c := inferenceXColumns[f.Key]
 		return c != nil && c.role == holdsMetric
 	})
-}
-
-func isInferenceXAPI(r *record.Record) bool {
-	return r.HasObject("metrics") && r.Has("hardware") && (r.Has("conc") || r.Has("metrics.tput_per_gpu"))
 }
 
 // readInferenceXCI reads a row of an agg_*.json file.
@@ -109,39 +109,6 @@ func readInferenceXCI(r *row) {
 	r.addResult()
 }
 
-var runInURL = regexp.MustCompile(`/runs/(\d{1,30})/?$`)
-
-// readInferenceXAPI reads a row of a reply from /api/v1/benchmarks or /benchmarks/history.
-func readInferenceXAPI(r *row) {
-	r.readInferenceX()
-	r.state(fieldModel, r.record.Get("model"))
-	r.stateRunOfURL()
-	r.stateTimestamp()
-
-	v := &r.values
-	switch {
-	case !v[fieldDisagg].isTrue():
-		// The counts of an aggregated row hold TP × EP in both pools. Only one from several nodes has a true count, in one.
-		r.aggregatePools(!v[fieldDecodeGPUs].present() && v[prefillWorkers].present())
-	case !v[prefillWorkers].present() && !v[decodeWorkers].present():
-		r.keepOnlyCount(v[prefillTP])
-	case r.hasEmptyDecodePool():
-		r.correctDisagg(false, "there are no decode GPUs")
-		r.aggregatePools(true)
-	}
-	r.addResult()
-}
-
-// stateRunOfURL takes the run's id from an address like …/runs/ID.
-func (r *row) stateRunOfURL() {
-	address := &r.values[fieldRunURL]
-	if i := strings.LastIndex(address.text, "/runs/"); i >= 0 && !r.values[fieldRun].present() {
-		if match := runInURL.FindStringSubmatch(address.text[i:]); match != nil {
-			r.set(fieldRun, value{text: match[1], name: address.name}, stated)
-		}
-	}
-}
-
 // readInferenceX reads what the rows of the CI and of the API have in common.
 func (r *row) readInferenceX() {
 	for _, f := range r.record.Fields {
@@ -172,7 +139,7 @@ func (r *row) readInferenceX() {
 		r.metrics.Clear(model.MeasuredEnergyTotal)
 		r.metrics.Clear(model.MeasuredEnergyOutput)
 		r.extras = slices.DeleteFunc(r.extras, func(e model.Extra) bool {
-			return strings.Contains(e.Name, "joules_per_") || strings.HasSuffix(e.Name, "power_w")
+			return strings.Contains(e.Name, "joules_per_") || strings.HasSuffix(e.Name, "power_w") || strings.HasSuffix(e.Name, "energy_j")
 		})
 		r.warn("power_invalid", "", "power_valid is false, so the measured power and energy were left out")
 	}

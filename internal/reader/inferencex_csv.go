@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 // A divisor of milliseconds marks the columns titled "(ms)", whatever they hold.
 var dashboardColumns = func() columns {
 	table := columns{
-		"Num Prefill GPUs": fieldColumn(fieldPrefillGPUs), "Num Decode GPUs": fieldColumn(fieldDecodeGPUs),
+		"Physical GPUs": fieldColumn(fieldGPUs), "Num Prefill GPUs": fieldColumn(fieldPrefillGPUs), "Num Decode GPUs": fieldColumn(fieldDecodeGPUs),
 		"Throughput/GPU (tok/s)":        metricColumn(model.TotalThroughput, asIs),
 		"Output Throughput/GPU (tok/s)": metricColumn(model.OutputThroughput, asIs),
 		"Input Throughput/GPU (tok/s)":  metricColumn(model.InputThroughput, asIs),
@@ -52,9 +53,16 @@ func readDashboard(r *row) {
 	}
 	r.stateRunOfURL()
 
-	// TP is the whole GPU count. In 2025 it was written as the count of both pools too.
 	v := &r.values
-	gpus, prefill, decode := v[fieldTP], v[fieldPrefillGPUs], v[fieldDecodeGPUs]
+	if r.record.Has("isl", "osl") && !v[fieldISL].present() && !v[fieldOSL].present() {
+		r.set(fieldWorkload, textValue(model.Agentic), inferred) // its only workload without lengths
+	}
+
+	// Until the count got a column, TP held it. In 2025 it was written as the count of both pools too.
+	gpus, prefill, decode := v[fieldGPUs], v[fieldPrefillGPUs], v[fieldDecodeGPUs]
+	if !gpus.present() {
+		gpus = v[fieldTP]
+	}
 	switch {
 	case v[fieldDisagg].isTrue():
 		r.keepOnlyCount(gpus)
@@ -66,7 +74,20 @@ func readDashboard(r *row) {
 		r.set(fieldGPUs, gpus, stated)
 	}
 	r.ratesPerPool = true
-	r.addResult()
+	if r.addResult(); r.valid() {
+		r.doubtRuns(r.intake.lastResult())
+	}
+}
+
+// doubtRuns warns of a series with rows of several runs. The file doesn't tell whether it compares them, or shows one
+// curve to which the later runs added.
+func (r *row) doubtRuns(result *model.Result) {
+	first := cmp.Or(r.intake.dashboardRuns[result.Series], result.Run)
+	r.intake.dashboardRuns[result.Series] = first
+	if run := result.Run; run != first && run.Mode == "" && run.DefaultMode() == model.Replace {
+		r.warn("several_runs", "", "the series has rows of runs %s and %s, and the later replaces the earlier: "+
+			"if they are one curve, set the later one's mode to append", first.ID, run.ID)
+	}
 }
 
 // dashboardDivisor tells what the columns titled "(ms)" hold, which so far has been seconds.

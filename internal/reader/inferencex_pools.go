@@ -8,6 +8,7 @@ import (
 
 var (
 	prefillTP      = layoutField("prefill_tp")
+	prefillEP      = layoutField("prefill_ep")
 	decodeTP       = layoutField("decode_tp")
 	prefillWorkers = layoutField("prefill_workers")
 	decodeWorkers  = layoutField("decode_workers")

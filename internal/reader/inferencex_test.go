@@ -1,6 +1,10 @@
 package reader
 
-import "testing"
+import (
+	"testing"
+
+	"paretoboard/internal/model"
+)
 
 var (
 	ciRow = object{
@@ -39,7 +43,11 @@ func TestInferenceXCIRows(t *testing.T) {
 				"e2e_p999_s": 12, "std_intvty": nil, "measured_joules_per_total_token": 2, "joules_per_input_token": 3,
 			},
 		},
-		{name: "invalid power", body: ciRow.with("avg_power_w", 5, "power_valid", 0), want: object{"measured_power_w": nil}, warnings: "power_invalid"},
+		{
+			name: "invalid power", body: ciRow.with("avg_power_w", 5, "total_gpu_energy_j", 9, "power_valid", 0),
+			want: object{"measured_power_w": nil, "total_gpu_energy_j": nil}, warnings: "power_invalid",
+		},
+		{name: "most requests failed", body: ciRow.with("benchmark_outcome", object{"completed": 3, "failed": 7}), want: object{"failed": true}, warnings: "failed_result"},
 		{name: "fields of ours", body: ciRow.with("variant", "x", "ttft_p99_s", 2, "mode", "eager"), want: object{"variant": "x", "ttft_p99_s": 2}, warnings: "field_not_stored"},
 		{name: "an extra under a derived name", body: ciRow.with("repeats", 3), want: object{"extra_repeats": 3}},
 		{name: "2025", body: ciRow2025, query: "filename=8k1k/agg_badger_1k1k.json", want: object{"model": "example/Badger-FP8", "workload": "1k1k", "disagg": false}},
@@ -93,6 +101,10 @@ func TestInferenceXAgenticRows(t *testing.T) {
 		{name: "a backend with details", body: nestedRow.with("kv_offload_backend", object{"name": "native"}), want: object{"kv_offload": "dram-native"}},
 		{name: "flat", body: agenticRow.with("offloading", "cpu", "p90_tpot", 0.02, "p90_intvty", 130), want: object{"kv_offload": "cpu", "interactivity_p90": 50}},
 		{name: "flat, with only the fast tail", body: agenticRow.with("p90_intvty", 130), want: object{"interactivity_p90": nil}, warnings: "no_tpot"},
+		{
+			name: "sessions that mostly pause", want: object{"total_tok_s_per_gpu": 400},
+			body: agenticRow.with("p90_tpot", 0.02, "mean_e2el", 2, "mean_input_tokens", 9000, "mean_output_tokens_actual", 100),
+		},
 		{name: "none succeeded", body: agenticRow.with("tput_per_gpu", nil, "num_requests_successful", 0), want: object{"failed": true}, warnings: "failed_result"},
 	})
 }
@@ -103,6 +115,14 @@ func TestInferenceXAPIRows(t *testing.T) {
 			name: "aggregated", body: apiRow,
 			want: object{"layout": "TP4 EP4 DPA", "gpus": 4, "spec": "mtp", "run": "77", "attempt": 2, "run_url": "https://ci.example/actions/runs/77", "avg_util_pct": 90},
 		},
+		{
+			name: "degrees among the metrics", body: apiRow.with("metrics", object{"tput_per_gpu": 200, "median_tpot": 0.01, "pp": 2, "dcp_size": 4}),
+			want: object{"layout": "TP4 PP2 EP4 DCP4 DPA", "gpus": 8},
+		},
+		{name: "a later, true count", body: apiRow.with("num_prefill_gpu", 8, "num_decode_gpu", 8), want: object{"gpus": 8}},
+		{name: "the start of the run", body: apiRow.with("run_started_at", "2026-06-02 03:04:05+00"), want: object{"date": "2026-06-02T03:04:05Z"}},
+		{name: "a start on another day", body: apiRow.with("run_started_at", "2026-06-01 23:00:00+00"), want: object{"date": "2026-06-02T00:00:00Z"}},
+		{name: "the id of a curve", body: apiRow.with("curve_workflow_run_id", "12"), want: object{"curve_workflow_run_id": nil}},
 		{name: "no address", body: apiRow.with("run_url", nil), want: object{"run": "2026-06-02", "attempt": 1}},
 		{name: "2025, disaggregated", body: apiRow.with("disagg", true), want: object{"layout": "4 GPUs", "disagg": true}},
 		{
@@ -116,6 +136,40 @@ func TestInferenceXAPIRows(t *testing.T) {
 			want: object{"workload": "agentic", "kv_offload": nil},
 		},
 	})
+}
+
+func TestAPointIsTheSameFromTheCIAndFromTheAPI(t *testing.T) {
+	pools := []any{"prefill_tp", 2, "prefill_num_workers", 1, "num_prefill_gpu", 4, "decode_tp", 4, "decode_num_workers", 1, "num_decode_gpu", 4}
+	rates := []any{"tput_per_gpu", 200, "input_tput_per_gpu", 200, "output_tput_per_gpu", 200, "median_tpot", 0.01, "prefill_pp", 2, "decode_dcp_size", 2}
+	fromCI := multiNodeRow.with(pools...).with(rates...).with("hw", "h200", "spec_decoding", "mtp")
+	fromAPI := apiRow.with(pools...).with("disagg", true, "metrics", object{}.with(rates...),
+		"prefill_ep", 1, "decode_ep", 1, "prefill_dp_attention", false, "decode_dp_attention", false)
+	results := mustRead(t, array(fromCI, fromAPI), "").Upload.Results
+	if a, b := results[0], results[1]; a.Series != b.Series || a.Point != b.Point || !a.Agrees(b) {
+		t.Errorf("got %v, %v from the CI, and %v, %v from the API", a.Series, a.Layout, b.Series, b.Layout)
+	}
+}
+
+func TestTheLaterRunsOfAnInferenceXCurveAppend(t *testing.T) {
+	row := func(run, hardware, curve string) object {
+		return apiRow.with("run_url", "https://ci.example/runs/"+run, "hardware", hardware, "curve_workflow_run_id", curve)
+	}
+	// Curve 30 has two series, which start with runs 1 and 2. Run 4 starts a curve anew.
+	body := array(row("3", "h200", "30"), row("1", "h200", "30"), row("2", "b200", "30"), row("3", "b200", "30"), row("4", "h200", "40"))
+	want := map[string]model.Mode{"3": model.Append}
+	for _, run := range mustRead(t, body, "").Upload.Runs {
+		if run.Mode != want[run.ID] {
+			t.Errorf("run %s has mode %q, want %q", run.ID, run.Mode, want[run.ID])
+		}
+	}
+}
+
+func TestAnEvalThatNeverRanDoesNotRefuseTheRest(t *testing.T) {
+	eval := ciRow.with("task", "gsm8k", "tput_per_gpu", nil, "median_tpot", nil)
+	reading := mustRead(t, array(eval.with("score", 0.9, "score_se", 0.01), eval.with("infrastructure_success", false)), "")
+	if evals, codes := len(reading.Upload.Evals), warningCodes(reading); evals != 1 || codes != "not_a_result" {
+		t.Errorf("got %d evals and warnings %q, want 1 and not_a_result", evals, codes)
+	}
 }
 
 func TestEvalRowsAreNeverResults(t *testing.T) {
@@ -142,7 +196,26 @@ func TestInferenceXDashboardCSV(t *testing.T) {
 			name: "chips in pools", body: edit(dashboardTable, "GPU", "Chip", "200,200", "400,400", "false,,", "true,2,2"),
 			want: object{"layout": "2 prefill + 2 decode GPUs", "output_tok_s_per_gpu": 200, "output_tok_s_per_decode_gpu": 400},
 		},
+		{
+			name: "a column for the count", body: edit(dashboardTable, "Is Multinode", "Physical Chips", "4,false,false", "4,false,8"),
+			want: object{"layout": "TP4 EP4 (8 GPUs)"},
+		},
+		{
+			name: "agentic", body: edit(dashboardTable, "1024,1024", ",", "(ms)", "(s)", "Median Interactivity", "P90 Interactivity"),
+			want: object{"workload": "agentic", "interactivity_p90": 100, "ttft_median_s": 0.25},
+		},
 		{name: "pools of 2025", body: edit(dashboardTable, "false,,", "true,4,4"), want: object{"layout": "4 GPUs"}},
 	})
 	runRefusalCases(t, []refusalCase{{name: "neither unit", body: edit(dashboardTable, "0.01", "0.3"), want: "Median TPOT (ms): times the interactivity is 30"}})
+}
+
+func TestADashboardSeriesOfSeveralRunsIsDoubted(t *testing.T) {
+	ofRun := func(id string) string {
+		return edit(dashboardTable, "Is Multinode", "Run URL", "4,false,false", "4,false,https://ci.example/runs/"+id)
+	}
+	for query, want := range map[string]string{"": "several_runs", "mode=append": ""} {
+		if got := warningCodes(mustRead(t, ofRun("1")+ofRun("2"), query)); got != want {
+			t.Errorf("with %q, got the warnings %q, want %q", query, got, want)
+		}
+	}
 }

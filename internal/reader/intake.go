@@ -41,6 +41,9 @@ type intake struct {
 	// jobCountFile is the number, from 1, of the file that the last job count came from.
 	jobCountFile int
 	equalEvals   map[evalInFile]int
+	// curves has the runs of each curve that InferenceX's API names, and dashboardRuns the first run of each series of its CSV.
+	curves        map[sharedCurve]map[*model.Run]bool
+	dashboardRuns map[model.Series]*model.Run
 	// unreadable is set by a file of which an unknown part is lost, so that there is no skipping it.
 	unreadable bool
 	problems   problems
@@ -63,7 +66,7 @@ func newIntake(ctx context.Context, opts Options) *intake {
 		ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{},
 		runs: map[string]*model.Run{}, texts: map[string]string{}, columns: map[string]*column{},
 		recipes: map[model.Recipe]cleanRecipe{}, workloads: map[string]lengths{},
-		equalEvals: map[evalInFile]int{},
+		equalEvals: map[evalInFile]int{}, curves: map[sharedCurve]map[*model.Run]bool{}, dashboardRuns: map[model.Series]*model.Run{},
 	}
 }
 
@@ -78,6 +81,8 @@ func (in *intake) keep(text string) string {
 	}
 	return kept
 }
+
+func (in *intake) lastResult() *model.Result { return in.upload.Results[len(in.upload.Results)-1] }
 
 // checkLimits returns an error once the upload has grown past a limit.
 func (in *intake) checkLimits(file string) error {
@@ -117,6 +122,7 @@ func (in *intake) finish() (*Reading, error) {
 	case in.accepted == 0:
 		in.warnings.add("empty", "", place{}, "the upload holds no results, so nothing was stored: check that the benchmark wrote its output")
 	}
+	in.appendLaterRuns()
 	return &Reading{Upload: in.upload, Skipped: in.skipped, Problems: report.Problems, Ignored: in.ignored, Warnings: in.warnings.list()}, nil
 }
 

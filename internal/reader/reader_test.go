@@ -292,7 +292,7 @@ func TestOneProblemNamesAllThatIsMissing(t *testing.T) {
 	if diff := cmp.Diff([]string{"hardware", "framework", "precision", "gpus", "workload"}, refusal.Missing); diff != "" {
 		t.Error(diff)
 	}
-	if want := "hardware, framework, precision, gpus and workload are missing from 3 rows"; refusal.Total != 1 || !strings.Contains(refusal.Error(), want) {
+	if want := "hardware, framework, precision, gpus and workload are missing from some or all of 3 rows"; refusal.Total != 1 || !strings.Contains(refusal.Error(), want) {
 		t.Errorf("got %v, want one problem with %q", refusal, want)
 	}
 }

@@ -51,6 +51,8 @@ type problems struct {
 	lacks        []lack
 	lackingRows  int
 	firstLacking place
+	// uneven is set where the rows don't all lack the same.
+	uneven bool
 }
 
 func (p *problems) add(problem model.Problem) {
@@ -64,10 +66,18 @@ func (p *problems) addLacks(at place, lacks []lack) {
 	}
 	p.all.Add(lackProblem(at, "", lacks))
 	for _, l := range lacks {
-		if !slices.ContainsFunc(p.lacks, func(known lack) bool { return known.parameter == l.parameter }) {
-			p.lacks = append(p.lacks, l)
+		if slices.ContainsFunc(p.lacks, func(known lack) bool { return known.parameter == l.parameter }) {
+			continue
 		}
+		if p.lackingRows > 1 {
+			p.uneven = true
+			if l.hint != "" {
+				l.hint = "in " + at.String() + ", " + l.hint
+			}
+		}
+		p.lacks = append(p.lacks, l)
 	}
+	p.uneven = p.uneven || len(lacks) != len(p.lacks)
 }
 
 // report returns the problems. Where no row was valid, what rows lack is a matter of the upload's parameters rather
@@ -75,8 +85,12 @@ func (p *problems) addLacks(at place, lacks []lack) {
 func (p *problems) report(noneValid bool) *model.FileError {
 	report := p.all
 	if p.lackingRows > 1 && (noneValid || p.lackingRows > model.MaxProblems/2) {
+		rows := strconv.Itoa(p.lackingRows) + " rows"
+		if p.uneven {
+			rows = "some or all of " + rows
+		}
 		report = model.FileError{}
-		report.Add(lackProblem(p.firstLacking, fmt.Sprintf(" from %d rows, of which this is the first", p.lackingRows), p.lacks))
+		report.Add(lackProblem(p.firstLacking, " from "+rows+", of which this is the first", p.lacks))
 		for _, fault := range p.faults.Problems {
 			report.Add(fault)
 		}
@@ -115,8 +129,10 @@ func listWords(words []string, conjunction string) string {
 const (
 	// maxWarnings is the most warnings with one code.
 	maxWarnings = 20
-	// placesNamed is how many rows a warning names after the first.
+	// placesNamed is how many rows a warning names after the first, and filesNamed how many once it comes to other
+	// files, whose paths are long.
 	placesNamed = 10
+	filesNamed  = 2
 )
 
 // warnings groups the doubts about an upload by code and subject, in the order in which they first came up.
@@ -141,7 +157,7 @@ func (w *warnings) add(code, subject string, at place, format string, args ...an
 		if siblings++; group.subject != subject {
 			continue
 		}
-		if len(group.others) < placesNamed {
+		if named := len(group.others); named < filesNamed || named < placesNamed && at.file == group.first.file {
 			group.others = append(group.others, at)
 		} else {
 			group.unnamed++

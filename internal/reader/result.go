@@ -24,8 +24,8 @@ func (r *row) addResult() {
 	result.Recipe, result.Fingerprint = r.recipe()
 	result.Concurrency, result.RequestRate = r.values[fieldConcurrency].count(), r.values[fieldRequestRate].number
 	result.KVOffload = r.intake.keep(strings.ToLower(r.values[fieldKVOffload].text))
-	if !r.values[fieldRequestRate].present() && !r.faulty[fieldRequestRate] {
-		r.require(fieldConcurrency)
+	if result.Concurrency == 0 && result.RequestRate == 0 && !r.faulty[fieldConcurrency] && !r.faulty[fieldRequestRate] {
+		r.lack(fieldConcurrency, r.loadHint)
 	}
 	result.Failed = r.failed()
 	if !result.Failed && r.faults == 0 && !r.hasThroughput() {

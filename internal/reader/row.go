@@ -26,6 +26,8 @@ type row struct {
 	server struct{ total, output float64 }
 	// sweptFlags are added to the flags of the recipe, wherever those come from.
 	sweptFlags []string
+	// loadHint says why a client's file gives no load.
+	loadHint string
 	// ratesPerPool marks output and input rates that may be per decode and per prefill GPU.
 	ratesPerPool bool
 	// zeroThroughput is set by a total or output throughput of 0, which Metrics takes for missing.

@@ -11,6 +11,7 @@ var sglangColumns = func() columns {
 	table := columns{
 		"max_concurrency": fieldColumn(fieldConcurrency),
 		"duration":        metricColumn(model.Duration, asIs), "completed": metricColumn(model.RequestsSuccessful, asIs),
+		"failed": metricColumn(model.RequestsFailed, asIs),
 	}
 	table.addFamily("STAT_ttft_ms", model.TTFT, milliseconds)
 	table.addFamily("STAT_tpot_ms", model.TPOT, milliseconds)
@@ -37,7 +38,7 @@ func readSGLang(r *row) {
 	}
 	r.countedTokens(r.record.Get("total_input_tokens"), r.record.Get("total_output_tokens"))
 	// Only a file with --output-details tells how many requests were sent: it lists an error, mostly empty, for each.
-	if completed, ok := r.metrics.Get(model.RequestsSuccessful); ok && r.record.Get("errors").Items > 0 {
+	if completed, ok := r.metrics.Get(model.RequestsSuccessful); ok && r.record.Get("errors").Items > 0 && !r.metrics.Has(model.RequestsFailed) {
 		r.metrics.Set(model.RequestsFailed, max(float64(r.record.Get("errors").Items)-completed, 0))
 	}
 	if rate := r.record.Get("request_rate"); rate.Raw != "trace" {
@@ -47,11 +48,16 @@ func readSGLang(r *row) {
 	r.readSGLangWorkload()
 
 	server := "server_info."
-	if prefill, decode := r.record.Get(server+"prefill"), r.record.Get(server+"decode"); prefill.Items > 0 && decode.Items > 0 {
+	prefill, decode := r.record.Get(server+"prefill"), r.record.Get(server+"decode")
+	switch role := r.record.Get(server + "disaggregation_mode").Raw; {
+	case prefill.Items > 0 && decode.Items > 0:
 		r.readSGLangPool("prefill_", prefill)
 		r.readSGLangPool("decode_", decode)
 		server += "decode.0."
-	} else {
+	case role == "prefill" || role == "decode":
+		// A router has answered with one of its servers, whose GPUs are only some of those that did the work.
+		r.set(fieldDisagg, switchValue(true), inferred)
+	default:
 		r.readSGLangLayout("", server)
 	}
 	r.requestedModel(r.record.Get(server+"model_path", "server_info.prefill.0.model_path", "server_info.decode.model_path", "server_info.prefill.model_path"))

@@ -49,7 +49,11 @@ func readVLLM(r *row) {
 	if completed, ok := r.metrics.Get(model.RequestsSuccessful); ok && counted && !r.metrics.Has(model.RequestsFailed) {
 		r.metrics.Set(model.RequestsFailed, max(prompts-completed, 0))
 	}
-	r.sentAtOnce(prompts)
+	if r.record.Get("ramp_up_strategy").IsBlank() {
+		r.sentAtOnce(prompts)
+	} else {
+		r.loadHint = "the request rate ramps up, so the file has no one load"
+	}
 	r.addResult()
 }
 
@@ -58,6 +62,9 @@ var (
 	serverSetting = regexp.MustCompile(`^[a-z][a-z0-9_]*-|^(?:max_num|max_model|enable|gpu_memory|kv_cache)_|_parallel_size$|^block_size$`)
 	// clientSetting matches the settings of the client, which a sweep writes among those of the server.
 	clientSetting = regexp.MustCompile(`^(?:_|random_|dataset_|sharegpt_|sonnet_|ramp_up_)|^(?:num_prompts|num_warmups|burstiness|ignore_eos|seed)$`)
+
+	// speculativeMethod finds the method in a setting and its value, which may be nested, dotted, or JSON or Python in a text.
+	speculativeMethod = regexp.MustCompile(`^speculative_config\b.*\bmethod['"]?\s*:\s*['"]?([\w-]+)`)
 
 	// sweptFields are the swept settings that tell a field.
 	sweptFields = map[string]field{
@@ -73,6 +80,9 @@ func (r *row) readSwept(f record.Field) {
 	told, tells := sweptFields[name]
 	if tells {
 		r.state(told, f)
+	}
+	if match := speculativeMethod.FindStringSubmatch(name + ":" + f.Raw); match != nil {
+		r.infer(fieldSpec, record.NewField(f.Name, match[1]))
 	}
 	c := r.intake.column(name)
 	switch {

@@ -166,8 +166,11 @@ func (t *table) emit(row tableRow, yield func(*Record) error) error {
 	return yield(&t.record)
 }
 
-// isRemark reports whether a row is a comment, or the header again, as where files were joined.
+// isRemark reports whether a row is a comment, Markdown's fence or rule, or the header again, as where files were joined.
 func (t *table) isRemark(cells []string) bool {
+	if len(cells) == 1 && cells[0] == "```" || t.locale.delimiter == '|' && strings.Trim(strings.Join(cells, ""), "-: ") == "" {
+		return true
+	}
 	if strings.HasPrefix(cells[0], "#") && (strings.HasPrefix(cells[0], "# ") || countFilled(cells) == 1) && countFilled(cells) <= len(t.header)/2 {
 		return true
 	}
