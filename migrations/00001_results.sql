@@ -107,6 +107,15 @@ CREATE TABLE results (
 );
 CREATE INDEX results_by_curve ON results (series_id, run_id);
 
+-- The attempt that each upload gave a result, so that withdrawing an upload takes back a mistyped attempt too.
+-- A result has rows here only once a later upload has raised its attempt.
+CREATE TABLE upload_attempts (
+    result_id bigint NOT NULL,
+    upload_id integer NOT NULL,
+    attempt   integer NOT NULL,
+    PRIMARY KEY (result_id, upload_id)
+);
+
 -- A row for each series that a run has results in. It follows wholly from results and runs, and the write that changes
 -- those keeps it true. The curve of a series at any date is then one probe of curves_in_order.
 -- Like results, and for the same reasons, it has no foreign keys.
@@ -141,4 +150,4 @@ CREATE TABLE curves (
 CREATE INDEX curves_in_order ON curves (series_id, charted, position);
 
 -- +goose Down
-DROP TABLE curves, results, recipes, layouts, spellings, upload_runs, uploads, runs, series, revision;
+DROP TABLE curves, upload_attempts, results, recipes, layouts, spellings, upload_runs, uploads, runs, series, revision;

@@ -172,9 +172,18 @@ func (u *uploader) amendResults(ctx context.Context, rows []*resultRow) error {
 		return nil
 	}
 	return u.exec(ctx, "amend results", `
+		WITH amended AS (
+			SELECT * FROM unnest($2::bigint[], $3::integer[], $4::integer[]) AS amended (id, attempt, upload_id)
+		), raised AS (
+			INSERT INTO upload_attempts (result_id, upload_id, attempt)
+			SELECT id, given.* FROM amended JOIN results r USING (id),
+				LATERAL (VALUES (r.upload_id, r.attempt), ($1::integer, amended.attempt)) AS given
+			WHERE NOT r.withdrawn
+			ON CONFLICT DO NOTHING
+		)
 		UPDATE results SET attempt = amended.attempt, upload_id = amended.upload_id, withdrawn = false
-		FROM unnest($1::bigint[], $2::integer[], $3::integer[]) AS amended (id, attempt, upload_id)
-		WHERE results.id = amended.id`,
+		FROM amended WHERE results.id = amended.id`,
+		u.id,
 		column(rows, func(r *resultRow) int64 { return r.ID }),
 		column(rows, func(r *resultRow) int { return r.Attempt }),
 		column(rows, func(r *resultRow) int64 { return r.Upload }))

@@ -9,7 +9,7 @@ import (
 	"paretoboard/internal/model"
 )
 
-// Withdraw makes the results that an upload added stop counting, and takes back the dates that it gave its runs.
+// Withdraw makes the results that an upload added stop counting, and takes back the dates and attempts that it gave.
 // It returns the number of results, evals, job counts and changelog entries that it withdrew, which is 0 the second time.
 func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int64) (withdrawn int, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
@@ -26,19 +26,11 @@ func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int64) (w
 		if err != nil {
 			return err
 		}
-		keys, err := collect(ctx, w.tx, "withdrawn results", scanCurveKey, `
-			UPDATE results r SET withdrawn = true
-			FROM curves c
-			WHERE c.run_id = ANY($2) AND r.series_id = c.series_id AND r.run_id = c.run_id AND r.upload_id = $1 AND NOT r.withdrawn
-			RETURNING r.series_id, r.run_id`, uploadID, column(runs, func(r *runRow) int32 { return r.id }))
+		results, tallies, err := w.withdrawResults(ctx, uploadID, column(runs, func(r *runRow) int32 { return r.id }))
 		if err != nil {
 			return err
 		}
-		withdrawn = len(keys) + others + entries
-		tallies, err := w.retally(ctx, keys)
-		if err != nil {
-			return err
-		}
+		withdrawn = results + others + entries
 		movedRuns, err := w.redate(ctx, runs)
 		if err != nil {
 			return err
@@ -71,4 +63,30 @@ func (w *writer) markWithdrawn(ctx context.Context, uploadID int64) ([]*runRow, 
 			"upload %d is not of candidate runs alone: withdraw it with a token of scope publish", uploadID)
 	}
 	return runs, nil
+}
+
+// withdrawResults marks the results that a withdrawn upload added to its runs, and lowers the attempts that it raised.
+// It returns the number of the former, and the tallies of all the curves that changed.
+func (w *writer) withdrawResults(ctx context.Context, uploadID int64, runIDs []int32) (int, map[curveKey]tally, error) {
+	withdrawn, err := collect(ctx, w.tx, "withdrawn results", scanCurveKey, `
+		UPDATE results r SET withdrawn = true
+		FROM curves c
+		WHERE c.run_id = ANY($2) AND r.series_id = c.series_id AND r.run_id = c.run_id AND r.upload_id = $1 AND NOT r.withdrawn
+		RETURNING r.series_id, r.run_id`, uploadID, runIDs)
+	if err != nil {
+		return 0, nil, err
+	}
+	lowered, err := collect(ctx, w.tx, "results with a withdrawn attempt", scanCurveKey, `
+		UPDATE results r SET attempt = least(r.attempt, (
+			SELECT max(attempt) FROM upload_attempts JOIN uploads ON uploads.id = upload_id
+			WHERE result_id = r.id AND withdrawn_at IS NULL AND upload_id >= r.upload_id))
+		FROM curves c
+		WHERE c.run_id = ANY($2) AND r.series_id = c.series_id AND r.run_id = c.run_id AND NOT r.withdrawn
+		  AND EXISTS (SELECT FROM upload_attempts WHERE result_id = r.id AND upload_id = $1)
+		RETURNING r.series_id, r.run_id`, uploadID, runIDs)
+	if err != nil {
+		return 0, nil, err
+	}
+	tallies, err := w.retally(ctx, slices.Concat(withdrawn, lowered))
+	return len(withdrawn), tallies, err
 }

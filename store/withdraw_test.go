@@ -48,3 +48,26 @@ func TestWithdrawingTheOnlyDateOfARunLeavesTheTimeOfItsFirstUpload(t *testing.T)
 	f.withdraw(typo)
 	f.wantChart("vllm 4:110")
 }
+
+func TestWithdrawingTakesBackAnAttempt(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	attempt := func(number int, throughput float64) *model.Receipt {
+		r := measured(4, throughput)
+		r.Attempt = number
+		return f.upload(runOn("1", "2026-01-01"), r)
+	}
+	attempt(1, 100)
+	attempt(2, 200)
+	third, typo := attempt(3, 100), attempt(44, 100)
+	attempt(4, 400)
+	f.wantChart("vllm 4:100")
+	fifth := attempt(5, 400)
+	f.withdraw(typo)
+	f.withdraw(fifth)
+	f.wantChart("vllm 4:400")
+	f.withdraw(third)
+	if stored := f.list(store.Listing{All: true}); stored[0].Attempt != 1 || stored[0].Withdrawn || stored[2].Attempt != 4 {
+		t.Errorf("the attempts are %d and %d, want 1 and 4 again", stored[0].Attempt, stored[2].Attempt)
+	}
+}
