@@ -3,6 +3,8 @@ package store
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -34,4 +36,65 @@ func (w *writer) redate(ctx context.Context, runs []*runRow) (moved []int32, err
 		}
 	}
 	return moved, w.saveRuns(ctx, runs)
+}
+
+// dateByEvals lists a run with nothing but evals at the date of its first. That lasts only until it has results, which
+// then are dated just as if the evals had never come.
+func (u *uploader) dateByEvals(ctx context.Context) error {
+	undated := u.undatedClaims()
+	if len(undated) == 0 {
+		return nil
+	}
+	type firstEval struct {
+		Run  int32
+		Date time.Time
+	}
+	firsts, err := collect(ctx, u.tx, "the dates of evals", pgx.RowToStructByPos[firstEval], `
+		SELECT run_id, coalesce(min(coalesce(date, created_at)) FILTER (WHERE withdrawn_at IS NULL), max(created_at))
+		FROM evals JOIN uploads ON uploads.id = upload_id
+		WHERE run_id = ANY($1) AND NOT EXISTS (SELECT FROM curves WHERE curves.run_id = evals.run_id)
+		GROUP BY run_id`, slices.Collect(maps.Keys(undated)))
+	if err != nil {
+		return err
+	}
+	return u.saveRuns(ctx, column(firsts, func(first firstEval) *runRow {
+		c := undated[first.Run]
+		c.run.Date = u.now
+		if c.onlyEvals {
+			c.run.Date = first.Date.UTC()
+		}
+		return c.run
+	}))
+}
+
+// dateAfresh gives the present time to each undated run whose earlier uploads are all withdrawn, as if they had never come.
+func (u *uploader) dateAfresh(ctx context.Context) error {
+	undated := u.undatedClaims()
+	maps.DeleteFunc(undated, func(_ int32, c *claim) bool { return c.isNew })
+	if len(undated) == 0 {
+		return nil
+	}
+	emptied, err := collect(ctx, u.tx, "emptied runs", pgx.RowTo[int32], `
+		SELECT run_id FROM upload_runs JOIN uploads ON uploads.id = upload_id
+		WHERE run_id = ANY($1) AND withdrawn_at IS NULL
+		GROUP BY run_id HAVING min(upload_id) = $2`, slices.Collect(maps.Keys(undated)), u.id)
+	if err != nil {
+		return err
+	}
+	return u.saveRuns(ctx, column(emptied, func(id int32) *runRow {
+		c := undated[id]
+		c.run.Date, c.moved = u.now, true
+		return c.run
+	}))
+}
+
+// undatedClaims returns, by their runs' ids in the store, the accepted claims whose runs have no date but a default.
+func (u *uploader) undatedClaims() map[int32]*claim {
+	undated := map[int32]*claim{}
+	for _, c := range u.claims {
+		if !c.run.dated && c.objection == nil {
+			undated[c.run.id] = c
+		}
+	}
+	return undated
 }

@@ -20,7 +20,7 @@ func (s *Store) Upload(ctx context.Context, by model.Token, upload *model.Upload
 		// In this order: each step needs what the ones before it leave in u.
 		for _, step := range []func(context.Context) error{
 			u.begin, u.placeChangelog, u.claimRuns, u.groupResults, u.matchResults, u.saveEvals, u.saveJobCounts,
-			u.saveChangelog, u.saveClaims, u.dateByEvals, u.saveResults, u.settleCurves, u.finish,
+			u.saveChangelog, u.saveClaims, u.dateAfresh, u.dateByEvals, u.saveResults, u.settleCurves, u.finish,
 		} {
 			if err := step(ctx); err != nil {
 				return err

@@ -108,40 +108,6 @@ func (u *uploader) insertEvals(ctx context.Context, evals []*model.Eval) error {
 	return nil
 }
 
-// dateByEvals lists a run with nothing but evals at the date of its first. That lasts only until it has results, which
-// then are dated just as if the evals had never come.
-func (u *uploader) dateByEvals(ctx context.Context) error {
-	undated := map[int32]*claim{}
-	for _, c := range u.claims {
-		if !c.run.dated && c.objection == nil {
-			undated[c.run.id] = c
-		}
-	}
-	if len(undated) == 0 {
-		return nil
-	}
-	type firstEval struct {
-		Run  int32
-		Date time.Time
-	}
-	firsts, err := collect(ctx, u.tx, "the dates of evals", pgx.RowToStructByPos[firstEval], `
-		SELECT run_id, coalesce(min(coalesce(date, created_at)) FILTER (WHERE withdrawn_at IS NULL), max(created_at))
-		FROM evals JOIN uploads ON uploads.id = upload_id
-		WHERE run_id = ANY($1) AND NOT EXISTS (SELECT FROM curves WHERE curves.run_id = evals.run_id)
-		GROUP BY run_id`, slices.Collect(maps.Keys(undated)))
-	if err != nil {
-		return err
-	}
-	return u.saveRuns(ctx, column(firsts, func(first firstEval) *runRow {
-		c := undated[first.Run]
-		c.run.Date = u.now
-		if c.onlyEvals {
-			c.run.Date = first.Date.UTC()
-		}
-		return c.run
-	}))
-}
-
 // saveJobCounts stores the counts that are new. The nth of a file's equal rows is new if fewer than n are stored.
 func (u *uploader) saveJobCounts(ctx context.Context) error {
 	all := slices.Concat(u.upload.JobCounts...)

@@ -71,3 +71,12 @@ func TestWithdrawingTakesBackAnAttempt(t *testing.T) {
 		t.Errorf("the attempts are %d and %d, want 1 and 4 again", stored[0].Attempt, stored[2].Attempt)
 	}
 }
+
+func TestAnUploadWithNoDateDoesNotInheritAWithdrawnOne(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	f.upload(runOn("1", "2020-01-01"), measured(4, 100))
+	f.withdraw(f.upload(runOn("2", "2002-02-01"), measured(4, 110)))
+	wantWarnings(t, f.upload(model.Run{ID: "2"}, measured(4, 110)), "no_date")
+	f.wantChart("vllm 4:110")
+}
