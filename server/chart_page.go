@@ -32,7 +32,7 @@ func (s *Server) getChartCSV(c echo.Context, snapshot *store.Snapshot) error {
 		return err
 	}
 	s.attach(c, chart.FileName(), export.CSV)
-	file, err := export.Results(snapshot.ExtraNames(chart.Filter)).NewWriter(c.Response(), export.CSV)
+	file, err := export.Results(snapshot.ExtraNames(store.Listing{Filter: chart.Filter})).NewWriter(c.Response(), export.CSV)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/parquet-go/parquet-go"
 
+	"paretoboard/internal/model"
 	"paretoboard/server"
 	"paretoboard/server/servertest"
 )
@@ -77,4 +78,22 @@ func TestParquetExport(t *testing.T) {
 	if diff := cmp.Diff([]row{{"012345678901234567890", "'=main", 1234.5678901234567, nil, 1e-9, true}}, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
+}
+
+func TestACandidateAddsNoColumnToAnExportOfTheCharts(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	s.Upload("run=main&date=2026-01-01", runSweep(1, nil))
+	s.As(s.Token(model.ScopeCandidate)).Upload("run=pr&date=2026-01-02", runSweep(1, map[string]any{"cache_hits": 7}))
+	wantColumn := func(query string, want bool) {
+		t.Helper()
+		if _, got := s.Get("/api/v1/results.csv?" + query).Want(http.StatusOK).CSV()[0]["cache_hits"]; got != want {
+			t.Errorf("results.csv?%s has the column: %t, want %t", query, got, want)
+		}
+	}
+	wantColumn("", false)
+	wantColumn("run=pr", true)
+	wantColumn("scope=all", true)
+	changeRun(s, "pr", "publish", nil)
+	wantCells(t, s, "/api/v1/results.csv", "cache_hits", "7", "7", "7", "7")
 }

@@ -114,7 +114,7 @@ var errPageFull = errors.New("the page is full")
 
 // write writes the listing's results. If its limit leaves some out, it returns the id of the last one written.
 func (l listing) write(ctx context.Context, snapshot *store.Snapshot, w io.Writer, format export.Format) (last int64, err error) {
-	file, err := export.Results(snapshot.ExtraNames(l.Filter)).NewWriter(w, format)
+	file, err := export.Results(snapshot.ExtraNames(l.Listing)).NewWriter(w, format)
 	if err != nil {
 		return 0, err
 	}

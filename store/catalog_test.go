@@ -22,7 +22,7 @@ func TestAnAliasMergesEarlierResultsAndCanBeUndone(t *testing.T) {
 	f.wantChart("vllm 4:100 8:200")
 	f.read(func(s *store.Snapshot) error {
 		vllm := model.Filter{Frameworks: []string{"vllm"}}
-		if series, extras := s.Series(model.Filter{}), s.ExtraNames(vllm); len(series) != 1 || !slices.Equal(extras, []string{"hits"}) {
+		if series, extras := s.Series(model.Filter{}), s.ExtraNames(store.Listing{Filter: vllm}); len(series) != 1 || !slices.Equal(extras, []string{"hits"}) {
 			t.Errorf("after the merge there are the series %v, with the extras %v", series, extras)
 		}
 		return nil

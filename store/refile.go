@@ -41,15 +41,7 @@ func (w *writer) refile(ctx context.Context) error {
 
 // moveResults moves the results of each spelling from one series to another.
 func (w *writer) moveResults(ctx context.Context, spellingIDs, from, to []int32) error {
-	err := w.exec(ctx, "carry over the names of extras", `
-		UPDATE series
-		SET extras = ARRAY(
-			SELECT DISTINCT name COLLATE "C"
-			FROM unnest($1::integer[], $2::integer[]) AS move (from_id, to_id)
-			JOIN series source ON source.id IN (move.from_id, move.to_id), unnest(source.extras) AS name
-			WHERE move.to_id = series.id ORDER BY 1)
-		WHERE id = ANY($2)`, from, to)
-	if err != nil {
+	if err := w.carryExtraNames(ctx, from, to); err != nil {
 		return err
 	}
 	touched, err := collect(ctx, w.tx, "moved results", scanCurveKey, `

@@ -43,11 +43,14 @@ func (w *writer) resettle(ctx context.Context, run *runRow) (*model.RunChange, e
 			allFailed = append(allFailed, w.seriesByID[c.series].String())
 		}
 	}
-	if run.Status == model.Published {
-		change.Warnings = warnOfUncharted(change, allFailed)
-		err = w.nameLacks(ctx, change)
+	if run.Status != model.Published {
+		return change, nil
 	}
-	return change, err
+	if err := w.publishExtraNames(ctx, run); err != nil {
+		return nil, err
+	}
+	change.Warnings = warnOfUncharted(change, allFailed)
+	return change, w.nameLacks(ctx, change)
 }
 
 // seriesChange sets a run's curve against the current one before and after a change. Either of those may be nil.

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -14,15 +13,16 @@ type seriesRow struct {
 	id int32
 	model.Series
 	charted bool
-	extras  []string
+	// extras and publishedExtras are sorted.
+	extras, publishedExtras []string
 }
 
 func (r *Reference) loadSeries(ctx context.Context, tx pgx.Tx) error {
 	rows, err := collect(ctx, tx, "series", func(row pgx.CollectableRow) (*seriesRow, error) {
 		var s seriesRow
 		return &s, row.Scan(&s.id, &s.Model, &s.Workload, &s.Hardware, &s.Framework, &s.Precision, &s.Spec, &s.Disagg,
-			&s.Variant, &s.charted, &s.extras)
-	}, `SELECT id, model, workload, hardware, framework, precision, spec, disagg, variant, latest IS NOT NULL, extras FROM series`)
+			&s.Variant, &s.charted, &s.extras, &s.publishedExtras)
+	}, `SELECT id, model, workload, hardware, framework, precision, spec, disagg, variant, latest IS NOT NULL, extras, published_extras FROM series`)
 	if err != nil {
 		return err
 	}
@@ -58,16 +58,6 @@ func (r *Reference) seriesIDs(filter model.Filter) []int32 {
 	return ids
 }
 
-// ExtraNames lists in order the names of the extras that results of the matching series may have.
-func (r *Reference) ExtraNames(filter model.Filter) []string {
-	var names []string
-	for _, id := range r.seriesIDs(filter) {
-		names = append(names, r.seriesByID[id].extras...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // addSeries stores those of the series that are new.
 func (w *writer) addSeries(ctx context.Context, series []model.Series) error {
 	fresh := slices.DeleteFunc(slices.Clone(series), func(s model.Series) bool { return w.seriesByName[s] != nil })
@@ -88,33 +78,6 @@ func (w *writer) addSeries(ctx context.Context, series []model.Series) error {
 		return err
 	}
 	return w.reloadReference(ctx)
-}
-
-// addExtraNames notes the names of extras that results bring to their series for the first time.
-func (w *writer) addExtraNames(ctx context.Context, results []*resultRow) error {
-	type seriesName struct {
-		series int32
-		name   string
-	}
-	fresh := map[seriesName]bool{}
-	for _, r := range results {
-		for _, extra := range r.Extras {
-			if _, known := slices.BinarySearch(w.seriesByID[r.key.series].extras, extra.Name); !known {
-				fresh[seriesName{r.key.series, extra.Name}] = true
-			}
-		}
-	}
-	if len(fresh) == 0 {
-		return nil
-	}
-	pairs := slices.Collect(maps.Keys(fresh))
-	w.keepsReference = false
-	return w.exec(ctx, "note the names of extras", `
-		UPDATE series
-		SET extras = ARRAY(SELECT DISTINCT name COLLATE "C" FROM unnest(extras || fresh.names) AS name ORDER BY 1)
-		FROM (SELECT id, array_agg(name) AS names FROM unnest($1::integer[], $2::text[]) AS pair (id, name) GROUP BY id) AS fresh
-		WHERE series.id = fresh.id`,
-		column(pairs, func(p seriesName) int32 { return p.series }), column(pairs, func(p seriesName) string { return p.name }))
 }
 
 // someSeriesIDs lists the series that a filter lets through, or is nil, which binds as NULL, where that is all of them.

@@ -50,7 +50,7 @@ func TestAResultComesBackAsItWent(t *testing.T) {
 		if diff := cmp.Diff(&want, got, cmp.AllowUnexported(model.Metrics{})); diff != "" || uploadedAs != r.Series {
 			t.Errorf("uploaded as %v, and (-want +got):\n%s", uploadedAs, diff)
 		}
-		if names := s.ExtraNames(model.Filter{}); !slices.Equal(names, []string{"Huge", "tiny", "zero"}) {
+		if names := s.ExtraNames(store.Listing{}); !slices.Equal(names, []string{"Huge", "tiny", "zero"}) {
 			t.Errorf("the extras are named %v", names)
 		}
 		return err
