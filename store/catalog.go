@@ -109,7 +109,7 @@ func (w *writer) saveEntries(ctx context.Context, entries ...catalog.Entry) erro
 		column(entries, func(e catalog.Entry) string { return e.Key }),
 		column(entries, func(e catalog.Entry) string { return cmp.Or(e.Name, e.Key) }),
 		column(entries, func(e catalog.Entry) string { return e.Vendor }),
-		column(entries, func(e catalog.Entry) *float64 { return nullable(e.KW) }))
+		column(entries, func(e catalog.Entry) *float64 { return model.OrNil(e.KW) }))
 	if err != nil {
 		return err
 	}

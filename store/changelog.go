@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -109,21 +108,4 @@ func (u *uploader) saveChangelog(ctx context.Context) error {
 	r := u.receipt
 	r.Changelog, r.Added, r.Unchanged = len(u.entries), r.Added+len(runs), r.Unchanged+len(u.entries)-len(runs)
 	return nil
-}
-
-// countChangelog counts the entries that withdrawing an upload would take back, and checks that the token may.
-func (w *writer) countChangelog(ctx context.Context, uploadID int64) (int, error) {
-	var entries, beyondCandidates int
-	err := w.tx.QueryRow(ctx, `
-		SELECT count(*), count(*) FILTER (WHERE status IS DISTINCT FROM 'candidate')
-		FROM changelog JOIN uploads ON uploads.id = upload_id LEFT JOIN runs ON runs.name = run
-		WHERE upload_id = $1 AND withdrawn_at IS NULL`, uploadID).Scan(&entries, &beyondCandidates)
-	if err != nil {
-		return 0, fmt.Errorf("count the upload's changelog entries: %w", err)
-	}
-	if beyondCandidates > 0 && !w.by.Scope.Includes(model.ScopePublish) {
-		return 0, model.Errorf(model.Forbidden,
-			"upload %d has changelog entries that aren't a candidate's: withdraw it with a token of scope publish", uploadID)
-	}
-	return entries, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"paretoboard/internal/curve"
 	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
 )
 
 // curveKey names the results that one run has in one series.
@@ -113,7 +114,7 @@ func (w *writer) insertCurves(ctx context.Context, rows []*curveRow) error {
 			change = &c.change
 		}
 		return []any{
-			c.run, c.series, c.results, c.failed, c.own, nullable(c.baseRun), change, c.narrowed, nullable(string(c.verdict)),
+			c.run, c.series, c.results, c.failed, c.own, model.OrNil(c.baseRun), change, c.narrowed, model.OrNil(string(c.verdict)),
 			c.charted, c.appends, c.position,
 			column(c.summary, func(m curve.Mark) int64 { return m.Result }),
 			column(c.summary, func(m curve.Mark) int64 { return m.Point }),

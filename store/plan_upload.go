@@ -67,7 +67,7 @@ func (s *Store) DeletePlanVersion(ctx context.Context, by model.Token, id int64)
 // counterpart finds the version that an upload may repeat, or nil: that of its date, or with none, the one in force now.
 func (w *writer) counterpart(ctx context.Context, upload plan.Upload) (stored *plan.Version, same bool, err error) {
 	found, err := w.queryVersions(ctx, w.now, `WHERE v.name = $2 AND v.archived = $3 AND coalesce(v.date = $4, `+inForce+`)`,
-		upload.Name, upload.Archived, nullable(upload.Date))
+		upload.Name, upload.Archived, model.OrNil(upload.Date))
 	if err != nil || len(found) == 0 {
 		return nil, false, err
 	}

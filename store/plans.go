@@ -40,7 +40,7 @@ func (s *Snapshot) queryVersions(ctx context.Context, asOf time.Time, clauses st
 		err = row.Scan(versionTargets(&v)...)
 		v.Date = v.Date.UTC()
 		return v, err
-	}, `SELECT `+versionColumns+` FROM plan_versions v `+clauses, append([]any{nullable(asOf)}, args...)...)
+	}, `SELECT `+versionColumns+` FROM plan_versions v `+clauses, append([]any{model.OrNil(asOf)}, args...)...)
 }
 
 // PlanVersions lists every version of every plan: by name, then newest first.

@@ -141,8 +141,8 @@ func (w *writer) insertResults(ctx context.Context, rows []*resultRow) error {
 		metrics.metrics = &r.Metrics
 		extras, err := encodeExtras(r.Extras)
 		return []any{
-			r.ID, nullable(r.RequestRate), r.key.series, r.key.run, r.Upload, r.spelling, r.layout, r.recipe,
-			r.Attempt, nullable(r.Concurrency), r.Failed, r.Withdrawn, r.KVOffload, r.Fingerprint, &metrics, extras,
+			r.ID, model.OrNil(r.RequestRate), r.key.series, r.key.run, r.Upload, r.spelling, r.layout, r.recipe,
+			r.Attempt, model.OrNil(r.Concurrency), r.Failed, r.Withdrawn, r.KVOffload, r.Fingerprint, &metrics, extras,
 		}, err
 	}))
 	if err != nil {

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"paretoboard/internal/model"
@@ -101,13 +100,8 @@ func (s *Store) changeRun(ctx context.Context, by model.Token, id string, edit r
 }
 
 func errNarrowing(run string, series []string) error {
-	const named = 100
-	list := strings.Join(series[:min(len(series), named)], ", ")
-	if len(series) > named {
-		list += fmt.Sprintf(" and %d more", len(series)-named)
-	}
 	return model.Errorf(model.Conflict, "publishing run %q would narrow %s: upload the rest of the sweep, set the run's mode to append "+
-		"if it is meant to add points, or publish with force=true (--force) if the narrower curve is intended", run, list)
+		"if it is meant to add points, or publish with force=true (--force) if the narrower curve is intended", run, firstOf(series, 100))
 }
 
 func namesWhere(series []model.SeriesChange, wanted func(model.SeriesChange) bool) (names []string) {

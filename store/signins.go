@@ -36,7 +36,7 @@ func (s *Store) SignIn(ctx context.Context, token model.Token, adminSecret strin
 	_, err := s.primary.Exec(ctx, `
 		WITH expired AS (DELETE FROM sign_ins WHERE expires_at <= $3)
 		INSERT INTO sign_ins (hash, token_id, expires_at) VALUES ($1, $2::text::integer, $4)`,
-		hash, nullable(token.ID), now, now.Add(SignInLifetime))
+		hash, model.OrNil(token.ID), now, now.Add(SignInLifetime))
 	if err != nil {
 		return "", fmt.Errorf("sign in: %w", err)
 	}

@@ -142,7 +142,7 @@ func (u *uploader) saveClaims(ctx context.Context) error {
 		INSERT INTO upload_runs (upload_id, run_id, date) SELECT $1, * FROM unnest($2::integer[], $3::timestamptz[])`,
 		u.id,
 		column(accepted, func(c *claim) int32 { return c.run.id }),
-		column(accepted, func(c *claim) *time.Time { return nullable(c.stated.Date) }))
+		column(accepted, func(c *claim) *time.Time { return model.OrNil(c.stated.Date) }))
 }
 
 // absorb takes what an upload states in place of the run's defaults, and the earlier of two stated dates.

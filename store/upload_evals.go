@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -98,7 +97,7 @@ func (u *uploader) insertEvals(ctx context.Context, evals []*model.Eval) error {
 			flexible, flexibleSE = &e.Flexible.Value, e.Flexible.SE
 		}
 		return []any{
-			nullable(e.Date), e.Score.Value, e.Score.SE, flexible, flexibleSE, u.id, u.claims[e.Run.ID].run.id, spellingIDs[e.Series],
+			model.OrNil(e.Date), e.Score.Value, e.Score.SE, flexible, flexibleSE, u.id, u.claims[e.Run.ID].run.id, spellingIDs[e.Series],
 			layoutIDs[e.Layout], e.Attempt, e.Concurrency, e.Questions, e.Occurrence, e.Task,
 		}, nil
 	}))
@@ -106,61 +105,4 @@ func (u *uploader) insertEvals(ctx context.Context, evals []*model.Eval) error {
 		return fmt.Errorf("store evals: %w", err)
 	}
 	return nil
-}
-
-// saveJobCounts stores the counts that are new. The nth of a file's equal rows is new if fewer than n are stored.
-func (u *uploader) saveJobCounts(ctx context.Context) error {
-	all := slices.Concat(u.upload.JobCounts...)
-	if len(all) == 0 {
-		return nil
-	}
-	stored, err := u.queryJobCounts(ctx, `date IN (SELECT unnest($1::timestamptz[]))`, column(all, func(c model.JobCount) time.Time { return c.Date }))
-	if err != nil {
-		return err
-	}
-	known := map[model.JobCount]int{}
-	for _, count := range stored {
-		known[count]++
-	}
-	var fresh []model.JobCount
-	for _, file := range u.upload.JobCounts {
-		normalized, seen := slices.Clone(file), map[model.JobCount]int{}
-		u.normalizeJobCounts(normalized)
-		for i, count := range normalized {
-			if seen[count]++; seen[count] > known[count] {
-				known[count], fresh = seen[count], append(fresh, file[i])
-			}
-		}
-	}
-	if len(fresh) > 0 && !u.by.Scope.Includes(model.ScopePublish) {
-		return model.Errorf(model.Forbidden,
-			"job counts belong to no run and are published at once, which this token can't do: leave them out, or use a token of scope publish")
-	}
-
-	r := u.receipt
-	r.JobCounts, r.Added, r.Unchanged = len(all), r.Added+len(fresh), r.Unchanged+len(all)-len(fresh)
-	_, err = u.tx.CopyFrom(ctx, pgx.Identifier{"job_counts"}, []string{"date", "upload_id", "succeeded", "total", "hardware"},
-		pgx.CopyFromSlice(len(fresh), func(i int) ([]any, error) {
-			return []any{fresh[i].Date, u.id, fresh[i].Succeeded, fresh[i].Total, fresh[i].Hardware}, nil
-		}))
-	if err != nil {
-		return fmt.Errorf("store job counts: %w", err)
-	}
-	return nil
-}
-
-// countEvalsAndJobCounts counts those that withdrawing an upload would take back, and checks that the token may.
-func (w *writer) countEvalsAndJobCounts(ctx context.Context, uploadID int64) (int, error) {
-	var evals, jobCounts int
-	err := w.tx.QueryRow(ctx, `
-		WITH live AS (SELECT id FROM uploads WHERE id = $1 AND withdrawn_at IS NULL)
-		SELECT (SELECT count(*) FROM evals JOIN live ON live.id = upload_id), (SELECT count(*) FROM job_counts JOIN live ON live.id = upload_id)`,
-		uploadID).Scan(&evals, &jobCounts)
-	if err != nil {
-		return 0, fmt.Errorf("count the upload's evals and job counts: %w", err)
-	}
-	if jobCounts > 0 && !w.by.Scope.Includes(model.ScopePublish) {
-		return 0, model.Errorf(model.Forbidden, "upload %d has job counts, which are published: withdraw it with a token of scope publish", uploadID)
-	}
-	return evals + jobCounts, nil
 }

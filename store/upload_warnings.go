@@ -80,8 +80,10 @@ func (u *uploader) warnOfNarrowing(curves []*curveRow) {
 }
 
 // someOf joins the first few items, and counts the rest.
-func someOf(items []string) string {
-	const shown = 5
+func someOf(items []string) string { return firstOf(items, 5) }
+
+// firstOf joins at most so many items, and counts the rest.
+func firstOf(items []string, shown int) string {
 	if len(items) <= shown {
 		return strings.Join(items, ", ")
 	}

@@ -90,3 +90,36 @@ func (w *writer) withdrawResults(ctx context.Context, uploadID int64, runIDs []i
 	tallies, err := w.retally(ctx, slices.Concat(withdrawn, lowered))
 	return len(withdrawn), tallies, err
 }
+
+// countEvalsAndJobCounts counts those that withdrawing an upload would take back, and checks that the token may.
+func (w *writer) countEvalsAndJobCounts(ctx context.Context, uploadID int64) (int, error) {
+	var evals, jobCounts int
+	err := w.tx.QueryRow(ctx, `
+		WITH live AS (SELECT id FROM uploads WHERE id = $1 AND withdrawn_at IS NULL)
+		SELECT (SELECT count(*) FROM evals JOIN live ON live.id = upload_id), (SELECT count(*) FROM job_counts JOIN live ON live.id = upload_id)`,
+		uploadID).Scan(&evals, &jobCounts)
+	if err != nil {
+		return 0, fmt.Errorf("count the upload's evals and job counts: %w", err)
+	}
+	if jobCounts > 0 && !w.by.Scope.Includes(model.ScopePublish) {
+		return 0, model.Errorf(model.Forbidden, "upload %d has job counts, which are published: withdraw it with a token of scope publish", uploadID)
+	}
+	return evals + jobCounts, nil
+}
+
+// countChangelog counts the entries that withdrawing an upload would take back, and checks that the token may.
+func (w *writer) countChangelog(ctx context.Context, uploadID int64) (int, error) {
+	var entries, beyondCandidates int
+	err := w.tx.QueryRow(ctx, `
+		SELECT count(*), count(*) FILTER (WHERE status IS DISTINCT FROM 'candidate')
+		FROM changelog JOIN uploads ON uploads.id = upload_id LEFT JOIN runs ON runs.name = run
+		WHERE upload_id = $1 AND withdrawn_at IS NULL`, uploadID).Scan(&entries, &beyondCandidates)
+	if err != nil {
+		return 0, fmt.Errorf("count the upload's changelog entries: %w", err)
+	}
+	if beyondCandidates > 0 && !w.by.Scope.Includes(model.ScopePublish) {
+		return 0, model.Errorf(model.Forbidden,
+			"upload %d has changelog entries that aren't a candidate's: withdraw it with a token of scope publish", uploadID)
+	}
+	return entries, nil
+}

@@ -91,12 +91,3 @@ func column[Row, Value any](rows []Row, field func(Row) Value) []Value {
 	}
 	return values
 }
-
-// nullable turns a zero value into NULL.
-func nullable[T comparable](value T) *T {
-	var zero T
-	if value == zero {
-		return nil
-	}
-	return &value
-}
