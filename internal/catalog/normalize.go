@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"paretoboard/internal/model"
 )
 
@@ -23,15 +25,15 @@ var (
 	productWord = regexp.MustCompile(`^(?:pcie|nvl|mig|\d+gb|\d+g\.\d+gb|ti|super|ada|laptop)$`)
 )
 
-// Tidy puts a name in the form in which it is looked up: lower case, with hyphens for spaces. A checkpoint is cut to
-// its base name, a GPU loses its vendor, and lengths are spelled as [model.Workload] does.
+// Tidy puts a name in the form in which it is looked up: lower case, accents composed, and hyphens for spaces. A checkpoint is
+// cut to its base name, a GPU loses its vendor, and lengths are spelled as [model.Workload] does.
 func Tidy(kind Kind, text string) string {
 	if kind == Workload {
 		if isl, osl, ok := model.Lengths(text); ok {
 			return model.Workload(isl, osl)
 		}
 	}
-	tidy := strings.Join(strings.Fields(strings.ToLower(text)), "-")
+	tidy := strings.Join(strings.Fields(norm.NFC.String(strings.ToLower(text))), "-")
 	switch kind {
 	case Model:
 		path := strings.TrimRight(strings.ReplaceAll(tidy, `\`, "/"), "/")

@@ -4,6 +4,7 @@
 model:
   - {key: dsr1, name: DeepSeek-R1, vendor: DeepSeek, aliases: [deepseek-r1, deepseek-r1-0528]}
   - {key: dsv4, name: DeepSeek-V4-Pro, vendor: DeepSeek, aliases: [deepseek-v4-pro]}
+  - {key: dsv41flash, name: DeepSeek-V4.1-Flash, vendor: DeepSeek, aliases: [deepseek-v4.1-flash]}
   - {key: glm5, name: GLM-5, vendor: Z.ai, aliases: [glm-5]}
   - {key: glm5.1, name: GLM-5.1, vendor: Z.ai, aliases: [glm-5.1]}
   - {key: glm5.2, name: GLM-5.2, vendor: Z.ai, aliases: [glm-5.2]}
