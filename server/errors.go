@@ -108,6 +108,9 @@ func problemOf(err error, request *http.Request) problem {
 func explain(refusal *echo.HTTPError, request *http.Request) string {
 	switch refusal.Code {
 	case http.StatusNotFound:
+		if isPage(request) {
+			return fmt.Sprintf("there is no page at %s: check the address, or start from the chart", request.URL.Path)
+		}
 		return fmt.Sprintf("there is nothing at %s: %s/openapi.json lists the routes", request.URL.Path, api)
 	case http.StatusMethodNotAllowed:
 		return fmt.Sprintf("%s doesn't take %s: the Allow header lists what it takes", request.URL.Path, request.Method)

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"paretoboard/internal/model"
+	"paretoboard/internal/number"
 	"paretoboard/internal/plan"
 )
 
@@ -124,8 +125,12 @@ func (w *writer) planChanged(ctx context.Context, action string, version plan.Ve
 	if err != nil {
 		return err
 	}
-	return w.record(ctx, action, version.Name, fmt.Sprintf("the version of %s: %d recipes, archived %t",
-		version.Date.Format(time.RFC3339), version.Recipes, version.Archived))
+	kind := "version"
+	if version.Archived {
+		kind = "archive"
+	}
+	return w.record(ctx, action, version.Name,
+		fmt.Sprintf("the %s of %s UTC, with %s", kind, version.Date.Format(time.DateTime), number.Count(version.Recipes, "recipe")))
 }
 
 // warnOfSharedSeries looks at the other current plans too, whose recipes may land in the same series.
