@@ -25,21 +25,21 @@ func TestRankingPage(t *testing.T) {
 	s := startWithRivals(t, server.Config{})
 	page := s.Get("/ranking?demand=10000&utm_source=chat&" + roundView).Want(http.StatusOK).HTML()
 	wantTexts(t, page, "h1", "egret · 8k1k at 60 tok/s per user")
-	wantTexts(t, page, ".answer", "B200 vLLM FP8 is the cheapest, at ≈ $0.500 per million tokens. "+
+	wantTexts(t, page, ".answer:not(.fleet-answer)", "B200 vLLM FP8 is the cheapest, at ≈$0.500 per million tokens. "+
 		"That is an estimate, and its best measured point costs $1.00. The next GPU is H200 vLLM FP8 at $1.00, which would tie at $0.90 a GPU-hour.")
-	wantTexts(t, page, ".bar-panels > :first-child .num", "≈ $0.500", "$1.00", "no price", "tops out at 40.0/user", "not measured")
+	wantTexts(t, page, ".bar-panels > :first-child .num", "≈$0.500", "$1.00", "no price", "tops out at 40.0/user", "not measured")
 	wantTexts(t, page, ".bar-panels > :nth-child(2) li b", "gaudi9", "B200", "H200", "MI300X", "H100")
 	wantTexts(t, page, ".ranking .break-even", "$3.60", "$0.90", "$5.40")
 	wantTexts(t, page, ".ranking .measured", "1,000", "500", "3,000")
 	wantTexts(t, page, ".ranking .replicas", "3 × 4", "3 × 8", "1 × 8")
 	wantTexts(t, page, ".ranking .why",
-		"Can’t reach the target: tops out at 40.0 tok/s per user", "No point has both median interactivity (TPOT) and total throughput")
+		"Can't reach the target: tops out at 40.0 tok/s per user", "No point has both median interactivity (TPOT) and total throughput")
 
 	// The page's defaults go into its links, and a parameter that only it ignores doesn't.
 	wantCells(t, s, linkNamed(t, page, "CSV"), "hardware usd_per_m_total_tokens fleet_gpus", "b200|0.5|12", "h200|1|24", "gaudi9||8", "mi300x||", "h100||")
 	pinned := linkNamed(t, page, "Copy link")
 	s.Upload("", strings.NewReplacer("2,2026-02-01", "9,2026-09-01", "4000", "9000").Replace(rivalSweeps))
-	wantTexts(t, s.Get(pinned).Want(http.StatusOK).HTML(), ".ranking .cost", "≈ $0.500", "$1.00")
+	wantTexts(t, s.Get(pinned).Want(http.StatusOK).HTML(), ".ranking .cost", "≈$0.500", "$1.00")
 
 	both := s.Get("/ranking?workload=1k1k&workload=8k1k&max_ttft_s=2&" + roundView).Want(http.StatusOK).HTML()
 	wantTexts(t, both, ".contest h2, .leader .series-name", "egret · 1k1k", "H200 vLLM FP8", "egret · 8k1k", "B200 vLLM FP8")
@@ -48,21 +48,82 @@ func TestRankingPage(t *testing.T) {
 	wantTexts(t, s.Get("/ranking?interactivity=100.001").HTML(), ".answer strong", "Nothing reaches the target.")
 }
 
+func TestTheCheapestFleetNeedNotBeTheLeaders(t *testing.T) {
+	t.Parallel()
+	s := startWithRivals(t, server.Config{})
+	// One replica serves 100 tok/s: 4 B200s at $3.60, or 8 H200s at $1.50.
+	page := s.Get("/ranking?demand=100&interactivity=60&price.b200=3.6&price.h200=1.5").Want(http.StatusOK).HTML()
+	wantTexts(t, page, ".leader .series-name", "B200 vLLM FP8")
+	wantTexts(t, page, ".fleet-answer", "For 100 input + output tok/s, the cheapest fleet is 8 GPUs of H200 vLLM FP8, at $12.00 an hour.")
+	wantTexts(t, page, ".fleet.good b", "$12.00")
+}
+
+func TestAnEstimateFarFromAnyMeasurementIsFlaggedWhereverItShows(t *testing.T) {
+	t.Parallel()
+	s := startWithRivals(t, server.Config{})
+	// At 40 tok/s per user the B200 is estimated at 1,000 × 4^0.75, and was measured at 1,000.
+	const view = "?workload=8k1k&interactivity=40&price.b200=3.6"
+	for _, path := range []string{"/ranking", "/history", "/models"} {
+		page := s.Get(path + view).Want(http.StatusOK).HTML()
+		wantTexts(t, page, ".estimate.warn:contains(',')", "≈2,828")
+	}
+	wantTexts(t, s.Get("/ranking?"+roundView).HTML(), ".estimate.warn, .unproven")
+
+	second := s.Get("/ranking" + view + "&price.h200=0.1").HTML()
+	wantTexts(t, second, ".answer .next .warn", "That is an estimate, and its best measured point costs $1.00.")
+	wantTexts(t, second, ".bar-panels .unproven b", "B200", "B200", "B200")
+}
+
+func TestTheQuestionFollowsAVisitorFromPageToPage(t *testing.T) {
+	t.Parallel()
+	s := startWithRivals(t, server.Config{})
+	section := func(page *goquery.Document, name string) *goquery.Document {
+		t.Helper()
+		return s.Get(page.Find(".sections a:contains('"+name+"')").AttrOr("href", "")).Want(http.StatusOK).HTML()
+	}
+	page := s.Get("/ranking?hardware=b200&as_of=2026-01-15&" + roundView).HTML()
+	for _, name := range []string{"Chart", "History", "Ranking"} {
+		page = section(page, name)
+	}
+	wantTexts(t, page, "h1, .ranking .cost", "egret · 8k1k at 60 tok/s per user", "$1.00")
+	wantTexts(t, section(page, "Models"), ".leaders .cost", "$1.00")
+	s.Get(linkNamed(t, section(page, "Coverage"), "CSV")).Want(http.StatusOK)
+	s.Get(linkNamed(t, s.Get("/coverage?utm_source=chat").HTML(), "CSV")).Want(http.StatusOK)
+
+	// A mistake doesn't follow.
+	section(s.Get("/ranking?interactivity=fast").Want(http.StatusBadRequest).HTML(), "Ranking")
+}
+
 func TestHistoryPage(t *testing.T) {
 	t.Parallel()
 	s := startWithRivals(t, server.Config{})
 	s.Post("/api/v1/deprecations", map[string]string{"model": "egret", "date": "2026-04-01"}).Want(http.StatusOK)
 	page := s.Get("/history?y=usd_per_m_total_tokens&" + roundView).Want(http.StatusOK).HTML()
-	wantTexts(t, page, ".gains tbody tr:first-child :not(th, th *, a)", "+100.0%", "$1.00", "2026-01-01", "≈ $0.500", "2026-02-01", "2", "1", "vllm:2")
-	wantTexts(t, page, ".gains tr:contains('gaudi9') .reading", "no price", "no price")
+	wantTexts(t, page, ".gains tbody tr:first-child :not(th, th *, a)", "+100.0%", "$1.00", "2026-01-01", "≈$0.500", "2026-02-01", "2", "1", "vllm:2")
+	wantTexts(t, page, ".gains tr:contains('gaudi9') .estimate", "no price", "no price")
 	wantTexts(t, page, `.plot a[href="/runs/2"] title`,
-		"B200 vLLM FP8 ≈ $0.500 per M tokens (throughput +100.0%) 2026-02-01, run 2 New image: vllm:2")
+		"B200 vLLM FP8 ≈$0.500 per M tokens (throughput +100.0%) 2026-02-01, run 2 New image: vllm:2")
 	wantTexts(t, page, ".plot .labels.wide > text", "egret deprecated")
 	wantTexts(t, page, ".notes li:contains('Not drawn')", "Not drawn: 3 series with no cost per million total tokens at the target on any date.")
 
 	one := s.Get(linkNamed(t, page, "B200 vLLM FP8")).Want(http.StatusOK).HTML()
 	wantTexts(t, one, ".steps tbody td:first-child, .steps .image", "2", "vllm:2 new", "1", "vllm:1")
 	wantCells(t, s, linkNamed(t, one, "CSV"), "run usd_per_m_total_tokens", "1|1", "2|0.5")
+}
+
+func TestAnImageThatIsNotOnRecordMayHaveChanged(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	s.Upload("model=egret&workload=8k1k&framework=vllm&precision=fp8&tp=4", `run,date,hardware,concurrency,total_tok_s_per_gpu,tpot_median_s,image
+1,2026-01-01,b200,4,300,0.01,a
+2,2026-02-01,b200,4,300,0.01,a
+1,2026-01-01,h200,4,200,0.01,
+2,2026-02-01,h200,4,200,0.01,a
+1,2026-01-01,h100,4,100,0.01,
+2,2026-02-01,h100,4,100,0.01,a
+3,2026-03-01,h100,4,100,0.01,b
+`)
+	wantTexts(t, s.Get("/history").HTML(), ".gains td:nth-last-child(2)", "0", "–", "≥1")
 }
 
 func TestALongHistoryMarksOnlyItsNotableRuns(t *testing.T) {
@@ -82,7 +143,7 @@ func TestALongHistoryMarksOnlyItsNotableRuns(t *testing.T) {
 	if lines, marks := best.Find(".plot .series").Length(), best.Find(".plot a").Length(); lines != 2 || marks != 64 {
 		t.Errorf("the best of each GPU has %d lines and %d marks, want 2 and 64", lines, marks)
 	}
-	all := s.Get(linkNamed(t, best, "Show all")).Want(http.StatusOK).HTML()
+	all := s.Get(linkNamed(t, best, "Show all 13")).Want(http.StatusOK).HTML()
 	runs := all.Find(".plot .series").First().Find("a").Map(func(_ int, a *goquery.Selection) string { return a.AttrOr("href", "") })
 	if slices.Sort(runs); all.Find(".plot .series").Length() != 13 || !slices.Equal(runs, []string{"/runs/1", "/runs/10", "/runs/20", "/runs/32"}) {
 		t.Errorf("one of %d lines links to %v", all.Find(".plot .series").Length(), runs)
@@ -130,7 +191,7 @@ func TestAdminsDeprecateFromTheModelsPages(t *testing.T) {
 	overview := s.As("").Get("/models?" + roundView).Want(http.StatusOK).HTML()
 	wantTexts(t, overview, "#current")
 	wantTexts(t, overview, "#deprecated .model th", "egret deprecated on 2026-04-01 Too small. Succeeded by stork.")
-	wantTexts(t, overview, "#deprecated .leader, #deprecated .cost", "H200 vLLM FP8", "$10.0", "B200 vLLM FP8", "≈ $0.500")
+	wantTexts(t, overview, "#deprecated .leader, #deprecated .cost", "H200 vLLM FP8", "$10.0", "B200 vLLM FP8", "≈$0.500")
 	s.Get(linkNamed(t, overview, "stork")).Want(http.StatusOK, "It succeeds", "no published results")
 
 	undo := admin.Get("/models/egret").Want(http.StatusOK).HTML().Find(".deprecation form")

@@ -46,7 +46,7 @@ func TestChartPageOpensOnACurrentModel(t *testing.T) {
 	wantInPage(t, page, ".legend", "B200 vLLM FP8", "zx1 vLLM FP8 4 mo older")
 	wantInPage(t, page, ".labels.wide", "zx1", "vLLM FP8 · Feb 2026")
 	wantElements(t, page, map[string]int{
-		".series": 2, ".series.hw-b200 > use": 2, ".series.hw-b200 .faint use": 1, "#results tr[id]": 6, "#results tr.beaten": 2,
+		".series": 2, ".series.hw-b200 > use": 2, ".series.hw-b200 .faint use": 1, "#results tr[id]": 6, "#results tr.dominated": 2,
 		"#model-0 optgroup[label=Deprecated] [value=dodo]": 1, "#model-0 [value=wren][selected]": 1,
 		"#hardware-menu input": 2, "#hardware-menu [value=h100]": 0, "[name=workload] option": 1, "#spec-menu": 0,
 		"[name=y] [value=usd_per_m_total_tokens]": 1, "[name=x] [value=itl_p99_s]": 0,

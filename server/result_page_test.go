@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"paretoboard/server"
@@ -36,6 +37,9 @@ func TestResultPageSaysWhatBecameOfTheResult(t *testing.T) {
 	wantInPage(t, page, ".figures", "100 tok/s per user", "310 tok/s", "$1.85") // 2.07e6 / (3600 × 310)
 	wantInPage(t, page, ".facts", "uploaded as DeepSeek-R1-0528", "uploaded as trtllm", "example/server:1", "cache_hits", "0.75")
 	wantInPage(t, page, "#repeats", "stands for the point", "repeat", "superseded")
+	if link := linkNamed(t, page, "Current chart"); !strings.Contains(link, "only=") {
+		t.Errorf("%s may open on other series than the result's", link)
+	}
 	wantElements(t, page, map[string]int{"#repeats tbody tr": 4, `a[href="/runs/2"]`: 1})
 
 	for _, link := range []string{"/results/99999", "/results/abc"} {

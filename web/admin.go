@@ -2,7 +2,6 @@ package web
 
 import (
 	"slices"
-	"time"
 
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
@@ -47,6 +46,3 @@ func catalogRows(names *catalog.Catalog, kind catalog.Kind, all []model.Series) 
 	})
 	return rows
 }
-
-// minute writes a time in UTC, to the minute.
-func minute(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") }

@@ -19,6 +19,18 @@ func (s Selection) dated(newest time.Time) string {
 	return "as of " + Date(s.Filter.AsOf)
 }
 
+// fileName names a download of the selection. what says which page it is from.
+func (s Selection) fileName(what string) string {
+	const longest = 100
+	name := strings.Map(func(r rune) rune {
+		if r == '.' || r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
+			return r
+		}
+		return '-'
+	}, strings.Join(slices.Concat([]string{what}, s.Filter.Models, s.Filter.Workloads), "-"))
+	return name[:min(len(name), longest)]
+}
+
 // imageName names the PNG of a page. what says which page.
 func (s Selection) imageName(what string) string {
 	name := "paretoboard-"
@@ -35,6 +47,17 @@ func (s Selection) deprecationNotes(series []model.Series) []string {
 		notes = append(notes, s.scope(d)+" was deprecated on "+string(d.Date)+". "+sentence(d.Reason))
 	}
 	return notes
+}
+
+// tokensNote says which tokens a throughput or a cost counts, and spells out a workload that is named for its lengths.
+func (s Selection) tokensNote() string {
+	note := "Total tokens are input plus output"
+	if len(s.Filter.Workloads) == 1 {
+		if isl, osl, ok := model.Lengths(s.Filter.Workloads[0]); ok {
+			note += ": nominally " + number.Fixed(float64(isl), 0) + " and " + number.Fixed(float64(osl), 0) + " a request"
+		}
+	}
+	return note + "."
 }
 
 // pinned is the view with its date and prices spelled out. The date is that of its newest run, so no later run shows.

@@ -5,7 +5,6 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"paretoboard/internal/curve"
@@ -250,21 +249,5 @@ func (c *Chart) lag(s *chartSeries) time.Duration {
 // subject says what is on the axes, such as "Total throughput per GPU against median interactivity".
 func (c *Chart) subject() string { return c.Axes.Y.Label + " against " + midSentence(c.Axes.X) }
 
-func midSentence(metric *model.Metric) string {
-	return strings.ToLower(metric.Label[:1]) + metric.Label[1:]
-}
-
 // FileName is the name of the chart's downloads, such as "chart-dsr1-8k1k". It is safe in a header and on any disk.
 func (c *Chart) FileName() string { return c.fileName("chart") }
-
-// fileName names a download of the selection. what says which page it is from.
-func (s Selection) fileName(what string) string {
-	const longest = 100
-	name := strings.Map(func(r rune) rune {
-		if r == '.' || r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
-			return r
-		}
-		return '-'
-	}, strings.Join(slices.Concat([]string{what}, s.Filter.Models, s.Filter.Workloads), "-"))
-	return name[:min(len(name), longest)]
-}

@@ -44,27 +44,13 @@ func (c *Chart) line(s *chartSeries) plot.Line {
 	return line
 }
 
-func frontierPath(p curve.Plot) []plot.Point {
-	path := make([]plot.Point, len(p.Frontier))
-	for n, i := range p.Frontier {
-		path[n] = plot.Point{X: p.Placed[i].X, Y: p.Placed[i].Y}
-	}
-	return path
-}
-
 func (c *Chart) mark(s *chartSeries, point curve.Placed) plot.Mark {
 	mark := plot.Mark{Point: plot.Point{X: point.X, Y: point.Y}, Faint: !point.OnFrontier}
 	if c.Options.Labels && point.OnFrontier && !s.ghost {
-		mark.Label = point.Layout.String() + " @" + Load(point.Point)
+		mark.Label = pointLabel(point.Point)
 	}
 	if c.Options.Spread {
-		for _, repeat := range point.Repeats {
-			x, hasX := c.Axes.X.Of(&repeat.Metrics, s.Costs)
-			y, hasY := c.Axes.Y.Of(&repeat.Metrics, s.Costs)
-			if hasX && hasY {
-				mark.Spread = append(mark.Spread, plot.Point{X: x, Y: y})
-			}
-		}
+		mark.Spread = spreadOf(s.Plot, point)
 	}
 	return mark
 }

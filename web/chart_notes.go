@@ -3,7 +3,6 @@ package web
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
@@ -125,7 +124,7 @@ func (c *Chart) cause(metric *model.Metric) string {
 
 // method lists how to read the chart.
 func (c *Chart) method() []string {
-	notes := []string{"A line joins the points that no other of its series beats on both axes, and is an estimate between them. Faint points are beaten."}
+	notes := []string{"A line is a series' frontier, estimated between its points. A faint point is dominated: another of its series beats it on both axes."}
 	if c.bestOnly {
 		notes = append(notes, "A GPU's best series is the one with the most area under its frontier. Another may lead over part of the range.")
 	}
@@ -137,15 +136,6 @@ func (c *Chart) method() []string {
 		notes = append(notes, "Whiskers lead to the repeats of a point, where it has any.")
 	}
 	return notes
-}
-
-// enumerate joins the first few names, and counts the rest.
-func enumerate(names []string) string {
-	const most = 4
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
 }
 
 // sheet is the chart's standalone image, which must say by itself all that the page says around it.

@@ -7,11 +7,8 @@ import (
 	"strconv"
 
 	"paretoboard/internal/analysis"
-	"paretoboard/internal/catalog"
-	"paretoboard/internal/curve"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
-	"paretoboard/internal/number"
 	"paretoboard/web/plot"
 )
 
@@ -86,11 +83,6 @@ func (v ComparisonView) thresholds() []float64 {
 	return slices.Compact(usual)
 }
 
-// fullName names a series with its model and workload.
-func (f Frame) fullName(s model.Series) string {
-	return f.Names(catalog.Model, s.Model) + " · " + f.Names(catalog.Workload, s.Workload) + " · " + f.Catalog.Label(s)
-}
-
 // outcomeTone is the class of a verdict, or of another outcome.
 func outcomeTone(outcome string) string {
 	switch outcome {
@@ -144,33 +136,14 @@ func pointCounts(s *analysis.SeriesComparison) string {
 
 // comparisonFigure draws both frontiers, with the gain or loss between them shaded.
 func (f Frame) comparisonFigure(s *analysis.SeriesComparison) plot.Figure {
-	head := f.comparedLine(s.HeadPlot, "Head", plot.Style{Color: f.Palette.Color(s.Hardware)})
-	base := f.comparedLine(s.BasePlot, "Base", plot.Style{Dash: 1, Marker: 1})
+	head := f.curveLine(s.HeadPlot, "Head", plot.Style{Color: f.Palette.Color(s.Hardware)})
+	base := f.curveLine(s.BasePlot, "Base", plot.Style{Dash: 1, Marker: 1})
 	return plot.Figure{
 		Title: "The frontiers of " + f.fullName(s.Series) + " before and after",
 		X:     plot.AxisOf(s.HeadPlot.Axes.X, plot.Linear), Y: plot.AxisOf(s.HeadPlot.Axes.Y, plot.Linear),
 		Lines: slices.DeleteFunc([]plot.Line{head, base}, func(line plot.Line) bool { return len(line.Marks) == 0 }),
 		Areas: plot.Gap(base.Path, head.Path),
 	}
-}
-
-func (f Frame) comparedLine(p curve.Plot, label string, style plot.Style) plot.Line {
-	line := plot.Line{Style: style, Path: frontierPath(p), Label: label}
-	for _, point := range p.Placed {
-		mark := plot.Mark{
-			Point: plot.Point{X: point.X, Y: point.Y}, Faint: !point.OnFrontier, Href: f.ResultLink(point.ID),
-			Title: fmt.Sprintf("%s: %s @%s\n%s\n%s", label, point.Layout, Load(point.Point),
-				number.WithUnit(point.X, p.Axes.X.Unit), number.WithUnit(point.Y, "tok/s per GPU")),
-		}
-		for _, repeat := range point.Repeats {
-			x, hasX := p.Axes.X.Of(&repeat.Metrics, p.Costs)
-			if y, hasY := p.Axes.Y.Of(&repeat.Metrics, p.Costs); hasX && hasY {
-				mark.Spread = append(mark.Spread, plot.Point{X: x, Y: y})
-			}
-		}
-		line.Marks = append(line.Marks, mark)
-	}
-	return line
 }
 
 func (f Frame) comparisonSheet(s *analysis.SeriesComparison, figure plot.Figure) Sheet {

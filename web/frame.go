@@ -93,5 +93,11 @@ func (f Frame) ChartLink(modelKey, workload string) string {
 	return f.Link("/", query)
 }
 
+// isolating has the parameters of a chart of one series alone, which a crowded chart might otherwise leave out.
+func (f Frame) isolating(s model.Series) Frame {
+	f.Query = url.Values{"model": {s.Model}, "workload": {s.Workload}, "only": {SeriesID(s)}}
+	return f
+}
+
 // Can reports whether the visitor is signed in with a token that has a scope.
 func (f Frame) Can(scope model.Scope) bool { return f.Token != nil && f.Token.Scope.Includes(scope) }

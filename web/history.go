@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -118,7 +119,7 @@ func (c historyChart) reduced() bool { return len(c.lines)+c.undrawable < len(c.
 func (c historyChart) extent() string {
 	extent := number.Count(len(c.all), "series")
 	if c.reduced() {
-		extent = fmt.Sprintf("The best series of each GPU by its last run, %d of %d", len(c.lines), len(c.all))
+		extent = fmt.Sprintf("The best series of each GPU by its last run, %d of %d", len(c.lines), len(c.all)-c.undrawable)
 	}
 	return extent + ", " + c.dated(c.newest) + "."
 }
@@ -250,14 +251,23 @@ func imageTags(images []string) string {
 	return plot.Shorten(strings.Join(tags, ", "), 10.5, longest)
 }
 
-func imageChanges(one analysis.History) int {
-	count := 0
+// imageChanges counts the runs with a new image. Where some run has no image on record, there may have been more.
+func imageChanges(one analysis.History) string {
+	count, unknown := 0, false
 	for _, step := range one.Steps {
 		if step.ImageChanged {
 			count++
 		}
+		unknown = unknown || len(step.Images) == 0
 	}
-	return count
+	switch {
+	case !unknown:
+		return strconv.Itoa(count)
+	case count == 0:
+		return number.Missing
+	default:
+		return "≥" + strconv.Itoa(count)
+	}
 }
 
 // tone colours a change in throughput that is more than noise.
@@ -272,12 +282,14 @@ func tone(change float64) string {
 	}
 }
 
+const narrowSweepNote = "A sweep whose points are all faster than the target is read at its slowest, so a narrow sweep can look like a fall."
+
 func (c historyChart) notes() []string {
-	marks := "Each mark is a run: solid where the series starts or its image changed, else hollow. A gap is a time when the series couldn’t reach the target."
+	marks := "Each mark is a run: solid where the series starts or a new image is on record. In a gap, the series couldn't reach the target."
 	if c.thinned {
 		marks += fmt.Sprintf(" Runs on the same image that moved throughput by under %.0f%% have no mark here; the page of one series has them all.", 100*notable)
 	}
-	notes := []string{marks, c.targetNote() + " " + estimateNote}
+	notes := []string{marks, narrowSweepNote, c.targetNote() + " " + c.tokensNote()}
 	if c.undrawable > 0 {
 		notes = append(notes, "Not drawn: "+number.Count(c.undrawable, "series")+" with no "+midSentence(c.Metric)+" at the target on any date.")
 	}

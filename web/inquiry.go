@@ -46,20 +46,24 @@ func (in Inquiry) targetNote() string {
 	}
 }
 
-const estimateNote = "Tokens are input plus output. ≈ marks an estimate between two measured points."
+const estimateNote = "≈ marks an estimate between two measured points. In amber, its throughput is over twice the best measured: test it first."
 
 // permalink is the view with its target, date and prices spelled out.
 func (in Inquiry) permalink(newest time.Time) string {
 	return in.pinned(newest, in.Pricing).With("interactivity", typed(in.Target)).Here()
 }
 
+// isTerm reports whether a parameter sets the date, the target or the prices.
+func isTerm(name string) bool {
+	return name == "as_of" || name == "interactivity" || name == "prices" || strings.HasPrefix(name, OverridePrefix)
+}
+
+// isInquiry reports whether a parameter is one that the ranking, the history and the models share.
+func isInquiry(name string) bool { return isFacet(name) || isTerm(name) }
+
 // asked keeps the parameters that all these pages share, and some others. The API refuses any that it doesn't know.
 func (in Inquiry) asked(others ...string) Frame {
-	names := append([]string{"as_of", "interactivity", "prices"}, others...)
-	for _, f := range facets {
-		names = append(names, f.name)
-	}
-	return in.keep(func(name string) bool { return slices.Contains(names, name) || strings.HasPrefix(name, OverridePrefix) })
+	return in.keep(func(name string) bool { return isInquiry(name) || slices.Contains(others, name) })
 }
 
 // within is the same inquiry of one contest.
@@ -78,10 +82,7 @@ func (in Inquiry) about(series model.Series) Frame {
 
 // askedAnew drops the parameters that the fields of the target, the date and the prices send, and some others.
 func (in Inquiry) askedAnew(others ...string) Frame {
-	names := append([]string{"as_of", "interactivity", "prices"}, others...)
-	return in.keep(func(name string) bool {
-		return !slices.Contains(names, name) && !strings.HasPrefix(name, OverridePrefix)
-	})
+	return in.keep(func(name string) bool { return !isTerm(name) && !slices.Contains(others, name) })
 }
 
 // overridable lists the hardware of the view, and any other that has an override, so that it can be undone.
@@ -106,7 +107,7 @@ func ModelPath(key string) string { return "/models/" + url.PathEscape(key) }
 func (in Inquiry) whyNot(e *analysis.Estimate) string {
 	switch e.Reason {
 	case analysis.TooSlow:
-		return "Can’t reach the target: tops out at " + below(e.Top, in.Target) + " tok/s per user"
+		return "Can't reach the target: tops out at " + below(e.Top, in.Target) + " tok/s per user"
 	case analysis.OverTTFTCap:
 		if e.Top == 0 {
 			return "Every point is over the TTFT cap"
@@ -166,17 +167,17 @@ func estimated(e *analysis.Estimate, metric *model.Metric) string {
 		text = number.Format(value/1e6) + "M"
 	}
 	if e.Basis == frontier.Interpolated {
-		return "≈\u202f" + text // a narrow space that never breaks
+		return "≈" + text
 	}
 	return text
 }
 
-// hourly formats a price per hour, which may be missing: to the cent, unless that would lose most of it.
+// hourly formats a price per hour, which may be missing: to the cent, unless that would lose most of it or add only noise.
 func hourly(usd float64, ok bool) string {
 	switch {
 	case !ok || usd == 0:
 		return number.Missing
-	case usd < 0.1 || usd >= 1000:
+	case usd < 0.1 || usd >= 100:
 		return number.WithUnit(usd, "$")
 	default:
 		return "$" + number.Fixed(usd, 2)

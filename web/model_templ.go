@@ -166,7 +166,7 @@ func (m Model) Page() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, format := range [][2]string{{"CSV", "csv"}, {"Excel", "xlsx"}, {"Parquet", "parquet"}} {
+			for _, format := range [][2]string{{"CSV", "csv"}, {"XLSX", "xlsx"}, {"Parquet", "parquet"}} {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<a class=\"button\" href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -39,6 +39,11 @@ func (f Frame) Labels(series []model.Series) map[model.Series]string {
 	return labels
 }
 
+// fullName names a series with its model and workload.
+func (f Frame) fullName(s model.Series) string {
+	return f.Names(catalog.Model, s.Model) + " · " + f.Names(catalog.Workload, s.Workload) + " · " + f.Catalog.Label(s)
+}
+
 // splitLabel parts the label of a series into its hardware, which a chart sets in bold, and the rest.
 func (f Frame) splitLabel(s model.Series, label string) (hardware, rest string) {
 	hardware = f.Catalog.Name(catalog.Hardware, s.Hardware)
@@ -61,6 +66,9 @@ func hash(text string) uint64 {
 // Date writes the day of a time in UTC, as every page does.
 func Date(t time.Time) string { return string(model.DayOf(t)) }
 
+// minute writes a time in UTC, to the minute.
+func minute(t time.Time) string { return t.UTC().Format("2006-01-02 15:04") }
+
 // Load writes a point's concurrency, its request rate, or both.
 func Load(p model.Point) string {
 	rate := strconv.FormatFloat(p.RequestRate, 'g', 4, 64) + " req/s"
@@ -72,6 +80,14 @@ func Load(p model.Point) string {
 	default:
 		return strconv.Itoa(p.Concurrency) + " at " + rate
 	}
+}
+
+// atLoad is a point's load in a sentence, such as "at concurrency 64" or "at 2 req/s".
+func atLoad(p model.Point) string {
+	if p.Concurrency == 0 {
+		return "at " + Load(p)
+	}
+	return "at concurrency " + Load(p)
 }
 
 func compareFolded(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) }

@@ -472,7 +472,7 @@ func (p PriceBooks) form(hardware []string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "</div><p class=\"muted\">A GPU left blank has no cost under this book. Check the figures: a book can’t be edited or removed.</p><button class=\"primary\">Add the book</button></form>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 38, "</div><p class=\"muted\">A GPU left blank has no cost under this book. Check the figures: a book can't be edited or removed.</p><button class=\"primary\">Add the book</button></form>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

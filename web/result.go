@@ -95,13 +95,7 @@ func (v ResultView) status() (tone, text string) {
 }
 
 func (v ResultView) figure(own curve.Plot) plot.Figure {
-	line := plot.Line{Style: plot.Style{Color: v.Palette.Color(v.Result.Series.Hardware)}, Path: frontierPath(own)}
-	for _, p := range own.Placed {
-		line.Marks = append(line.Marks, plot.Mark{
-			Point: plot.Point{X: p.X, Y: p.Y}, Faint: !p.OnFrontier, Href: v.ResultLink(p.ID),
-			Title: p.Layout.String() + " @" + Load(p.Point) + "\n" + number.WithUnit(p.X, own.Axes.X.Unit) + "\n" + number.WithUnit(p.Y, "tok/s per GPU"),
-		})
-	}
+	line := v.curveLine(own, "", plot.Style{Color: v.Palette.Color(v.Result.Series.Hardware)})
 	figure := plot.Figure{
 		Title: "The curve that this run measured", Compact: true, Lines: []plot.Line{line},
 		X: plot.AxisOf(own.Axes.X, plot.Linear), Y: plot.AxisOf(own.Axes.Y, plot.Linear),
@@ -116,16 +110,13 @@ func (v ResultView) figure(own curve.Plot) plot.Figure {
 	return figure
 }
 
-// fact is a line of a list of facts. One with no value is left out.
-type fact struct{ name, value, note, href string }
-
 func (v ResultView) seriesFacts() []fact {
 	s := v.Result.Series
 	var facts []fact
 	for _, f := range facets {
 		entry := fact{name: f.label, value: Selection{Frame: v.Frame}.choiceName(f, f.of(s))}
 		if uploaded := f.of(v.UploadedAs); uploaded != f.of(s) && uploaded != "" {
-			entry.note = "uploaded as " + uploaded
+			entry.note = "(uploaded as " + uploaded + ")"
 		}
 		if f.of(s) != "" {
 			facts = append(facts, entry)
@@ -138,7 +129,7 @@ func (v ResultView) pointFacts() []fact {
 	r := v.Result
 	facts := []fact{{name: "Layout", value: r.Layout.String()}, {name: "GPUs", value: strconv.Itoa(r.Layout.GPUs)}}
 	if prefill, decode := r.Layout.Prefill.GPUs, r.Layout.Decode.GPUs; prefill > 0 && decode > 0 {
-		facts[1].note = strconv.Itoa(prefill) + " for prefill, " + strconv.Itoa(decode) + " for decode"
+		facts[1].note = "(" + strconv.Itoa(prefill) + " for prefill, " + strconv.Itoa(decode) + " for decode)"
 	}
 	if r.Concurrency > 0 {
 		facts = append(facts, fact{name: "Concurrency", value: strconv.Itoa(r.Concurrency)})
@@ -155,16 +146,17 @@ func (v ResultView) recipeFacts() []fact {
 
 func (v ResultView) runFacts() []fact {
 	r, run := v.Result, v.Result.Run
+	pullRequest := pullRequestFact(run.PullRequest)
 	return []fact{
 		{name: "Run", value: run.ID, href: v.RunLink(run.ID)},
-		{name: "Date", value: run.Date.UTC().Format("2006-01-02 15:04 UTC")},
+		{name: "Date", value: minute(run.Date) + " UTC"},
 		{name: "Status", value: string(run.Status)},
 		{name: "Mode", value: string(run.Mode)},
 		{name: "Attempt", value: strconv.Itoa(r.Attempt)},
 		{name: "Upload", value: strconv.FormatInt(r.Upload, 10)},
 		{name: "Branch", value: run.Branch},
 		{name: "Commit", value: run.Commit},
-		{name: "Pull request", value: run.PullRequest},
+		{name: "Pull request", value: run.PullRequest, href: pullRequest.href},
 		{name: "CI", value: run.URL, href: run.URL},
 		{name: "Note", value: run.Note},
 	}

@@ -70,6 +70,14 @@ var (
 	facets = append([]facet{modelFacet, workloadFacet}, menuFacets...)
 )
 
+// isFacet reports whether a parameter picks series.
+func isFacet(name string) bool {
+	return slices.ContainsFunc(facets, func(f facet) bool { return f.name == name })
+}
+
+// isFilter reports whether a parameter is a facet or the date.
+func isFilter(name string) bool { return isFacet(name) || name == "as_of" }
+
 // Fitted drops the choices that have no data under the ones before them, if the filter controls sent them.
 // It also spells the frame's parameters as the filter's keys, so that links agree with what is shown.
 func (s Selection) Fitted() Selection {

@@ -2,9 +2,6 @@ package web
 
 import (
 	"net/url"
-	"regexp"
-	"unicode"
-	"unicode/utf8"
 
 	"paretoboard/internal/model"
 )
@@ -33,23 +30,4 @@ var scopeAbilities = map[model.Scope]string{
 	model.ScopeCandidate: "Reads, and uploads to candidate runs, which change no chart.",
 	model.ScopePublish:   "Reads, uploads, and publishes, retracts and withdraws.",
 	model.ScopeAdmin:     "Does everything, which includes editing the catalog and making tokens.",
-}
-
-// plainStart matches a message that doesn't start with the name of a file or a field, whose case matters.
-var plainStart = regexp.MustCompile(`^[a-z]+ `)
-
-// asSentence makes a sentence of an error's or a warning's message.
-func asSentence(message string) string {
-	if plainStart.MatchString(message) {
-		message = capitalized(message)
-	}
-	return sentence(message)
-}
-
-func capitalized(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
 }

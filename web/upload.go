@@ -102,17 +102,3 @@ func choicesOf(p reader.Parameter) []string {
 func (f Frame) suggestions(p reader.Parameter) []catalog.Entry {
 	return slices.DeleteFunc(slices.Clone(f.Catalog.Entries()), func(e catalog.Entry) bool { return string(e.Kind) != p.Name })
 }
-
-// seriesName names a series in full.
-func (f Frame) seriesName(s model.Series) string {
-	return strings.Join([]string{f.Names(catalog.Model, s.Model), f.Names(catalog.Workload, s.Workload), f.Catalog.Label(s)}, " · ")
-}
-
-// abridged joins the first few of some names.
-func abridged(names []string) string {
-	const most = 5
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return strings.Join(names[:most], ", ") + " and " + number.Fixed(float64(len(names)-most), 0) + " more"
-}

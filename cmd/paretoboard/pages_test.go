@@ -107,6 +107,8 @@ func checkLayout(t *testing.T, tab *browsertest.Tab, screen browsertest.Screen) 
 		"doesn't say it is synthetic": `/synthetic/i.test(document.body.innerText) ? [] : ["the page"]`,
 		"links outside its prefix": `[...document.querySelectorAll("[href^='/'], [action^='/']")]
 			.map((e) => e.getAttribute("href") ?? e.getAttribute("action")).filter((link) => !link.startsWith("/under/here/"))`,
+		"has a table too wide for a desktop": `[...document.querySelectorAll(".scrolling:not(:has(.coverage-grid))")]
+			.filter((e) => innerWidth >= 1440 && e.scrollWidth > e.clientWidth).map((e) => e.ariaLabel)`,
 		"shifts as it loads": `{
 			const observer = new PerformanceObserver(() => {});
 			observer.observe({type: "layout-shift", buffered: true});

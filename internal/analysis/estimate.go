@@ -41,6 +41,9 @@ type Estimate struct {
 	Throughput float64
 	// Top is the interactivity of the fastest point that counts, or 0 where none does.
 	Top float64
+
+	// measured is the highest throughput of a point that meets the target.
+	measured float64
 }
 
 func estimateOf(outline curve.Outline, target float64, pricing model.Pricing) Estimate {
@@ -53,7 +56,7 @@ func estimateOf(outline curve.Outline, target float64, pricing model.Pricing) Es
 		e.Reason = NoMetrics
 		return e
 	}
-	e.Top = outline.Frontier[len(outline.Frontier)-1].X
+	e.Top, e.measured = outline.Frontier[len(outline.Frontier)-1].X, outline.Frontier[reading.Best].Y
 	if _, priced := e.Cost(); !e.Reaches() {
 		e.Reason = TooSlow
 	} else if !priced {
@@ -64,6 +67,9 @@ func estimateOf(outline curve.Outline, target float64, pricing model.Pricing) Es
 
 // Reaches reports whether the curve reaches the target, and so has a throughput.
 func (e *Estimate) Reaches() bool { return e.Basis != frontier.Unreachable }
+
+// Unproven reports whether the estimate bridges so wide a gap that it is over twice what any point gave at the target.
+func (e *Estimate) Unproven() bool { return e.Throughput > 2*e.measured }
 
 // PerGPU is the total tokens/s per GPU.
 func (e *Estimate) PerGPU() (float64, bool) { return e.Throughput, e.Reaches() }

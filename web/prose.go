@@ -1,0 +1,62 @@
+package web
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+)
+
+// sentence ends a user's text with a full stop, unless it is empty or has an end already.
+func sentence(text string) string {
+	if text = strings.TrimSpace(text); text == "" || strings.ContainsAny(text[len(text)-1:], ".!?") {
+		return text
+	}
+	return text + "."
+}
+
+// plainStart matches a message that doesn't start with the name of a file or a field, whose case matters.
+var plainStart = regexp.MustCompile(`^[a-z]+ `)
+
+// asSentence makes a sentence of an error's or a warning's message.
+func asSentence(message string) string {
+	if plainStart.MatchString(message) {
+		message = capitalized(message)
+	}
+	return sentence(message)
+}
+
+func capitalized(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+// midSentence is the label of a metric without its capital.
+func midSentence(metric *model.Metric) string {
+	return strings.ToLower(metric.Label[:1]) + metric.Label[1:]
+}
+
+// enumerate joins the first few names, and counts the rest.
+func enumerate(names []string) string {
+	const most = 4
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
+}
+
+func orMissing(text string) string {
+	if strings.TrimSpace(text) == "" {
+		return number.Missing
+	}
+	return text
+}
+
+func verbatim(text string) string { return text }

@@ -1,0 +1,112 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"paretoboard/internal/analysis"
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+)
+
+// barPanel is the bars of one metric, best first.
+type barPanel struct {
+	metric *model.Metric
+	bars   []rankingBar
+}
+
+type rankingBar struct {
+	*analysis.Entry
+	// hardware and software are the two halves of the series' label.
+	hardware, software string
+	// value is the number or, with a length of 0, the reason why there is none.
+	value  string
+	length float64
+}
+
+// barredEntries are all the entries of a ranking, or the best of each GPU where they would be a crowd. One price and
+// one power serve all the series of a GPU, so its best is the same by every metric.
+func barredEntries(ranking analysis.Ranking) []*analysis.Entry {
+	if len(ranking.Entries) <= crowded {
+		return ranking.Entries
+	}
+	return bestOfEachGPU(ranking.Entries, func(e *analysis.Entry) model.Series { return e.Series })
+}
+
+func (r Ranking) panels(ranking analysis.Ranking) []barPanel {
+	var panels []barPanel
+	for _, metric := range estimateMetrics {
+		entries := slices.Clone(barredEntries(ranking))
+		value := func(e *analysis.Entry) float64 {
+			v, _ := e.Of(metric)
+			return v
+		}
+		if metric.Better == model.Higher {
+			slices.SortStableFunc(entries, func(a, b *analysis.Entry) int { return cmp.Compare(value(b), value(a)) })
+		}
+		longest := value(slices.MaxFunc(entries, func(a, b *analysis.Entry) int { return cmp.Compare(value(a), value(b)) }))
+
+		panel := barPanel{metric: metric}
+		for _, e := range entries {
+			bar := rankingBar{Entry: e, hardware: r.Names(catalog.Hardware, e.Series.Hardware), value: r.lacking(&e.Estimate, metric)}
+			bar.software = strings.TrimPrefix(r.Catalog.Label(e.Series), bar.hardware)
+			if value(e) > 0 {
+				bar.value, bar.length = estimated(&e.Estimate, metric), value(e)/longest
+			}
+			panel.bars = append(panel.bars, bar)
+		}
+		panels = append(panels, panel)
+	}
+	return panels
+}
+
+func (p barPanel) heading() (title, unit string) {
+	switch p.metric {
+	case model.CostTotal:
+		return "Cost", "$ per million tokens, lower is better"
+	case model.TotalThroughput:
+		return "Throughput", "tok/s per GPU"
+	default:
+		return "Power efficiency", "tok/s per all-in MW"
+	}
+}
+
+// The measures of the standalone image, in pixels.
+const (
+	barGutter     = 36
+	barPanelWidth = (SheetWidth - 2*barGutter) / 3
+	barWidth      = barPanelWidth - 72
+	barPitch      = 38
+	barPanelHead  = 34
+	barTitleRoom  = 30
+	barText       = 12
+)
+
+// barBlock is the place of a ranking's panels on the standalone image.
+type barBlock struct {
+	// title is empty where the image has only this block.
+	title  string
+	top    int
+	panels []barPanel
+}
+
+func (r Ranking) sheet() (Sheet, []barBlock) {
+	sheet := Sheet{Title: r.title(), Subtitle: r.extent(), Notes: slices.Concat(r.deprecationNotes(r.ranked()), []string{estimateNote}, r.barNotes())}
+	var blocks []barBlock
+	reduced := false
+	for _, ranking := range r.Rankings {
+		block := barBlock{panels: r.panels(ranking)}
+		if len(r.Rankings) > 1 {
+			block.title, sheet.Height = r.contestName(ranking.Contest), sheet.Height+barTitleRoom
+		}
+		block.top = sheet.Height
+		sheet.Height += barPanelHead + barPitch*len(block.panels[0].bars)
+		reduced = reduced || len(block.panels[0].bars) < len(ranking.Entries)
+		blocks = append(blocks, block)
+	}
+	if reduced {
+		sheet.Subtitle += " The bars show the best series of each GPU."
+	}
+	return sheet, blocks
+}
