@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"net/http"
 	"sync"
 
@@ -35,12 +36,7 @@ func (s *Server) cached(handle readHandler) echo.HandlerFunc {
 			}
 		}
 
-		var entry cacheEntry
-		err := s.store.Read(ctx, func(snapshot *store.Snapshot) (err error) {
-			entry.revision = snapshot.Revision
-			entry.reply, err = record(c, func() error { return handle(c, snapshot) })
-			return err
-		})
+		entry, err := s.compute(c, handle)
 		if err != nil {
 			return err
 		}
@@ -49,6 +45,22 @@ func (s *Server) cached(handle readHandler) echo.HandlerFunc {
 		}
 		return entry.send(c)
 	}
+}
+
+// compute runs a handler on a snapshot, and gives up on a database that hangs.
+func (s *Server) compute(c echo.Context, handle readHandler) (entry cacheEntry, err error) {
+	request := c.Request()
+	ctx, cancel := context.WithTimeout(request.Context(), s.config.StallTimeout)
+	defer cancel()
+	c.SetRequest(request.WithContext(ctx))
+	defer c.SetRequest(request)
+
+	err = s.store.Read(ctx, func(snapshot *store.Snapshot) (err error) {
+		entry.revision = snapshot.Revision
+		entry.reply, err = record(c, func() error { return handle(c, snapshot) })
+		return err
+	})
+	return entry, err
 }
 
 type cacheKey struct {

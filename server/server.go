@@ -30,7 +30,8 @@ type Config struct {
 	Private bool
 	// Synthetic marks every page and export as made-up data.
 	Synthetic bool
-	// StallTimeout is how long a client may neither send nor take any more of a request. Zero means DefaultStallTimeout.
+	// StallTimeout is how long a client may neither send nor take any more of a request, and how long a page may wait
+	// for the database. Zero means DefaultStallTimeout.
 	StallTimeout time.Duration
 	// Version is that of the program.
 	Version string
@@ -58,6 +59,7 @@ type Server struct {
 // New returns a server of a store.
 func New(st *store.Store, config Config) *Server {
 	config.Logger = cmp.Or(config.Logger, slog.Default())
+	config.StallTimeout = cmp.Or(config.StallTimeout, DefaultStallTimeout)
 	if config.Now == nil {
 		config.Now = time.Now
 	}
@@ -66,7 +68,7 @@ func New(st *store.Store, config Config) *Server {
 	if config.BaseURL != nil {
 		s.prefix = strings.TrimRight(config.BaseURL.Path, "/")
 	}
-	s.handler = withDeadlines(gzhttp.GzipHandler(s.router()), cmp.Or(config.StallTimeout, DefaultStallTimeout))
+	s.handler = withDeadlines(gzhttp.GzipHandler(s.router()), config.StallTimeout)
 	return s
 }
 

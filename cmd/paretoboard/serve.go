@@ -28,7 +28,7 @@ type serveCommand struct {
 
 	LogFormat       string        `default:"text" enum:"text,json" placeholder:"FORMAT" help:"One of ${enum} (default ${default})."`
 	LogLevel        slog.Level    `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error (default ${default})."`
-	StallTimeout    time.Duration `default:"1m" placeholder:"TIME" help:"How long a client may make no progress before it is cut off (default ${default})."`
+	StallTimeout    time.Duration `default:"1m" placeholder:"TIME" help:"How long to wait for a stalled client or a hung query (default ${default})."`
 	ShutdownTimeout time.Duration `default:"50s" placeholder:"TIME" help:"How long requests may take to finish after a signal to stop (default ${default})."`
 }
 

@@ -69,7 +69,7 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 	}
 }
 
-func TestAReaderThatHangsUpFreesItsQuery(t *testing.T) {
+func TestAHungQueryIsFreed(t *testing.T) {
 	t.Parallel()
 	db := startDatabase(t, dataDir(t))
 	s := startServer(t, serveCommand("--database-url", db.url))
@@ -91,5 +91,10 @@ func TestAReaderThatHangsUpFreesItsQuery(t *testing.T) {
 		eventually(t, "the query of "+path+" waits", func() bool { return waiting() == 1 })
 		hangUp()
 		eventually(t, "the query of "+path+" is gone", func() bool { return waiting() == 0 })
+	}
+
+	impatient := startServer(t, serveCommand("--database-url", db.url, "--stall-timeout", "500ms"))
+	if status, reply := impatient.get("/api/v1/frontiers"); status != http.StatusServiceUnavailable || !strings.Contains(reply, "doesn't answer") {
+		t.Errorf("a reader that waits gets %d: %s", status, reply)
 	}
 }
