@@ -27,12 +27,30 @@ type serving struct {
 	wait   func() (int, string)
 }
 
+// sharedLog can be read while a request that was cut off still writes its line.
+type sharedLog struct {
+	mu   sync.Mutex
+	text bytes.Buffer
+}
+
+func (l *sharedLog) Write(line []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.Write(line)
+}
+
+func (l *sharedLog) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.text.String()
+}
+
 func startServing(t *testing.T, flags ...string) serving {
 	t.Helper()
 	t.Setenv("PARETOBOARD_ADMIN_TOKEN", servertest.AdminToken+"\n")
 	ctx, signal := context.WithCancel(t.Context())
 	announcements, stdout := io.Pipe()
-	var log bytes.Buffer
+	var log sharedLog
 	wait := sync.OnceValues(func() (int, string) {
 		defer stdout.Close()
 		code := execute(ctx, append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...), newConsole(nil, stdout, &log))
