@@ -40,6 +40,16 @@ func wantCounted(t *testing.T, receipt model.Receipt, added, unchanged int) {
 	}
 }
 
+func TestPublishedRunsOfEvalsAloneDoNotCrowdTheRunsPage(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	s.Upload("run=sweep&date=2026-06-01", smallSweep)
+	s.Upload("run=evals&date=2026-06-02", evalsCSV("b200,4,0.95"))
+	s.Upload("run=undecided&date=2026-06-03&status=candidate", evalsCSV("b200,4,0.95"))
+	wantElements(t, s.Get("/runs").HTML(), map[string]int{`a[href="/runs/sweep"]`: 1, `a[href="/runs/evals"]`: 0, `a[href="/runs/undecided"]`: 1})
+	s.Get("/api/v1/runs").Want(http.StatusOK, `"id":"evals"`)
+}
+
 func TestEvalsHaveTheGuaranteesOfResults(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, server.Config{})

@@ -21,7 +21,7 @@ func (s *Server) getDatesPage(c echo.Context, snapshot *store.Snapshot) error {
 	ctx, q := c.Request().Context(), newQuery(c)
 	if q.text("from") == "" {
 		// The month before the latest run has something to show, however long ago that was.
-		latest := store.RunListing{Filter: s.selection(c, q, snapshot).Filter, Statuses: []model.Status{model.Published}, Limit: 1}
+		latest := store.RunListing{Filter: s.selection(c, q, snapshot).Filter, Statuses: []model.Status{model.Published}, SkipEmpty: true, Limit: 1}
 		if to := q.asOf("to"); !to.IsZero() {
 			latest.Filter.AsOf = to
 		}

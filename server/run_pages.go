@@ -24,7 +24,7 @@ func (s *Server) getRunsPage(c echo.Context, snapshot *store.Snapshot) error {
 	if err != nil {
 		return err
 	}
-	view.Statuses = listing.Statuses
+	view.Statuses, listing.SkipEmpty = listing.Statuses, true
 	if view.Runs, view.More, err = snapshot.Runs(c.Request().Context(), listing); err != nil {
 		return err
 	}
@@ -37,7 +37,8 @@ func (s *Server) getFeed(c echo.Context, snapshot *store.Snapshot) error {
 	if err := q.err(); err != nil {
 		return err
 	}
-	runs, _, err := snapshot.Runs(ctx, store.RunListing{Filter: selection.Filter, Statuses: []model.Status{model.Published}, Limit: runsOnAPage})
+	published := store.RunListing{Filter: selection.Filter, Statuses: []model.Status{model.Published}, SkipEmpty: true, Limit: runsOnAPage}
+	runs, _, err := snapshot.Runs(ctx, published)
 	if err != nil {
 		return err
 	}

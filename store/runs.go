@@ -17,6 +17,8 @@ type RunListing struct {
 	Filter model.Filter
 	// Statuses is empty for any status.
 	Statuses []model.Status
+	// SkipEmpty leaves out the published runs that hold only evals or a changelog, which have no verdict and need no decision.
+	SkipEmpty bool
 	// After, if set, starts the page after the run of that id.
 	After string
 	Limit int
@@ -40,8 +42,9 @@ func (s *Snapshot) Runs(ctx context.Context, listing RunListing) (runs []analysi
 	rows, err := s.queryRuns(ctx, `
 		WHERE position < $1 AND status = ANY($2)
 		  AND ($3::integer[] IS NULL OR EXISTS (SELECT FROM curves c WHERE c.run_id = runs.id AND c.series_id = ANY($3)))
+		  AND (NOT $5 OR status <> 'published' OR (SELECT true FROM curves c WHERE c.run_id = runs.id LIMIT 1))
 		ORDER BY position DESC LIMIT $4`,
-		before, column(statuses, func(s model.Status) string { return string(s) }), seriesIDs, listing.Limit+1)
+		before, column(statuses, func(s model.Status) string { return string(s) }), seriesIDs, listing.Limit+1, listing.SkipEmpty)
 	if err != nil {
 		return nil, false, err
 	}
