@@ -1,10 +1,8 @@
 package server_test
 
 import (
-	"bytes"
 	"encoding/xml"
 	"fmt"
-	"io"
 	"math"
 	"net/http"
 	"net/url"
@@ -14,12 +12,10 @@ import (
 	"unicode/utf8"
 
 	"paretoboard/internal/analysis"
-	"paretoboard/internal/demo"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 	"paretoboard/server"
 	"paretoboard/server/servertest"
-	"paretoboard/store/storetest"
 )
 
 func getComparison(s *servertest.Server, path string) (comparison analysis.Comparison) {
@@ -169,63 +165,5 @@ func TestTheFeedHasPublishedChangesUnderTheFilter(t *testing.T) {
 	}
 	if got := feed.Entries[0]; got.ID != s.URL+"/runs/2" || !strings.Contains(got.Content, "&lt;i&gt;") || !strings.Contains(got.Content, "improved: +50.0%") {
 		t.Errorf("the newest entry is %+v", got)
-	}
-}
-
-// BenchmarkComparison sets the comparison of a candidate of 2,000 results beside its upload, both over HTTP and with no
-// reply cached. The histories give each series 1, 12 and 116 curves.
-func BenchmarkComparison(b *testing.B) {
-	for _, history := range []int{8 * demo.BulkRunSize, 100_000, 1_000_000} {
-		b.Run(fmt.Sprint("history=", history), func(b *testing.B) {
-			s := servertest.Start(b, server.Config{})
-			var latest []*model.Result
-			for upload := range demo.Bulk(history) {
-				if _, err := s.Store.Upload(b.Context(), storetest.Admin, upload, false); err != nil {
-					b.Fatal(err)
-				}
-				latest = slices.Concat(latest[max(0, len(latest)-2000):], upload.Results)
-			}
-			var file bytes.Buffer
-			if err := demo.WriteCIRows(&file, latest[len(latest)-2000:]); err != nil {
-				b.Fatal(err)
-			}
-			runs := 0
-			measure := func(name, method string, path func() string, body []byte) {
-				b.Run(name, func(b *testing.B) {
-					for b.Loop() {
-						runs++
-						timeRequest(b, method, s.URL+"/api/v1"+path(), body)
-					}
-				})
-			}
-			// A parameter that differs each time gets past the cache.
-			measure("runs", http.MethodGet, func() string { return fmt.Sprint("/runs?limit=50&as_of=", 3000+runs, "-01-01") }, nil)
-			measure("upload", http.MethodPost, func() string { return fmt.Sprint("/results?status=candidate&date=2027-01-01&run=", runs) }, file.Bytes())
-			s.Upload("status=candidate&date=2027-01-01&run=head", file.Bytes())
-			if verdicts := getComparison(s, "/runs/head/comparison").Verdicts; verdicts.New > 0 {
-				b.Fatalf("some series have no base: %s", &verdicts)
-			}
-			for _, format := range []string{"comparison", "comparison.md"} {
-				measure(format, http.MethodGet, func() string { return fmt.Sprintf("/runs/head/%s?threshold=0.05%06d", format, runs) }, nil)
-			}
-		})
-	}
-}
-
-// timeRequest makes a request without the test client, whose check of each reply takes longer than the reply.
-func timeRequest(b *testing.B, method, address string, body []byte) {
-	b.Helper()
-	request, err := http.NewRequestWithContext(b.Context(), method, address, bytes.NewReader(body))
-	if err != nil {
-		b.Fatal(err)
-	}
-	request.Header.Set("Authorization", "Bearer "+servertest.AdminToken)
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		b.Fatal(err)
-	}
-	defer response.Body.Close()
-	if _, err := io.Copy(io.Discard, response.Body); err != nil || response.StatusCode != http.StatusOK {
-		b.Fatalf("%s: status %d: %v", address, response.StatusCode, err)
 	}
 }

@@ -21,6 +21,8 @@ type subject struct {
 	// models are the keys of its models, and first and last bound the dates at which all of them have results.
 	models      []string
 	first, last time.Time
+	// uploaded is the id of the run that was uploaded last.
+	uploaded string
 }
 
 func openSubject(ctx context.Context, cluster *postgres.Cluster, binary string, results int) (*subject, error) {

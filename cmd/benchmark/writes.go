@@ -40,11 +40,8 @@ func newFile(results int) (file, error) {
 // upload returns a task that uploads a file as a new run. Its results are visible once the reply has come.
 func (s *subject) upload(f file) task {
 	return func(ctx context.Context, _ int) error {
-		now := time.Now()
-		query := url.Values{
-			"run":  {fmt.Sprintf("upload-%d", now.UnixNano())},
-			"date": {s.last.AddDate(0, 0, 2).UTC().Format(time.RFC3339)},
-		}
+		s.uploaded = fmt.Sprintf("upload-%d", time.Now().UnixNano())
+		query := url.Values{"run": {s.uploaded}, "date": {s.last.AddDate(0, 0, 2).UTC().Format(time.RFC3339)}}
 		var reply bytes.Buffer
 		header := http.Header{"Authorization": {"Bearer " + adminToken}}
 		if _, err := s.do(ctx, http.MethodPost, "/api/v1/results?"+query.Encode(), header, bytes.NewReader(f.body), &reply); err != nil {
@@ -58,8 +55,14 @@ func (s *subject) upload(f file) task {
 	}
 }
 
+// compare requests the comparison of the run that was uploaded last.
+func (s *subject) compare(ctx context.Context, _ int) error {
+	_, err := s.get(ctx, "/api/v1/runs/"+s.uploaded+"/comparison")
+	return err
+}
+
 func (b *bench) uploads(ctx context.Context) error {
-	const rounds = 15
+	const rounds = 25
 	f, err := newFile(typicalUpload)
 	if err != nil {
 		return err
@@ -68,13 +71,15 @@ func (b *bench) uploads(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	times, err := interleave(ctx, rounds, floor, b.large.upload(f), b.small.upload(f))
+	times, err := interleave(ctx, rounds, floor, b.large.upload(f), b.small.upload(f), b.large.compare, b.small.compare)
 	if err != nil {
 		return err
 	}
 	name := fmt.Sprintf("Upload of %d CI rows, until visible", typicalUpload)
 	b.ratio(name, times[1].median(), "binary `COPY`", times[0].median(), 6)
 	b.ratio(name, times[1].median(), "itself in the small database", times[2].median(), 1.3)
+	b.ratio("Comparison of that run, as JSON", times[3].median(), "its upload", times[1].median(), 1)
+	b.ratio("Comparison of that run, as JSON", times[3].median(), "itself in the small database", times[4].median(), 1.3)
 	return nil
 }
 
