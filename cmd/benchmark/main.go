@@ -86,6 +86,7 @@ type bench struct {
 }
 
 func (b *bench) run(ctx context.Context, only *regexp.Regexp) error {
+	defer b.print(os.Stdout) // even after a failure, as the rest took minutes
 	// Those that add results come last.
 	for _, m := range []struct {
 		name    string
@@ -102,6 +103,5 @@ func (b *bench) run(ctx context.Context, only *regexp.Regexp) error {
 			return fmt.Errorf("measure %s: %w", m.name, err)
 		}
 	}
-	b.print(os.Stdout)
 	return nil
 }

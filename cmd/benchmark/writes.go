@@ -17,7 +17,8 @@ import (
 
 const (
 	typicalUpload = 2000
-	largestUpload = 200_000
+	// largestUpload is as many of these rows as fit in 256 MiB, which is close to the limit of 200,000 results too.
+	largestUpload = 190_000
 )
 
 // file is synthetic results as CI rows. They belong to series that the databases have the whole history of.
