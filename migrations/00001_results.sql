@@ -106,7 +106,9 @@ CREATE TABLE results (
     -- Numeric fields that the registry doesn't know, by name.
     extras       jsonb,
     CONSTRAINT result_has_a_load CHECK (concurrency IS NOT NULL OR request_rate IS NOT NULL)
-);
+-- Inserts alone don't start a vacuum. One would offer the gap at the end of every old page to any shorter row, which
+-- scatters an upload over as many pages as it has results. Statistics, dead rows and freezing are seen to as usual.
+) WITH (autovacuum_vacuum_insert_threshold = -1);
 CREATE INDEX results_by_curve ON results (series_id, run_id);
 
 -- The attempt that each upload gave a result, so that withdrawing an upload takes back a mistyped attempt too.

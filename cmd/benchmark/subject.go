@@ -67,12 +67,14 @@ func (s *subject) fill(ctx context.Context, results int) error {
 			return err
 		}
 	}
-	// Autovacuum and the checkpointer would do this soon, in the middle of some measurement.
-	if _, err := s.db.Exec(ctx, `VACUUM ANALYZE`); err != nil {
-		return err
+	// Autovacuum, the first reader and the checkpointer would do this soon, in the middle of some measurement.
+	// The schema keeps autovacuum from vacuuming results for inserts alone.
+	for _, statement := range []string{`ANALYZE`, `VACUUM curves, series, runs`, `SELECT count(metrics) FROM results`, `CHECKPOINT`} {
+		if _, err := s.db.Exec(ctx, statement); err != nil {
+			return err
+		}
 	}
-	_, err = s.db.Exec(ctx, `CHECKPOINT`)
-	return err
+	return nil
 }
 
 func (s *subject) close() {
