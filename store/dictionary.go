@@ -23,17 +23,35 @@ const (
 	recipes   dictionary[model.Recipe] = "recipes"
 )
 
-// intern sets the id of each value in ids, and stores the values that are new.
-func (d dictionary[T]) intern(ctx context.Context, w *writer, ids map[T]int32) error {
-	if len(ids) == 0 {
-		return nil
-	}
-	values := slices.Collect(maps.Keys(ids))
-	encoded, digests, err := encodeAll(values)
+// intern returns the id that one field of each row has in a dictionary, and stores the values that are new.
+func intern[Row any, T comparable](ctx context.Context, w *writer, d dictionary[T], rows []Row, field func(Row) T) ([]int32, error) {
+	var distinct []T
+	places := map[T]int{}
+	place := -1
+	rowPlaces := column(rows, func(row Row) int {
+		// A row mostly has the value of the one before, and comparing is much quicker than hashing.
+		if value := field(row); place < 0 || value != distinct[place] {
+			var known bool
+			if place, known = places[value]; !known {
+				place, places[value], distinct = len(distinct), len(distinct), append(distinct, value)
+			}
+		}
+		return place
+	})
+	ids, err := d.store(ctx, w, distinct)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	found, err := collect(ctx, w.tx, string(d), pgx.RowTo[int32], `
+	return column(rowPlaces, func(place int) int32 { return ids[place] }), nil
+}
+
+// store returns the ids of distinct values, and stores those that are new.
+func (d dictionary[T]) store(ctx context.Context, w *writer, values []T) ([]int32, error) {
+	encoded, digests, err := encodeAll(values)
+	if err != nil || len(values) == 0 {
+		return nil, err
+	}
+	return collect(ctx, w.tx, string(d), pgx.RowTo[int32], `
 		WITH wanted AS (
 			SELECT value, digest, n, (SELECT id FROM `+string(d)+` d WHERE d.digest = w.digest) AS id
 			FROM unnest($1::text[], $2::bytea[]) WITH ORDINALITY AS w (value, digest, n)
@@ -44,10 +62,6 @@ func (d dictionary[T]) intern(ctx context.Context, w *writer, ids map[T]int32) e
 		SELECT max(id) FROM (SELECT id, digest, n FROM wanted UNION ALL SELECT id, digest, NULL FROM added) AS both_kinds
 		GROUP BY digest ORDER BY max(n)`,
 		encoded, digests)
-	for i, id := range found {
-		ids[values[i]] = id
-	}
-	return err
 }
 
 // load reads into known the values of those ids that it lacks.

@@ -7,8 +7,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/jackc/pgx/v5"
-
 	"paretoboard/internal/curve"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
@@ -81,7 +79,9 @@ func (w *writer) settle(ctx context.Context, tallies map[curveKey]tally, changed
 	if err != nil {
 		return nil, err
 	}
-	affected := refold(fresh, neighbours, spans)
+	reached := slices.DeleteFunc(slices.Concat(fresh, neighbours), func(c *curveRow) bool { return !c.charted })
+	slices.SortFunc(reached, compareCurveRows)
+	affected := refold(reached, neighbours, spans)
 	if _, err := w.takeCurves(ctx, column(affected, func(c *curveRow) curveKey { return c.curveKey })); err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (w *writer) settle(ctx context.Context, tallies map[curveKey]tally, changed
 	if err := w.insertCurves(ctx, rows); err != nil {
 		return nil, err
 	}
-	return fresh, w.markLatest(ctx, spans)
+	return fresh, w.markLatest(ctx, reached, spans)
 }
 
 // withCurvesOf adds the stored tallies of some runs to the changed ones.
@@ -152,37 +152,40 @@ func (w *writer) neighbours(ctx context.Context, spans map[int32]span) ([]*curve
 		column(ids, func(id int32) []byte { return spans[id].last }))
 }
 
-//go:embed sql/mark_latest.sql
-var markLatestSQL string
-
-// markLatest keeps series.latest true to the curves.
-func (w *writer) markLatest(ctx context.Context, spans map[int32]span) error {
-	ids := slices.Collect(maps.Keys(spans))
-	flipped, err := collect(ctx, w.tx, "the latest curves", pgx.RowTo[bool], markLatestSQL,
-		ids, column(ids, func(id int32) []byte { return spans[id].first }))
-	if slices.Contains(flipped, true) {
-		w.keepsReference = false
+// markLatest keeps series.latest true, given the charted curves that the changes reached, in order.
+// Where one of them lies after its series' span, the latest curve is as it was.
+func (w *writer) markLatest(ctx context.Context, reached []*curveRow, spans map[int32]span) error {
+	latest := make(map[int32][]byte, len(spans))
+	for _, c := range reached {
+		latest[c.series] = c.position
 	}
-	return err
+	var ids []int32
+	for id, span := range spans {
+		if bytes.Compare(latest[id], span.last) <= 0 {
+			ids = append(ids, id)
+			w.keepsReference = w.keepsReference && w.seriesByID[id].charted == (latest[id] != nil)
+		}
+	}
+	return w.exec(ctx, "note the latest curves", `
+		UPDATE series SET latest = found.latest FROM unnest($1::integer[], $2::bytea[]) AS found (id, latest)
+		WHERE series.id = ANY($1) AND series.id = found.id AND series.latest IS DISTINCT FROM found.latest`,
+		ids, column(ids, func(id int32) []byte { return latest[id] }))
 }
 
-// refold carries each series' curve through its fresh rows and their neighbours, in order, and judges every step.
-// It returns the neighbours that came out different.
-func refold(fresh, neighbours []*curveRow, spans map[int32]span) (affected []*curveRow) {
+// refold carries each series' curve through the charted curves that the changes reached, in order, and judges every step.
+// It returns those of them that are neighbours and came out different.
+func refold(reached, neighbours []*curveRow, spans map[int32]span) (affected []*curveRow) {
 	stored := make(map[*curveRow]curveRow, len(neighbours))
 	for _, c := range neighbours {
 		stored[c] = *c
 	}
-	charted := slices.DeleteFunc(slices.Concat(fresh, neighbours), func(c *curveRow) bool { return !c.charted })
-	slices.SortFunc(charted, compareCurveRows)
-
-	for i, c := range charted {
+	for i, c := range reached {
 		if bytes.Compare(c.position, spans[c.series].first) < 0 {
 			continue // the curve before the change, from which the fold starts
 		}
 		base := &curveRow{}
-		if i > 0 && charted[i-1].series == c.series {
-			base = charted[i-1]
+		if i > 0 && reached[i-1].series == c.series {
+			base = reached[i-1]
 		}
 		c.follow(base)
 		if was, ok := stored[c]; ok && (was.judgement != c.judgement || !slices.Equal(was.summary, c.summary)) {

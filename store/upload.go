@@ -63,13 +63,13 @@ func (u *uploader) begin(ctx context.Context) error {
 
 // groupResults sorts the results into batches, under the catalog's names.
 func (u *uploader) groupResults(ctx context.Context) error {
-	normalized := map[model.Series]model.Series{}
+	bySpelling := map[model.Series][]*model.Result{}
 	for _, r := range u.upload.Results {
-		if _, ok := normalized[r.Series]; !ok {
-			normalized[r.Series] = u.Catalog.Normalize(r.Series)
-		}
+		bySpelling[r.Series] = append(bySpelling[r.Series], r)
 	}
-	distinct := slices.Compact(slices.SortedFunc(maps.Values(normalized), model.Series.Compare))
+	spelled := slices.SortedFunc(maps.Keys(bySpelling), model.Series.Compare)
+	normalized := column(spelled, u.Catalog.Normalize)
+	distinct := slices.Compact(slices.SortedFunc(slices.Values(normalized), model.Series.Compare))
 	u.warnOfNames(distinct)
 	u.warnOfDeprecations(distinct)
 	if err := u.addSeries(ctx, distinct); err != nil {
@@ -77,14 +77,17 @@ func (u *uploader) groupResults(ctx context.Context) error {
 	}
 
 	byKey := map[curveKey]*batch{}
-	for _, r := range u.upload.Results {
-		series, claim := u.seriesByName[normalized[r.Series]], u.claims[r.Run.ID]
-		key := curveKey{series.id, claim.run.id}
-		if byKey[key] == nil {
-			byKey[key] = &batch{key: key, series: series.Series, claim: claim}
-			u.batches = append(u.batches, byKey[key])
+	for i, spelling := range spelled {
+		series := u.seriesByName[normalized[i]]
+		for _, r := range bySpelling[spelling] {
+			claim := u.claims[r.Run.ID]
+			key := curveKey{series.id, claim.run.id}
+			if byKey[key] == nil {
+				byKey[key] = &batch{key: key, series: series.Series, claim: claim}
+				u.batches = append(u.batches, byKey[key])
+			}
+			byKey[key].incoming = append(byKey[key].incoming, r)
 		}
-		byKey[key].incoming = append(byKey[key].incoming, r)
 	}
 	slices.SortFunc(u.batches, func(a, b *batch) int {
 		return cmp.Or(a.series.Compare(b.series), cmp.Compare(a.key.run, b.key.run))
@@ -141,17 +144,16 @@ func (u *uploader) saveResults(ctx context.Context) error {
 
 // identify gives new results their own ids, and those of their spellings, layouts and recipes.
 func (u *uploader) identify(ctx context.Context, fresh []*resultRow) error {
-	spellingIDs, layoutIDs, recipeIDs := map[model.Series]int32{}, map[model.Layout]int32{}, map[model.Recipe]int32{}
-	for _, r := range fresh {
-		spellingIDs[r.Series], layoutIDs[r.Layout], recipeIDs[r.Recipe] = 0, 0, 0
-	}
-	if err := spellings.intern(ctx, u.writer, spellingIDs); err != nil {
+	spellingIDs, err := intern(ctx, u.writer, spellings, fresh, func(r *resultRow) model.Series { return r.Series })
+	if err != nil {
 		return err
 	}
-	if err := layouts.intern(ctx, u.writer, layoutIDs); err != nil {
+	layoutIDs, err := intern(ctx, u.writer, layouts, fresh, func(r *resultRow) model.Layout { return r.Layout })
+	if err != nil {
 		return err
 	}
-	if err := recipes.intern(ctx, u.writer, recipeIDs); err != nil {
+	recipeIDs, err := intern(ctx, u.writer, recipes, fresh, func(r *resultRow) model.Recipe { return r.Recipe })
+	if err != nil {
 		return err
 	}
 	// Writes take turns and results are never deleted, so this needs no sequence.
@@ -159,9 +161,9 @@ func (u *uploader) identify(ctx context.Context, fresh []*resultRow) error {
 	if err := u.tx.QueryRow(ctx, `SELECT coalesce(max(id), 0) FROM results`).Scan(&id); err != nil {
 		return fmt.Errorf("number the results: %w", err)
 	}
-	for _, r := range fresh {
+	for i, r := range fresh {
 		id++
-		r.ID, r.spelling, r.layout, r.recipe = id, spellingIDs[r.Series], layoutIDs[r.Layout], recipeIDs[r.Recipe]
+		r.ID, r.spelling, r.layout, r.recipe = id, spellingIDs[i], layoutIDs[i], recipeIDs[i]
 	}
 	return nil
 }

@@ -27,21 +27,16 @@ func (b *batch) changes() bool { return len(b.fresh)+len(b.amended) > 0 }
 // match decides what each incoming result is: new, unchanged, or a withdrawn one coming back.
 func (b *batch) match(stored []*resultRow, uploadID int64) {
 	b.stored = stored
-	known := make(map[model.Point]*curve.Index, len(b.incoming))
-	at := func(point model.Point) *curve.Index {
-		if known[point] == nil {
-			known[point] = &curve.Index{}
-		}
-		return known[point]
-	}
-	for _, row := range stored {
-		at(row.Point).Add(row.Result)
-	}
+	earlier := plain(stored)
+	slices.SortStableFunc(earlier, comparePoints)
+	slices.SortStableFunc(b.incoming, comparePoints)
 
 	amended := map[int64]bool{}
-	slices.SortStableFunc(b.incoming, func(a, b *model.Result) int { return a.Point.Compare(b.Point) })
-	for _, r := range b.incoming {
-		index := at(r.Point)
+	var index *curve.Index // of the results so far at the current point
+	for i, r := range b.incoming {
+		if i == 0 || r.Point != b.incoming[i-1].Point {
+			index = indexAt(earlier, r)
+		}
 		switch same := findSame(index, r); {
 		case same == nil && isReportedMoreFully(index, r):
 		case same == nil:
@@ -65,6 +60,17 @@ func (b *batch) match(stored []*resultRow, uploadID int64) {
 		}
 	}
 	b.amended = slices.DeleteFunc(slices.Clone(stored), func(row *resultRow) bool { return !amended[row.ID] })
+}
+
+func comparePoints(a, b *model.Result) int { return a.Point.Compare(b.Point) }
+
+// indexAt indexes those of some sorted results that are at the point of r.
+func indexAt(sorted []*model.Result, r *model.Result) *curve.Index {
+	index := &curve.Index{}
+	for i, _ := slices.BinarySearchFunc(sorted, r, comparePoints); i < len(sorted) && sorted[i].Point == r.Point; i++ {
+		index.Add(sorted[i])
+	}
+	return index
 }
 
 func (b *batch) count(added *model.Result) {

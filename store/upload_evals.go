@@ -71,11 +71,8 @@ func (u *uploader) warnOfEvals(evaluated []model.Series) {
 }
 
 func (u *uploader) insertEvals(ctx context.Context, evals []*model.Eval) error {
-	spellingIDs, layoutIDs := map[model.Series]int32{}, map[model.Layout]int32{}
-	for _, e := range evals {
-		spellingIDs[e.Series], layoutIDs[e.Layout] = 0, 0
-	}
-	if err := evalSpellings.intern(ctx, u.writer, spellingIDs); err != nil {
+	spellingIDs, err := intern(ctx, u.writer, evalSpellings, evals, func(e *model.Eval) model.Series { return e.Series })
+	if err != nil {
 		return err
 	}
 	for _, id := range spellingIDs {
@@ -83,10 +80,11 @@ func (u *uploader) insertEvals(ctx context.Context, evals []*model.Eval) error {
 			u.keepsReference = false
 		}
 	}
-	if err := layouts.intern(ctx, u.writer, layoutIDs); err != nil {
+	layoutIDs, err := intern(ctx, u.writer, layouts, evals, func(e *model.Eval) model.Layout { return e.Layout })
+	if err != nil {
 		return err
 	}
-	_, err := u.tx.CopyFrom(ctx, pgx.Identifier{"evals"}, []string{
+	_, err = u.tx.CopyFrom(ctx, pgx.Identifier{"evals"}, []string{
 		"date", "score", "score_se", "flexible_score", "flexible_se", "upload_id", "run_id", "spelling_id", "layout_id",
 		"attempt", "concurrency", "questions", "occurrence", "task",
 	}, pgx.CopyFromSlice(len(evals), func(i int) ([]any, error) {
@@ -97,8 +95,8 @@ func (u *uploader) insertEvals(ctx context.Context, evals []*model.Eval) error {
 			flexible, flexibleSE = &e.Flexible.Value, e.Flexible.SE
 		}
 		return []any{
-			model.OrNil(e.Date), e.Score.Value, e.Score.SE, flexible, flexibleSE, u.id, u.claims[e.Run.ID].run.id, spellingIDs[e.Series],
-			layoutIDs[e.Layout], e.Attempt, e.Concurrency, e.Questions, e.Occurrence, e.Task,
+			model.OrNil(e.Date), e.Score.Value, e.Score.SE, flexible, flexibleSE, u.id, u.claims[e.Run.ID].run.id, spellingIDs[i],
+			layoutIDs[i], e.Attempt, e.Concurrency, e.Questions, e.Occurrence, e.Task,
 		}, nil
 	}))
 	if err != nil {

@@ -9,11 +9,17 @@ import (
 // Index finds, among many results of one point, those that may report the same measurement as another.
 // It keeps that search from being quadratic in the number of repeats. The zero value is empty.
 type Index struct {
+	// Most points have one result, which needs no map.
+	first        *model.Result
 	byThroughput map[uint64][]*model.Result
 }
 
 // Add puts a result in the index.
 func (x *Index) Add(r *model.Result) {
+	if x.first == nil {
+		x.first = r
+		return
+	}
 	if x.byThroughput == nil {
 		x.byThroughput = map[uint64][]*model.Result{}
 	}
@@ -24,6 +30,9 @@ func (x *Index) Add(r *model.Result) {
 func (x *Index) Find(r *model.Result, matches func(*model.Result) bool) *model.Result {
 	own := bucket(r)
 	for _, key := range [...]uint64{own, own - 1, own + 1} {
+		if x.first != nil && bucket(x.first) == key && matches(x.first) {
+			return x.first
+		}
 		for _, other := range x.byThroughput[key] {
 			if matches(other) {
 				return other

@@ -43,7 +43,7 @@ func splitCommand(text string) (variables []Setting, words []string, err error) 
 		return nil, nil, errTooLong
 	}
 	// The parser passes over these in some places and not in others.
-	if text = strings.NewReplacer("\r", "", "\x00", "").Replace(text); strings.TrimSpace(text) == "" {
+	if text = strings.ReplaceAll(strings.ReplaceAll(text, "\r", ""), "\x00", ""); strings.TrimSpace(text) == "" {
 		return nil, nil, nil
 	}
 	script := script{text: text}

@@ -22,7 +22,7 @@ const (
 
 // scanAhead has the effect of scan(yield), but scans the next records while yield works on the last.
 func scanAhead(scan func(yield func(*Record) error) error, yield func(*Record) error) error {
-	spare := make(chan *batch, 2)
+	spare := make(chan *batch, 3)
 	return ahead.Run(func(send func(*batch) error) error {
 		b := &batch{}
 		err := scan(func(r *Record) error {
@@ -33,7 +33,7 @@ func scanAhead(scan func(yield func(*Record) error) error, yield func(*Record) e
 			select {
 			case b = <-spare:
 			default:
-				b = &batch{}
+				b = &batch{records: make([]Record, 0, cap(full.records)), fields: make([]Field, 0, cap(full.fields))}
 			}
 			return send(full)
 		})
