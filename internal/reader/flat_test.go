@@ -202,6 +202,25 @@ func TestAmbiguousTablesAreRefused(t *testing.T) {
 	})
 }
 
+func TestANumberTypedAsTextInAWorkbookIsNotGuessedAt(t *testing.T) {
+	book := func(throughput, tpot any) string {
+		return workbookOf(t, map[string][][]any{"Sweep": {
+			{"model", "workload", "hardware", "framework", "precision", "tp", "concurrency", "total_tok_s_per_gpu", "tpot_median_s"},
+			{"badger", "1k1k", "h200", "vllm", "fp8", 4, 8, throughput, tpot},
+		}})
+	}
+	runRefusalCases(t, []refusalCase{{name: "beside real numbers", body: book("1.024", 0.01), want: `"1.024" is ambiguous`}})
+	for _, c := range []struct {
+		throughput, tpot any
+		want             float64
+	}{{1.024, "0,01", 1.024}, {"1.024", "0,01", 1024}, {"1.024", "0.01", 1.024}} {
+		result := mustRead(t, book(c.throughput, c.tpot), "").Upload.Results[0]
+		if got, _ := result.Metrics.Get(model.TotalThroughput); got != c.want {
+			t.Errorf("%#v beside %#v reads as %v, want %v", c.throughput, c.tpot, got, c.want)
+		}
+	}
+}
+
 func TestJSONReadsTheSameHoweverSaved(t *testing.T) {
 	row := flatRow.with("note", "NaN \"Infinity\\ é").String()
 	clean := mustRead(t, "["+row+","+row+"]", "").Upload

@@ -85,15 +85,15 @@ func (f Field) notANumber() error {
 // plainNumber rewrites a number as programs write it.
 func (f Field) plainNumber() (string, error) {
 	var l locale
-	// The numbers of a workbook have points, which tell nothing of those that are typed as text.
-	if f.locale != nil && f.locale.serialEpoch == 0 {
+	if f.locale != nil {
 		l = *f.locale
 	}
 	if l.delimiter == ',' {
 		// Decimal commas are rare here, and a stray one is more likely a part of some text.
 		l.decimalComma = l.decimalComma && !l.decimalPoint
 	}
-	pointsDoubtful := l.decimalComma || l.delimiter == ';' && !l.decimalPoint
+	// A number stays text in a workbook mostly because its marks are not those of the program that it was pasted into.
+	pointsDoubtful := l.decimalComma || (l.delimiter == ';' || l.serialEpoch != 0) && !l.decimalPoint
 	if f.Kind != Text {
 		return "", f.notANumber()
 	}

@@ -16,7 +16,7 @@ import (
 // Kind is the type that a file gives to a value.
 type Kind uint8
 
-// The kinds of value. A table has only Null and Text.
+// The kinds of value. A CSV file has only Null and Text, and a sheet Number too.
 const (
 	// Null is null, NaN, an infinity or an empty cell.
 	Null Kind = iota

@@ -26,6 +26,13 @@ type IsHeader func(*Record) bool
 type tableRow struct {
 	line  int
 	cells []string
+	// numbers has, in a sheet, the positions of the cells that are numbers and not text, in order.
+	numbers []int
+}
+
+func (r tableRow) isNumber(cell int) bool {
+	_, found := slices.BinarySearch(r.numbers, cell)
+	return found
 }
 
 // table makes records of the rows of a CSV file or a sheet.
@@ -131,15 +138,16 @@ func (t *table) sample() (rows []tableRow, err error) {
 		if err != nil {
 			return rows, err
 		}
-		for _, cell := range row.cells {
+		for i, cell := range row.cells {
 			size += len(cell) + 1
-			if cell = strings.TrimSpace(cell); len(cell) > 1 && '0' <= cell[0] && cell[0] <= '9' {
+			// The numbers of a sheet have points, which tell nothing of those that are typed as text.
+			if cell = strings.TrimSpace(cell); !row.isNumber(i) && len(cell) > 1 && '0' <= cell[0] && cell[0] <= '9' {
 				t.locale.learnNumber(cell)
 				t.locale.learnDate(cell)
 			}
 		}
 		if !t.isRemark(row.cells) {
-			rows = append(rows, tableRow{row.line, slices.Clone(row.cells)})
+			rows = append(rows, tableRow{row.line, slices.Clone(row.cells), slices.Clone(row.numbers)})
 		}
 	}
 	return rows, nil
@@ -151,7 +159,9 @@ func (t *table) emit(row tableRow, yield func(*Record) error) error {
 		if field.Key == "" {
 			continue // the index that pandas writes, or a margin
 		}
-		if i < len(row.cells) && strings.TrimSpace(row.cells[i]) != "" {
+		if row.isNumber(i) {
+			field.Kind, field.Raw = Number, row.cells[i]
+		} else if i < len(row.cells) && strings.TrimSpace(row.cells[i]) != "" {
 			field.Kind, field.Raw = Text, t.text(row.cells[i])
 		}
 		t.record.Fields = append(t.record.Fields, field)

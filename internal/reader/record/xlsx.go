@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path"
 	"regexp"
 	"strconv"
@@ -140,7 +141,7 @@ func (w *Workbook) Read(sheet Sheet, isHeader IsHeader, yield func(*Record) erro
 			}
 			if e.Name.Local == "row" {
 				line, _ := strconv.Atoi(attribute(e, "r"))
-				row = tableRow{line: max(line, row.line+1), cells: row.cells[:0]}
+				row = tableRow{line: max(line, row.line+1), cells: row.cells[:0], numbers: row.numbers[:0]}
 				err := w.readCells(part, &row, len(t.header))
 				return row, err
 			}
@@ -162,7 +163,7 @@ func (w *Workbook) readCells(part *xmlPart, row *tableRow, width int) error {
 			continue
 		}
 		column = max(columnOf(attribute(e, "r")), column+1)
-		cell, err := w.readCell(part, attribute(e, "t"))
+		cell, isNumber, err := w.readCell(part, attribute(e, "t"))
 		switch size += len(cell); {
 		case err != nil:
 			return err
@@ -170,6 +171,9 @@ func (w *Workbook) readCells(part *xmlPart, row *tableRow, width int) error {
 			return damagedWorkbook(fmt.Errorf("row %d is too long", row.line))
 		case cell != "":
 			row.cells = append(append(row.cells, make([]string, column-1-len(row.cells))...), cell)
+			if isNumber {
+				row.numbers = append(row.numbers, column-1)
+			}
 		}
 	}
 	if len(row.cells) > 0 {
@@ -182,30 +186,40 @@ func (w *Workbook) readCells(part *xmlPart, row *tableRow, width int) error {
 }
 
 // readCell returns a cell's value, whatever its format shows. That of a formula is the last one computed.
-func (w *Workbook) readCell(part *xmlPart, kind string) (string, error) {
+func (w *Workbook) readCell(part *xmlPart, kind string) (value string, isNumber bool, err error) {
 	text, err := part.text()
 	if err != nil || text == "" {
-		return "", err
+		return "", false, err
 	}
 	switch kind {
 	case "s":
-		i, err := strconv.Atoi(strings.TrimSpace(text))
-		if err != nil || i < 0 || i >= len(w.sharedEnds) {
-			return "", damagedWorkbook(errors.New("a cell refers to a text that isn't there"))
-		}
-		if i == 0 {
-			return w.shared[:w.sharedEnds[0]], nil
-		}
-		return w.shared[w.sharedEnds[i-1]:w.sharedEnds[i]], nil
+		text, err = w.sharedText(text)
+		return text, false, err
 	case "b":
-		return strconv.FormatBool(text != "0"), nil
+		return strconv.FormatBool(text != "0"), false, nil
 	case "", "n":
-		// Excel writes 1.1 as 1.1000000000000001, which matters where a number is a name.
-		if number, err := strconv.ParseFloat(text, 64); err == nil && strings.ContainsAny(text, ".E") {
-			return strconv.FormatFloat(number, 'f', -1, 64), nil
+		number, err := strconv.ParseFloat(text, 64)
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			break
 		}
+		// Excel writes 1.1 as 1.1000000000000001, which matters where a number is a name.
+		if strings.ContainsAny(text, ".E") {
+			text = strconv.FormatFloat(number, 'f', -1, 64)
+		}
+		return text, true, nil
 	}
-	return unescapeCell(text), nil
+	return unescapeCell(text), false, nil
+}
+
+func (w *Workbook) sharedText(index string) (string, error) {
+	switch i, err := strconv.Atoi(strings.TrimSpace(index)); {
+	case err != nil || i < 0 || i >= len(w.sharedEnds):
+		return "", damagedWorkbook(errors.New("a cell refers to a text that isn't there"))
+	case i == 0:
+		return w.shared[:w.sharedEnds[0]], nil
+	default:
+		return w.shared[w.sharedEnds[i-1]:w.sharedEnds[i]], nil
+	}
 }
 
 // columnOf returns the column of a reference such as "AB12", from 1.
