@@ -39,12 +39,15 @@ func (s *Snapshot) Runs(ctx context.Context, listing RunListing) (runs []analysi
 		statuses = model.Statuses
 	}
 	seriesIDs := s.someSeriesIDs(listing.Filter)
-	rows, err := s.queryRuns(ctx, `
-		WHERE position < $1 AND status = ANY($2)
-		  AND ($3::integer[] IS NULL OR EXISTS (SELECT FROM curves c WHERE c.run_id = runs.id AND c.series_id = ANY($3)))
-		  AND (NOT $5 OR status <> 'published' OR (SELECT true FROM curves c WHERE c.run_id = runs.id LIMIT 1))
-		ORDER BY position DESC LIMIT $4`,
-		before, column(statuses, func(s model.Status) string { return string(s) }), seriesIDs, listing.Limit+1, listing.SkipEmpty)
+	args := []any{before, column(statuses, func(s model.Status) string { return string(s) }), listing.Limit + 1}
+	// Under an OR, the planner couldn't start from the curves of a rare series, and would walk every run.
+	hasResults := `true`
+	if seriesIDs != nil {
+		hasResults, args = `EXISTS (SELECT FROM curves WHERE run_id = runs.id AND series_id = ANY($4))`, append(args, seriesIDs)
+	} else if listing.SkipEmpty {
+		hasResults = `(status <> 'published' OR (SELECT true FROM curves WHERE run_id = runs.id LIMIT 1))`
+	}
+	rows, err := s.queryRuns(ctx, `WHERE position < $1 AND status = ANY($2) AND `+hasResults+` ORDER BY position DESC LIMIT $3`, args...)
 	if err != nil {
 		return nil, false, err
 	}

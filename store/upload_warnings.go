@@ -72,11 +72,14 @@ func (u *uploader) warnOfNarrowing(curves []*curveRow) {
 		return
 	}
 	u.sortCurves(narrowed)
-	u.warn("narrowed", "the upload leaves a curve narrower than the one before it: %s; if more of the sweep is to come, upload it "+
-		"to the same run, and if the run was meant to add points, set its mode to append",
+	cure := "if more of the sweep is to come, upload it to the same run"
+	if slices.ContainsFunc(narrowed, func(c *curveRow) bool { return !c.appends }) {
+		cure += ", and if the run was meant to add points, set its mode to append"
+	}
+	u.warn("narrowed", "the upload leaves a curve narrower than the one before it: %s; %s",
 		someOf(column(narrowed, func(c *curveRow) string {
 			return fmt.Sprintf("%s in run %s", u.seriesByID[c.series].Series, u.runs[c.run].ID)
-		})))
+		})), cure)
 }
 
 // someOf joins the first few items, and counts the rest.
