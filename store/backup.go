@@ -2,13 +2,13 @@ package store
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 	"github.com/klauspost/compress/gzip"
 
@@ -112,7 +112,7 @@ func Backup(ctx context.Context, url string, out io.Writer) (*BackupSummary, err
 }
 
 func describe(ctx context.Context, tx pgx.Tx) (m manifest, err error) {
-	if err := tx.QueryRow(ctx, `SELECT now(), max(version_id) FROM goose_db_version`).Scan(&m.Taken, &m.Schema); err != nil {
+	if err := tx.QueryRow(ctx, `SELECT now(), max(version_id) FROM `+versionTable).Scan(&m.Taken, &m.Schema); err != nil {
 		return m, fmt.Errorf("read the schema's version: %w", err)
 	}
 	if err := checkSchema("database", m.Schema); err != nil {
@@ -127,9 +127,10 @@ func writeBackup(ctx context.Context, tx pgx.Tx, m manifest, out io.Writer) (*Ba
 	// A write that fails makes every later one fail, and Close too.
 	archive := gzip.NewWriter(out)
 	_, _ = io.WriteString(archive, backupSignature)
-	if err := json.NewEncoder(archive).Encode(m); err != nil {
+	if err := json.MarshalWrite(archive, m, json.Deterministic(true)); err != nil {
 		return nil, fmt.Errorf("write the backup: %w", err)
 	}
+	_, _ = io.WriteString(archive, "\n")
 	summary := &BackupSummary{Taken: m.Taken, Rows: map[string]int64{}}
 	for _, t := range m.Tables {
 		tag, err := tx.Conn().PgConn().CopyTo(ctx, archive, `COPY `+t.copyTarget()+` TO STDOUT`)

@@ -2,10 +2,10 @@ package store
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"io"
 
+	"github.com/go-json-experiment/json"
 	"github.com/klauspost/compress/gzip"
 
 	"paretoboard/internal/model"

@@ -82,8 +82,8 @@ func queryTexts(t *testing.T, url, query string) []string {
 func TestABackupCarriesEveryTableAndSequenceButNoOtherProgramsTables(t *testing.T) {
 	t.Parallel()
 	source, target := withTwoResults(t), postgrestest.Database(t, nil)
-	tables := queryTexts(t, source, `SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'goose_db_version'`)
-	queryTexts(t, source, `SELECT nextval(oid)::text FROM pg_class WHERE relkind = 'S' AND relname NOT LIKE 'goose%'`)
+	tables := queryTexts(t, source, `SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'paretoboard_migrations'`)
+	queryTexts(t, source, `SELECT nextval(oid)::text FROM pg_class WHERE relkind = 'S' AND relname NOT LIKE 'paretoboard_migrations%'`)
 	for _, url := range []string{source, target} {
 		queryTexts(t, url, `CREATE TABLE unrelated AS SELECT current_database()::text AS name`)
 		queryTexts(t, url, `ALTER DATABASE `+queryTexts(t, url, `SELECT name FROM unrelated`)[0]+` SET extra_float_digits = -3`)
@@ -137,7 +137,7 @@ func TestABackupOfAnOlderSchemaIsMigrated(t *testing.T) {
 	source := withTwoResults(t)
 	db := stdlib.OpenDB(*connect(t, source).Config())
 	defer db.Close()
-	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations.FS)
+	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations.FS, goose.WithTableName("paretoboard_migrations"))
 	if err == nil {
 		_, err = provider.DownTo(t.Context(), 3)
 	}

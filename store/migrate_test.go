@@ -39,7 +39,7 @@ func TestServersThatStartAtOnceMigrateOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	var applied, distinct int
-	err := connect(t, url).QueryRow(t.Context(), `SELECT count(*), count(DISTINCT version_id) FROM goose_db_version`).Scan(&applied, &distinct)
+	err := connect(t, url).QueryRow(t.Context(), `SELECT count(*), count(DISTINCT version_id) FROM paretoboard_migrations`).Scan(&applied, &distinct)
 	if err != nil || applied != distinct || applied < 2 {
 		t.Errorf("%d migrations ran for %d versions (%v)", applied, distinct, err)
 	}
@@ -48,10 +48,37 @@ func TestServersThatStartAtOnceMigrateOnce(t *testing.T) {
 func TestANewerSchemaIsRefused(t *testing.T) {
 	t.Parallel()
 	url := storetest.URL(t)
-	if _, err := connect(t, url).Exec(t.Context(), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)`); err != nil {
+	if _, err := connect(t, url).Exec(t.Context(), `INSERT INTO paretoboard_migrations (version_id, is_applied) VALUES (9999, true)`); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := store.Open(t.Context(), store.Options{URL: url}); err == nil || !strings.Contains(err.Error(), "run the newer release") {
 		t.Errorf("got the error %v", err)
+	}
+}
+
+func TestAnotherProgramsDatabaseIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	url := postgrestest.Database(t, nil)
+	db := connect(t, url)
+	_, err := db.Exec(t.Context(), `
+		CREATE TABLE goose_db_version AS SELECT 1 AS id, 2::bigint AS version_id, true AS is_applied, now() AS tstamp;
+		CREATE TABLE tokens ()`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := store.Open(t.Context(), store.Options{URL: url}); err == nil || !strings.Contains(err.Error(), "(tokens): give it a database of its own") {
+		t.Errorf("got the error %v", err)
+	}
+	if tables := queryTexts(t, url, `SELECT tablename::text FROM pg_tables WHERE schemaname = 'public'`); len(tables) != 2 {
+		t.Errorf("the database now has the tables %v", tables)
+	}
+
+	// With no name in common, both programs can live there.
+	if _, err := db.Exec(t.Context(), `DROP TABLE tokens`); err != nil {
+		t.Fatal(err)
+	}
+	openOn(t, url)
+	if versions := queryTexts(t, url, `SELECT version_id::text FROM goose_db_version`); len(versions) != 1 {
+		t.Errorf("the other program now has the versions %v", versions)
 	}
 }
