@@ -105,13 +105,9 @@ func oldestPosition(c *curve.Curve) []byte {
 
 // addFailures gives records, by the ids of their series, the failed results of some curves.
 func (s *Snapshot) addFailures(ctx context.Context, records map[int32]*coverage.Record, keys []curveKey) error {
-	results, err := s.resultsOf(ctx, keys)
+	failures, err := s.failuresOf(ctx, keys)
 	for _, key := range keys {
-		for _, r := range results[key] {
-			if r.Failed && !r.Withdrawn {
-				records[key.series].Failed = append(records[key.series].Failed, r.Result)
-			}
-		}
+		records[key.series].Failed = append(records[key.series].Failed, failures[key]...)
 	}
 	return err
 }

@@ -103,15 +103,14 @@ func (s *Snapshot) pair(ctx context.Context, heads []*curveRow, bases map[int32]
 	if err != nil {
 		return nil, err
 	}
-	results, err := s.resultsOf(ctx, withFailures)
+	failures, err := s.failuresOf(ctx, withFailures)
 	if err != nil {
 		return nil, err
 	}
 
 	pairs, baseCurves := make([]analysis.Pair, len(heads)), curves[len(heads):]
 	for i, c := range heads {
-		failed := slices.DeleteFunc(plain(results[c.curveKey]), func(r *model.Result) bool { return !r.Failed || r.Withdrawn })
-		pairs[i] = analysis.Pair{Series: curves[i].Series, Head: curves[i], Failed: failed}
+		pairs[i] = analysis.Pair{Series: curves[i].Series, Head: curves[i], Failed: failures[c.curveKey]}
 		if bases[c.series] != nil {
 			pairs[i].Base, baseCurves = baseCurves[0], baseCurves[1:]
 		}

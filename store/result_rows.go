@@ -81,6 +81,16 @@ func (s *Snapshot) resultsOf(ctx context.Context, keys []curveKey) (map[curveKey
 	return byCurve, err
 }
 
+// failuresOf is [Snapshot.resultsOf] for the results that failed and aren't withdrawn.
+func (s *Snapshot) failuresOf(ctx context.Context, keys []curveKey) (map[curveKey][]*model.Result, error) {
+	results, err := s.resultsOf(ctx, keys)
+	failures := make(map[curveKey][]*model.Result, len(results))
+	for key, rows := range results {
+		failures[key] = slices.DeleteFunc(plain(rows), func(r *model.Result) bool { return !r.Failed || r.Withdrawn })
+	}
+	return failures, err
+}
+
 // queryResults selects resultColumns, and fills in the series, run, layout and recipe of each result.
 func (s *Snapshot) queryResults(ctx context.Context, query string, args ...any) ([]*resultRow, error) {
 	rows, err := collect(ctx, s.tx, "results", newResultScanner(), query, args...)
