@@ -38,6 +38,21 @@ func checkAnyBody(t *testing.T, body, query string) {
 			}
 		}
 	}
+	for _, eval := range reading.Upload.Evals {
+		if score := eval.Score; !(0 <= score.Value && score.Value <= 1 && score.SE >= 0) || eval.Attempt < 1 || !slices.Contains(reading.Upload.Runs, eval.Run) {
+			t.Errorf("got the eval %+v", eval)
+		}
+	}
+	for _, count := range slices.Concat(reading.Upload.JobCounts...) {
+		if count.Succeeded < 0 || count.Succeeded > count.Total || !isCleanText(count.Hardware) {
+			t.Errorf("got the job count %+v", count)
+		}
+	}
+	for _, entry := range slices.Concat(reading.Upload.Changelog.Own, reading.Upload.Changelog.Shared) {
+		if len(entry.Description) == 0 || !isCleanText(strings.Join(slices.Concat(entry.ConfigKeys, entry.Description), entry.PullRequest+" ")) {
+			t.Errorf("got the changelog entry %+v", entry)
+		}
+	}
 	if text := exportAs(t, export.CSV, reading.Upload); !isCleanText(text) {
 		t.Errorf("got the text %q", text)
 	}
@@ -73,6 +88,16 @@ func FuzzInferenceX(f *testing.F) {
 
 func FuzzClients(f *testing.F) {
 	fuzzBodies(f, setup+"gpus=4", appended(vllmRow, `"run_number":0,"max-num-seqs":4`), sglangRow.String(), aiperfRow.String(), report(guideLLMRow).String())
+}
+
+func FuzzEvalsAndChangelogs(f *testing.F) {
+	fuzzBodies(f, "run=7&pr=12",
+		"model,hardware,framework,precision,task,score,questions,date\nbadger,b200,trt,fp4,gsm8k,0.5,100,2026-06-02\n",
+		`{"hw":"b200","model":"badger","framework":"trt","precision":"fp4","task":"gsm8k","is_multinode":true,"prefill_tp":4,"decode_tp":8,`+
+			`"decode_num_workers":1,"metrics":{"em_strict":0.5,"em_strict_se":0.1,"em_flexible":1}}`,
+		`[{"hardware":"b200","date":"2026-06-02","n_success":3,"total":4}]`,
+		`{"head_ref":"a","entries":[{"config-keys":["badger-*"],"description":["Swap a flag"],"pr-link":"https://a.b/pull/12"}]}`,
+		"- config-keys: [badger-*]\n  description:\n    - &line Swap a flag\n  pr-link: https://a.b/pull/12\n")
 }
 
 func FuzzContainers(f *testing.F) {
