@@ -141,13 +141,29 @@ func TestCorpusResultsMatchTheirPlans(t *testing.T) {
 // TestBacktestOnCorpus gives the figures of docs/plans.md, which it prints under -v.
 func TestBacktestOnCorpus(t *testing.T) {
 	t.Parallel()
-	s := servertest.Start(t, server.Config{})
-	postCorpusFile(t, s, "/api/v1/results", "inferencex-api/benchmarks-history.json")
-	var got coverage.Backtest
-	s.Get("/api/v1/coverage/backtest").Want(http.StatusOK).Decode(&got)
-	t.Logf("%+v", got)
-	want := coverage.Backtest{Series: 149, Curves: 583, Trials: 20, Points: 60, Dropped: 20, Returned: 5, Harmed: 5, MeanLoss: 0.042, WorstLoss: 0.318}
-	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 0.0005)); diff != "" {
-		t.Errorf("the figures have changed, so docs/plans.md must too:\n%s", diff)
+	expect := func(t *testing.T, s *servertest.Server, want coverage.Backtest) {
+		t.Helper()
+		var got coverage.Backtest
+		s.Get("/api/v1/coverage/backtest").Want(http.StatusOK).Decode(&got)
+		t.Logf("%+v", got)
+		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 0.0005)); diff != "" {
+			t.Errorf("the figures have changed, so docs/plans.md must too:\n%s", diff)
+		}
 	}
+	t.Run("thinned history", func(t *testing.T) {
+		s := servertest.Start(t, server.Config{})
+		postCorpusFile(t, s, "/api/v1/results", "inferencex-api/benchmarks-history.json")
+		expect(t, s, coverage.Backtest{Series: 149, Curves: 583, Advised: 1, Trials: 15, Points: 45, Dropped: 15})
+	})
+	t.Run("full sweeps", func(t *testing.T) {
+		s := servertest.Start(t, server.Config{})
+		// Advice needs two runs, and the corpus has October's sweep once.
+		for _, run := range []string{"1", "2"} {
+			postCorpusFile(t, s, "/api/v1/results?workload=1k1k&date=2025-10-17&run="+run, "inferencex-2025/agg_gptoss_1k1k.json")
+		}
+		postCorpusFile(t, s, "/api/v1/results?run=3", "inferencex-csv/InferenceX_gpt-oss-120b_e2e.csv")
+		expect(t, s, coverage.Backtest{
+			Series: 8, Curves: 17, Advised: 0, Trials: 1, Points: 16, Dropped: 6, Returned: 1, Harmed: 1, MeanLoss: 0.001, WorstLoss: 0.001,
+		})
+	})
 }

@@ -5,27 +5,15 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	"paretoboard/internal/curve"
 )
 
 const (
-	// RecentRuns is the number of a series' runs that advice looks back over.
-	RecentRuns = 5
-	// leastRuns is how many of those must have measured a point before it is called useless.
-	leastRuns = 2
-	// margin is how far below the frontier's throughput "well inside" is: twice what reruns differ by at p90.
-	margin = 0.10
-
 	// A gap is wide where throughput and interactivity both change by at least these ratios across it.
 	gapThroughput, gapInteractivity = 1.8, 1.25
 	mostGaps                        = 3
 	// climbing is the rise in throughput, for a doubling of concurrency, that makes another doubling worth a job.
 	climbing = 0.10
 )
-
-// DropRule says in a sentence why a point could be dropped.
-var DropRule = fmt.Sprintf("Measured in %d or more of the last %d runs, and always at least %.0f%% below the frontier.", leastRuns, RecentRuns, 100*margin)
 
 // Kind is a kind of advice.
 type Kind string
@@ -53,16 +41,7 @@ type Advice struct {
 
 // Advise says which points could be dropped, and which are worth trying.
 func (g *Grid) Advise() []Advice {
-	var advice []Advice
-	useless := wellInside(g.Curves)
-	for _, cell := range g.Cells() {
-		// What no plan asks for has been dropped already. With no plan for the series, its last run stands in for one.
-		if stay, ok := useless[cell.slot()]; ok && cell.Concurrency > 0 && (cell.Sweep != nil || len(g.Sweeps) == 0) {
-			advice = append(advice, Advice{Kind: Drop, Row: cell.Row, Concurrency: cell.Concurrency, from: cell, Reason: fmt.Sprintf(
-				"At least %.0f%% below the frontier in each of its last %d runs.", math.Floor(100*stay.least), stay.runs)})
-		}
-	}
-
+	advice := g.drops()
 	front := slices.DeleteFunc(g.Cells(), func(cell *Cell) bool { return !cell.OnFrontier })
 	slices.SortStableFunc(front, func(a, b *Cell) int { return cmp.Compare(a.Place.X, b.Place.X) })
 	for _, try := range slices.Concat(gaps(front), extension(front)) {
@@ -71,39 +50,6 @@ func (g *Grid) Advise() []Advice {
 		}
 	}
 	return advice
-}
-
-// stay is how a point has kept inside the frontier.
-type stay struct {
-	runs  int
-	least float64
-}
-
-// wellInside finds the points of the last curve that were well inside the frontier in all the recent ones that hold them.
-func wellInside(curves []*curve.Curve) map[slot]stay {
-	stays, counted := map[slot]stay{}, map[slot]string{}
-	for age := range min(RecentRuns, len(curves)) {
-		for key, cell := range measure(curves[len(curves)-1-age]) {
-			before, ok := stays[key]
-			if age == 0 {
-				before.least = cell.Inside
-			} else if !ok {
-				continue
-			}
-			// A curve in mode append inherits results, and one result is one piece of evidence however long it stands.
-			if run := cell.Result.Run.ID; counted[key] != run {
-				counted[key] = run
-				before.runs++
-			}
-			stays[key] = stay{before.runs, min(before.least, cell.Inside)}
-		}
-	}
-	for key, stay := range stays {
-		if stay.runs < leastRuns || stay.least < margin {
-			delete(stays, key)
-		}
-	}
-	return stays
 }
 
 // gaps proposes a point in each of the widest gaps of a frontier, whose cells are slowest first.

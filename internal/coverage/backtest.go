@@ -1,6 +1,7 @@
 package coverage
 
 import (
+	"maps"
 	"slices"
 
 	"paretoboard/internal/curve"
@@ -16,6 +17,8 @@ type Backtest struct {
 	// Series and Curves count the history that was looked at.
 	Series int `json:"series"`
 	Curves int `json:"curves"`
+	// Advised counts the points that it was ever advised to drop. Many trials may rest on one of them.
+	Advised int `json:"advised"`
 	Trials int `json:"trials"`
 	// Points counts the points of the trials' curves, and Dropped those that would not have been measured.
 	Points  int `json:"points"`
@@ -35,13 +38,20 @@ type Backtest struct {
 func (b *Backtest) Add(history []*curve.Curve) {
 	b.Series++
 	b.Curves += len(history)
-	for i := range history {
-		if dropped := wellInside(history[:i+1]); len(dropped) > 0 {
+	advised := map[slot]stay{}
+	for i, last := range history {
+		sweep := map[slot]bool{}
+		for _, point := range last.Points {
+			sweep[slotOf(point.Point)] = true
+		}
+		if dropped := wellInside(history[:i+1], sweep); len(dropped) > 0 {
+			maps.Copy(advised, dropped)
 			for _, later := range history[i+1 : min(i+1+RecentRuns, len(history))] {
 				b.try(later, dropped)
 			}
 		}
 	}
+	b.Advised += len(advised)
 }
 
 func (b *Backtest) try(later *curve.Curve, dropped map[slot]stay) {

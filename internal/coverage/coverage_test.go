@@ -168,12 +168,26 @@ func TestOnlyPointsThatStayWellInsideAreDropped(t *testing.T) {
 		}
 	}
 	record := Record{Series: series, Curves: history(model.Replace, run(800), run(800))}
-	if got, want := adviceOf(record, sweeps(t, "{tp: 4, conc-start: 8, conc-end: 64, additional-settings: [A=1]}")),
+	if got, want := adviceOf(record, sweeps(t, "{tp: 2, conc-list: [8]}, {tp: 4, conc-start: 8, conc-end: 64, additional-settings: [A=1]}")),
 		`- { tp: 4, conc-start: 16, conc-end: 64, additional-settings: ["A=1"] }  # drops 8`; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if got := adviceOf(record, sweeps(t, "{tp: 2, conc-start: 4, conc-end: 16}")); got != "" {
 		t.Errorf("a point that the plan has dropped already gets %q", got)
+	}
+	if got := adviceOf(record, sweeps(t, "{tp: 4, conc-list: [8]}")); got != "" {
+		t.Errorf("a point that only unplanned ones beat gets %q", got)
+	}
+}
+
+func TestAPointThatAFaultSlowsIsKept(t *testing.T) {
+	// TP2 at 8 is well inside at any of these speeds. Under twice its load, the layout makes 50 tokens/s per user.
+	for speed, dropped := range map[float64]bool{49: true, 45: false} {
+		results := func() []*model.Result { return []*model.Result{at(tp(2), 8, speed, 500), at(tp(2), 16, 50, 1000)} }
+		advice := adviceOf(Record{Series: series, Curves: history(model.Replace, results(), results())}, nil)
+		if strings.Contains(advice, "drops 8") != dropped {
+			t.Errorf("at %v tokens/s per user the advice is %q", speed, advice)
+		}
 	}
 }
 
@@ -219,7 +233,7 @@ func TestBacktestCountsWhatLaterRunsLose(t *testing.T) {
 
 	// The loss is a triangle in log space, so its mean is half its height.
 	loss := 1 - 1/math.Sqrt(1.04)
-	want := Backtest{Series: 1, Curves: 4, Trials: 3, Points: 12, Dropped: 3, Returned: 2, Harmed: 2, MeanLoss: 2 * loss / 3, WorstLoss: loss}
+	want := Backtest{Series: 1, Curves: 4, Advised: 1, Trials: 3, Points: 12, Dropped: 3, Returned: 2, Harmed: 2, MeanLoss: 2 * loss / 3, WorstLoss: loss}
 	if diff := cmp.Diff(want, got, cmp.Comparer(func(a, b float64) bool { return math.Abs(a-b) < 1e-12 })); diff != "" {
 		t.Error(diff)
 	}

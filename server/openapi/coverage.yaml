@@ -39,10 +39,11 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [series, curves, trials, points, dropped, returned, harmed, mean_loss, worst_loss, shortened, synthetic]
+                required: [series, curves, advised, trials, points, dropped, returned, harmed, mean_loss, worst_loss, shortened, synthetic]
                 properties:
                   series: {type: integer}
                   curves: {type: integer}
+                  advised: {type: integer, description: The points that it was ever advised to drop.}
                   trials: {type: integer}
                   points: {type: integer, description: The points of the trials' curves.}
                   dropped: {type: integer, description: Those that would not have been measured.}
