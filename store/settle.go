@@ -203,5 +203,8 @@ func (c *curveRow) follow(base *curveRow) {
 	}
 	c.summary = base.summary.Then(c.ownMarks(), mode)
 	comparison := frontier.Compare(base.summary.Points(), c.summary.Points(), frontier.DefaultThreshold)
+	if len(base.summary) == 0 {
+		comparison.Verdict = frontier.New
+	}
 	c.judgement = judgement{baseRun: base.run, verdict: comparison.Verdict, change: comparison.Change, narrowed: comparison.Narrowed}
 }

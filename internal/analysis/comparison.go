@@ -113,7 +113,9 @@ func (p Pair) compare(threshold float64) *SeriesComparison {
 	}
 	was, is := frontier.Of(before), frontier.Of(after)
 	s.Base, s.Head = reachOf(was, len(before)), reachOf(is, len(after))
-	if p.Base != nil {
+	if p.Base == nil {
+		s.Verdict = frontier.New
+	} else {
 		s.BaseRun = &p.Base.Run.ID
 	}
 	if s.AllFailed {

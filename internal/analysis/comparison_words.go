@@ -134,6 +134,8 @@ func (s *SeriesComparison) Remarks() []string {
 		return []string{"Every job failed, so there is no curve to judge. The chart keeps what it had of this series."}
 	case s.Head == nil:
 		remarks = append(remarks, "No point has both a throughput and an interactivity, so there is no frontier to judge.")
+	case s.Base == nil && s.BaseRun != nil:
+		remarks = append(remarks, "No point of the base has both a throughput and an interactivity, so it has no frontier to compare with.")
 	case s.Verdict == frontier.Incomparable:
 		remarks = append(remarks, "The two frontiers have no range of interactivity in common.")
 	}

@@ -49,13 +49,11 @@ type Comparison struct {
 	Narrowed bool
 }
 
-// Compare compares two curves, each given by all its points. They need no points in common.
+// Compare compares two curves, each given by all its points on the axes. They need no points in common.
+// It never gives [New]: a base with no point on the axes is still a base, and only the caller knows if there is none.
 func Compare(base, head []Point, threshold float64) Comparison {
-	switch {
-	case len(base) == 0:
-		return Comparison{Verdict: New}
-	case len(head) == 0:
-		return Comparison{Verdict: Incomparable, Narrowed: true}
+	if len(base) == 0 || len(head) == 0 {
+		return Comparison{Verdict: Incomparable, Narrowed: len(base) > 0}
 	}
 	before, after := Of(base), Of(head)
 	topBefore, topAfter := before[len(before)-1].X, after[len(after)-1].X

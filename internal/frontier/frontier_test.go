@@ -75,8 +75,8 @@ func TestCompare(t *testing.T) {
 		verdict    frontier.Verdict
 		narrowed   bool
 	}{
-		"no base":                {nil, base, frontier.New, false},
-		"no head":                {base, nil, frontier.Incomparable, true},
+		"empty base":             {nil, base, frontier.Incomparable, false},
+		"empty head":             {base, nil, frontier.Incomparable, true},
 		"within the threshold":   {base, scaled(base, 1.04), frontier.Unchanged, false},
 		"better throughout":      {base, scaled(base, 1.06), frontier.Improved, false},
 		"worse throughout":       {base, scaled(base, 0.94), frontier.Regressed, false},
