@@ -33,18 +33,27 @@ func (s *story) declare(name string, day model.Day, archived bool, lineups ...li
 	s.Plans = append(s.Plans, plan.Upload{Name: name, Date: day.Start(), Archived: archived, File: file})
 }
 
+// key names the sweep in a plan and in a changelog.
+func (s sweep) key() string {
+	series := s.series(s.workloads[0])
+	words := append([]string{series.Model, series.Precision, series.Hardware, series.Framework}, series.Options()...)
+	if series.Workload == model.Agentic {
+		words = append(words, model.Agentic)
+	}
+	return strings.Join(words, "-")
+}
+
 // declaration writes the sweep as a recipe of a plan.
 func (s sweep) declaration(version release) string {
 	series, served := s.series(s.workloads[0]), s.recipe(version)
-	key := append([]string{series.Model, series.Precision, series.Hardware, series.Framework}, series.Options()...)
 	kind := "fixed-seq-len"
 	if series.Workload == model.Agentic {
-		key, kind = append(key, model.Agentic), "agentic-coding"
+		kind = "agentic-coding"
 	}
 
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s:\n  image: %s\n  model: %s\n  model-prefix: %s\n  runner: %s\n  precision: %s\n  framework: %s\n",
-		strings.Join(key, "-"), served.Image, served.Checkpoint, series.Model, series.Hardware, series.Precision, series.Framework)
+		s.key(), served.Image, served.Checkpoint, series.Model, series.Hardware, series.Precision, series.Framework)
 	fmt.Fprintf(&text, "  multinode: %t\n  disagg: %[1]t\n  scenarios:\n    %s:\n", series.Disagg, kind)
 	for _, workload := range s.workloads {
 		if isl, osl, ok := model.Lengths(workload.key); ok {

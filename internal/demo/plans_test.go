@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"slices"
 	"testing"
 
 	"paretoboard/internal/catalog"
@@ -16,13 +17,14 @@ func TestPlansAreSoundAndNameTheStorysSeries(t *testing.T) {
 			measured[result.Series] = true
 		}
 	}
-	waiting := map[string]bool{}
+	waiting, planned := map[string]bool{}, map[string]bool{}
 	for _, version := range story.Plans {
 		parsed, err := plan.Parse(version.File)
 		if err != nil || len(parsed.Warnings) > 0 {
 			t.Fatalf("%s of %s: %v %v", version.Name, version.Date, err, parsed)
 		}
 		for _, sweep := range plan.Sweeps(parsed.Recipes, catalog.Seed()) {
+			planned[sweep.Recipe.Key] = true
 			if !measured[sweep.Series] {
 				waiting[sweep.Recipe.Key] = true
 			}
@@ -30,5 +32,15 @@ func TestPlansAreSoundAndNameTheStorysSeries(t *testing.T) {
 	}
 	if len(waiting) != 1 || !waiting["demo-walrus-640b-fp4-b300-sglang"] {
 		t.Errorf("the recipes with no results are %v, want only the one that is yet to be measured", waiting)
+	}
+
+	var explained []string
+	for _, upload := range story.Uploads {
+		for _, entry := range upload.Changelog.Own {
+			explained = append(explained, entry.ConfigKeys...)
+		}
+	}
+	if len(explained) == 0 || slices.ContainsFunc(explained, func(key string) bool { return !planned[key] }) {
+		t.Errorf("the changelog names %q, want some recipes of the plans", explained)
 	}
 }

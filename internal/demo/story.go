@@ -108,8 +108,8 @@ func (s *story) fixRegression(day model.Day) {
 	fixed := s.walrus.on(mi355x)
 	fixed.tunings, fixed.env = nil, "DEMO_ATTENTION=latent DEMO_FUSED_ALLREDUCE=0"
 	a := s.start(day, "Turn off the fused all-reduce on MI355X, which October's image made slow.")
-	a.run.PullRequest = "431"
 	a.measure(*fixed)
+	a.explain("431", []sweep{*fixed}, "Set DEMO_FUSED_ALLREDUCE=0", "Turn it on again once an image has the fix")
 }
 
 // swapKernel is the typical change: another variable, other flags, and a search space with fewer points at new layouts.
@@ -119,8 +119,9 @@ func (s *story) swapKernel(day model.Day) {
 	swapped.tunings = []efficiency{{memory: 1.1, compute: 1.15, dispatch: 1.12}}
 	swapped.space = []arm{tensorParallel(8, 4, 4), tensorParallel(4, 4, 16), expertParallel(4, 32, 512)}
 	a := s.start(day, "Swap the B300 MoE kernel for the fused one, and use expert parallelism for large batches.")
-	a.run.PullRequest = "412"
 	a.measure(*swapped)
+	a.explain("412", []sweep{*swapped},
+		"Set DEMO_MOE_KERNEL=fused, and add --async-scheduling", "Stop TP8 at concurrency 4 and TP4 at 16, and sweep TP4 EP4 from 32 to 512")
 }
 
 // retract publishes numbers that are too good, and takes them back.
@@ -168,6 +169,7 @@ func (s *story) propose(day model.Day) {
 	trade.tunings = []efficiency{{memory: 1.35, compute: 1.5, dispatch: 0.58}}
 
 	a := s.start(day, "Overlap two batches in SGLang, and prefill in larger chunks on B200.")
-	a.run.Status, a.run.Branch, a.run.PullRequest = model.Candidate, "two-batch-overlap", "468"
+	a.run.Status, a.run.Branch = model.Candidate, "two-batch-overlap"
 	a.measure(gain, trade)
+	a.explain("468", []sweep{gain, trade}, "Add --enable-two-batch-overlap", "B200: raise --chunked-prefill-size to 32768, and sweep up to concurrency 512")
 }

@@ -147,3 +147,13 @@ func (a *attempt) measure(sweeps ...sweep) []*model.Result {
 	}
 	return a.upload.Results[before:]
 }
+
+// explain makes the run that of a pull request, with a changelog entry on the sweeps that it changes.
+func (a *attempt) explain(pullRequest string, changed []sweep, description ...string) {
+	entry := model.ChangelogEntry{PullRequest: pullRequest, Description: description}
+	for _, s := range changed {
+		entry.ConfigKeys = append(entry.ConfigKeys, s.key())
+	}
+	a.run.PullRequest = pullRequest
+	a.upload.Changelog = model.Changelog{Run: a.run, Own: []model.ChangelogEntry{entry}}
+}
