@@ -24,7 +24,7 @@ func WriteCIRows(w io.Writer, results []*model.Result) error {
 			"disagg": false, "is_multinode": false, "tp": r.Layout.TP, "ep": r.Layout.EP, "dp_attention": fmt.Sprint(r.Layout.DPAttention),
 			"conc": r.Concurrency, "recipe_fingerprint": r.Fingerprint,
 		}
-		for name, metric := range ciMetrics {
+		for name, metric := range model.InferenceXMetrics {
 			if value, ok := metric.Of(&r.Metrics, model.Costs{}); ok {
 				rows[i][name] = value
 			}
@@ -32,22 +32,3 @@ func WriteCIRows(w io.Writer, results []*model.Result) error {
 	}
 	return json.NewEncoder(w).Encode(rows)
 }
-
-// ciMetrics gives the metric that each numeric field of a CI row holds.
-var ciMetrics = func() map[string]*model.Metric {
-	fields := map[string]*model.Metric{
-		"tput_per_gpu": model.TotalThroughput, "output_tput_per_gpu": model.OutputThroughput, "input_tput_per_gpu": model.InputThroughput,
-	}
-	for suffix, family := range map[string]map[model.Stat]*model.Metric{
-		"ttft": model.TTFT, "tpot": model.TPOT, "itl": model.ITL, "e2el": model.E2E, "intvty": model.Interactivity,
-	} {
-		for stat, metric := range family {
-			prefix := string(stat)
-			if stat == model.P999 {
-				prefix = "p99.9"
-			}
-			fields[prefix+"_"+suffix] = metric
-		}
-	}
-	return fields
-}()

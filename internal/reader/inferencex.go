@@ -13,9 +13,7 @@ import (
 var inferenceXColumns = func() columns {
 	table := columns{}
 	for _, prefix := range []string{"", "metrics."} {
-		for name, family := range map[string]map[model.Stat]*model.Metric{
-			"ttft": model.TTFT, "tpot": model.TPOT, "itl": model.ITL, "e2el": model.E2E, "intvty": model.Interactivity,
-		} {
+		for name, family := range model.InferenceXFamilies {
 			table.addFamily(prefix+"STAT_"+name, family, asIs)
 			table.addFamily("request_metrics.latency."+name+".STAT", family, asIs)
 		}

@@ -2,6 +2,7 @@ package inferencex
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"paretoboard/internal/model"
@@ -27,36 +28,6 @@ type Benchmark struct {
 	OffloadMode string     `json:"offload_mode,omitzero"`
 	Fingerprint string     `json:"recipe_fingerprint,omitzero"`
 }
-
-// metricName is a metric under InferenceX's name, which has the same unit.
-type metricName struct {
-	name      string
-	metric    *model.Metric
-	inHistory bool
-}
-
-var metricNames = func() []metricName {
-	names := []metricName{
-		{"tput_per_gpu", model.TotalThroughput, true},
-		{"output_tput_per_gpu", model.OutputThroughput, true},
-		{"input_tput_per_gpu", model.InputThroughput, true},
-		{"avg_power_w", model.MeasuredPower, true},
-		{"joules_per_total_token", model.MeasuredEnergyTotal, true},
-		{"joules_per_output_token", model.MeasuredEnergyOutput, true},
-	}
-	for name, family := range map[string]map[model.Stat]*model.Metric{
-		"ttft": model.TTFT, "tpot": model.TPOT, "itl": model.ITL, "e2el": model.E2E, "intvty": model.Interactivity,
-	} {
-		for stat, metric := range family {
-			prefix := string(stat)
-			if stat == model.P999 {
-				prefix = "p99.9"
-			}
-			names = append(names, metricName{prefix + "_" + name, metric, stat != model.Mean && stat != model.Std})
-		}
-	}
-	return names
-}()
 
 // Benchmark returns a result as /benchmarks has it.
 func (sh Shapes) Benchmark(r *model.Result) Benchmark {
@@ -87,13 +58,16 @@ func (sh Shapes) benchmark(r *model.Result, history bool) Benchmark {
 }
 
 func metricsOf(r *model.Result, history bool) map[string]float64 {
-	metrics := make(map[string]float64, len(metricNames))
+	metrics := make(map[string]float64, len(model.InferenceXMetrics))
 	for _, extra := range r.Extras {
 		metrics[extra.Name] = extra.Value
 	}
-	for _, m := range metricNames {
-		if value, ok := m.metric.Of(&r.Metrics, model.Costs{}); ok && (m.inHistory || !history) {
-			metrics[m.name] = value
+	for name, metric := range model.InferenceXMetrics {
+		if history && (strings.HasPrefix(name, "mean_") || strings.HasPrefix(name, "std_")) {
+			continue
+		}
+		if value, ok := metric.Of(&r.Metrics, model.Costs{}); ok {
+			metrics[name] = value
 		}
 	}
 	// Where the pools are known, InferenceX divides output by the decode GPUs and input by the prefill GPUs.
