@@ -32,15 +32,18 @@ func (c *Comparison) Markdown() string {
 		return text.String()
 	}
 
-	titles, rule, row := "| Series | Verdict | Change | Slow, middle and fast third | Base |", "| --- | --- | --: | --- | --- |", (*SeriesComparison).markdownRow
-	if c.HasAccuracy() {
-		titles, rule = titles+" Accuracy |", rule+" --- |"
-		row = func(s *SeriesComparison) string {
-			return strings.TrimSuffix(s.markdownRow(), "\n") + " " + s.Accuracy.markdownCell() + " |\n"
-		}
+	titles, rules := []string{"Series", "Verdict", "Change", "Slow, middle and fast third", "Base"}, []string{"---", "---", "--:", "---", "---"}
+	withAccuracy := c.HasAccuracy()
+	if withAccuracy {
+		titles, rules = append(titles, "Accuracy"), append(rules, "---")
 	}
-	text.WriteString("\n" + titles + "\n" + rule + "\n")
-	listed := writeWhileFits(&text, overviewBudget, c.Series, row)
+	text.WriteString("\n" + markdownRow(titles...) + markdownRow(rules...))
+	listed := writeWhileFits(&text, overviewBudget, c.Series, func(s *SeriesComparison) string {
+		if withAccuracy {
+			return markdownRow(append(s.markdownCells(), s.Accuracy.markdownCell())...)
+		}
+		return markdownRow(s.markdownCells()...)
+	})
 	if rest := len(c.Series) - listed; rest > 0 {
 		fmt.Fprintf(&text, "\n%s more didn't fit in this table.\n", number.Count(rest, "series"))
 	}
@@ -87,7 +90,7 @@ func writeWhileFits(text *strings.Builder, budget int, series []*SeriesCompariso
 	return len(series)
 }
 
-func (s *SeriesComparison) markdownRow() string {
+func (s *SeriesComparison) markdownCells() []string {
 	verdict := strings.Join(s.Outcomes(), ", ")
 	if s.Narrowed || s.Verdict != frontier.Unchanged && s.Verdict != frontier.New {
 		verdict = "**" + verdict + "**"
@@ -102,7 +105,7 @@ func (s *SeriesComparison) markdownRow() string {
 	if s.BaseRun != nil {
 		base = clippedCell(*s.BaseRun)
 	}
-	return markdownRow(markdown.Cell(s.String()), verdict, Optional(s.Change, number.Change), thirds, base)
+	return []string{markdown.Cell(s.String()), verdict, Optional(s.Change, number.Change), thirds, base}
 }
 
 func (s *SeriesComparison) markdownDetails() string {
@@ -124,7 +127,11 @@ func (s *SeriesComparison) markdownDetails() string {
 		return []string{number.Fixed(t.Interactivity, 0), t.Base.String(), t.Head.String(), Optional(t.Change, number.Change)}
 	})
 	writeTable(&text, "Failed job|Load|Attempt|Measured after all", s.FailedJobs, func(job FailedJob) []string {
-		return []string{job.Layout, clippedCell(job.Load()), fmt.Sprint(job.Attempt), map[bool]string{true: "yes", false: "no"}[job.Recovered]}
+		recovered := "no"
+		if job.Recovered {
+			recovered = "yes"
+		}
+		return []string{job.Layout, clippedCell(job.Load()), fmt.Sprint(job.Attempt), recovered}
 	})
 	writeTable(&text, "Point|Load|tok/s per user|tok/s per GPU|Change per GPU|Note", s.telling(), func(p PointChange) []string {
 		interactivity, throughput := p.Cells()
