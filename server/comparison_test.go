@@ -99,6 +99,17 @@ func TestTheBaseOfAComparison(t *testing.T) {
 	s.Get("/comparison").Want(http.StatusOK, "Changes since 2026-03-20")
 }
 
+func TestABaseThatLacksThingsIsNotTakenForAChange(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	s.Upload("run=1&date=2026-04-01", runSweep(1, map[string]any{"tpot_median_s": nil}))
+	s.Upload("run=2&date=2026-04-02&image=v1", runSweep(1, nil))
+
+	s.Get("/api/v1/runs/2/comparison.md").Want(http.StatusOK, "1 incomparable", "No point of the base", "the image may not have changed")
+	s.Get("/api/v1/runs/2").Want(http.StatusOK, `"incomparable":1`)
+	s.Get("/api/v1/runs/1").Want(http.StatusOK, `"new":1`)
+}
+
 func TestTheMarkdownFitsACommentAndKeepsTextAsText(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, server.Config{Synthetic: true})

@@ -145,6 +145,11 @@ func (s *SeriesComparison) Remarks() []string {
 	if s.Unrecorded != "" {
 		remarks = append(remarks, "The "+s.Unrecorded+" has no flags or variables on record, so those of the other side may not be changes.")
 	}
+	if slices.ContainsFunc(s.Recipe, func(d recipe.Difference) bool {
+		return d.Part == recipe.PartImage && (len(d.Base.Values) == 0 || len(d.Head.Values) == 0)
+	}) {
+		remarks = append(remarks, "Only one side has its image on record, so the image may not have changed.")
+	}
 	return remarks
 }
 

@@ -19,7 +19,7 @@ type Backtest struct {
 	Curves int `json:"curves"`
 	// Advised counts the points that it was ever advised to drop. Many trials may rest on one of them.
 	Advised int `json:"advised"`
-	Trials int `json:"trials"`
+	Trials  int `json:"trials"`
 	// Points counts the points of the trials' curves, and Dropped those that would not have been measured.
 	Points  int `json:"points"`
 	Dropped int `json:"dropped"`

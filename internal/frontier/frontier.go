@@ -1,8 +1,8 @@
 // Package frontier is the mathematics of Pareto frontiers: finding one, reading it at a target, and comparing two.
 //
 // A frontier is the points that no other beats on both axes. Between two of them it runs straight in log(y). On real
-// sweeps that is about as accurate as a spline where points are dense, it is far less biased than a straight line
-// where they are sparse, and it makes a cost read off a cost axis equal to the cost of the throughput read off its own.
+// sweeps that is far less biased than a straight line where points are sparse, and it makes a cost read off a cost
+// axis equal to the cost of the throughput read off its own.
 package frontier
 
 import (
