@@ -80,7 +80,7 @@ func TestCoverage(t *testing.T) {
 	s.Get("/api/v1/coverage?colour=red").Want(http.StatusBadRequest, "colour")
 
 	s.Upload("run=5&date=2026-07-01", heronResults("2,4,60,700,false", "2,8,50,1000,false", "4,8,55,1100,false"))
-	s.Get("/api/v1/coverage/backtest").Want(http.StatusOK, `"curves":3,"trials":1,"points":3,"dropped":1,"returned":1`)
+	s.Get("/api/v1/coverage/backtest").Want(http.StatusOK, `"curves":3,"advised":1,"trials":1,"points":3,"dropped":1,"returned":1`)
 }
 
 func TestPlanRoutes(t *testing.T) {
@@ -163,7 +163,7 @@ func TestBacktestOnCorpus(t *testing.T) {
 		}
 		postCorpusFile(t, s, "/api/v1/results?run=3", "inferencex-csv/InferenceX_gpt-oss-120b_e2e.csv")
 		expect(t, s, coverage.Backtest{
-			Series: 8, Curves: 17, Advised: 0, Trials: 1, Points: 16, Dropped: 6, Returned: 1, Harmed: 1, MeanLoss: 0.001, WorstLoss: 0.001,
+			Series: 8, Curves: 17, Advised: 73, Trials: 1, Points: 16, Dropped: 6, Returned: 1, Harmed: 1, MeanLoss: 0.001, WorstLoss: 0.001,
 		})
 	})
 }

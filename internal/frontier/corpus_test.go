@@ -59,8 +59,8 @@ func summarize(errors []float64) string {
 // TestInterpolationOnCorpus gives the figures of docs/concepts.md, by estimating each inner point of a frontier from its neighbours.
 func TestInterpolationOnCorpus(t *testing.T) {
 	for pattern, want := range map[string]string{
-		"inferencex-2025/agg_*.json":             "",
-		"inferencex-api/benchmarks-history.json": "",
+		"inferencex-2025/agg_*.json":             "365 points, 6% 18% -2%, straight 6% 21% +4%",
+		"inferencex-api/benchmarks-history.json": "374 points, 24% 56% -6%, straight 33% 242% +33%",
 	} {
 		var ours, straight []float64
 		for _, points := range corpusCurves(t, pattern) {
