@@ -91,7 +91,7 @@ func (s *Snapshot) outline(ctx context.Context, rows []*curveRow) ([]curve.Outli
 	for i, row := range rows {
 		images := column(recipeIDs[i], func(id int32) string { return s.recipes[id].Image })
 		outlines[i] = curve.Outline{
-			Series: s.seriesByID[row.series].Series, Run: &s.runs[row.run].Run,
+			Series: s.seriesByID[row.series].Series, Run: &s.runs[row.run].Run, Narrowed: row.narrowed,
 			Frontier: frontier.Of(row.summary.Points()), Points: row.summary.Count(), Images: curve.DistinctImages(images),
 		}
 	}

@@ -22,6 +22,8 @@ type TargetChange struct {
 type TargetReading struct {
 	Basis      frontier.Basis `json:"basis"`
 	Throughput *float64       `json:"total_tok_s_per_gpu"`
+	// Unproven is as in [Estimate.Unproven].
+	Unproven bool `json:"-"`
 }
 
 // targetChanges reads two frontiers up to the faster one's end, so that range gained or lost shows. base may be empty.
@@ -47,7 +49,7 @@ func readingAt(front frontier.Frontier, target float64) TargetReading {
 	if reading.Basis == frontier.Unreachable {
 		return TargetReading{Basis: reading.Basis}
 	}
-	return TargetReading{Basis: reading.Basis, Throughput: &reading.Y}
+	return TargetReading{Basis: reading.Basis, Throughput: &reading.Y, Unproven: unproven(reading.Y, front[reading.Best].Y)}
 }
 
 // roundTargets gives the multiples, from low to high, of the smallest round step of which there are few enough.

@@ -41,6 +41,8 @@ type Estimate struct {
 	Throughput float64
 	// Top is the interactivity of the fastest point that counts, or 0 where none does.
 	Top float64
+	// Narrowed is true where the run narrowed the curve before it, and MixedImages where the curve has several images.
+	Narrowed, MixedImages bool
 
 	// measured is the highest throughput of a point that meets the target.
 	measured float64
@@ -50,7 +52,7 @@ func estimateOf(outline curve.Outline, target float64, pricing model.Pricing) Es
 	reading := outline.Frontier.At(target)
 	e := Estimate{
 		Series: outline.Series, Run: outline.Run, Costs: pricing.For(outline.Series.Hardware),
-		Basis: reading.Basis, Throughput: reading.Y,
+		Basis: reading.Basis, Throughput: reading.Y, Narrowed: outline.Narrowed, MixedImages: len(outline.Images) > 1,
 	}
 	if len(outline.Frontier) == 0 {
 		e.Reason = NoMetrics
@@ -69,7 +71,9 @@ func estimateOf(outline curve.Outline, target float64, pricing model.Pricing) Es
 func (e *Estimate) Reaches() bool { return e.Basis != frontier.Unreachable }
 
 // Unproven reports whether the estimate bridges so wide a gap that it is over twice what any point gave at the target.
-func (e *Estimate) Unproven() bool { return e.Throughput > 2*e.measured }
+func (e *Estimate) Unproven() bool { return unproven(e.Throughput, e.measured) }
+
+func unproven(estimated, measured float64) bool { return estimated > 2*measured }
 
 // PerGPU is the total tokens/s per GPU.
 func (e *Estimate) PerGPU() (float64, bool) { return e.Throughput, e.Reaches() }

@@ -100,7 +100,8 @@ func (q Question) entryOf(c *curve.Curve) *Entry {
 	})
 	points := plot.XY()
 	front := frontier.Of(points)
-	entry.Estimate = estimateOf(curve.Outline{Series: c.Series, Run: c.Run, Frontier: front}, q.Target, q.Pricing)
+	outline := curve.Outline{Series: c.Series, Run: c.Run, Frontier: front, Images: c.Images(), Narrowed: c.Narrowed}
+	entry.Estimate = estimateOf(outline, q.Target, q.Pricing)
 
 	if entry.Reaches() {
 		entry.Best = &plot.Placed[slices.Index(points, front[front.At(q.Target).Best])]

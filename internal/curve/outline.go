@@ -14,4 +14,6 @@ type Outline struct {
 	Points   int
 	// Images lists the images that the points were served from.
 	Images []string
+	// Narrowed is true where the run narrowed the curve before it.
+	Narrowed bool
 }

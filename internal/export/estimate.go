@@ -18,6 +18,7 @@ var estimateColumns = Table[*analysis.Estimate]{
 	NumberColumn(model.TotalThroughput.Name, (*analysis.Estimate).PerGPU),
 	NumberColumn(model.TotalPerMW.Name, (*analysis.Estimate).PerMegawatt),
 	NumberColumn("top_interactivity", func(e *analysis.Estimate) (float64, bool) { return known(e.Top) }),
+	BoolColumn("narrowed", func(e *analysis.Estimate) bool { return e.Narrowed }),
 }
 
 // pricedSeriesColumns are a series, with the metric that a target refers to and the prices that the view gives it.

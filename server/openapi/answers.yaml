@@ -131,7 +131,7 @@ components:
             deprecated_on: {$ref: "#/components/schemas/DeprecatedOn"}
     Estimate:
       type: object
-      required: [run, date, basis, reason, usd_per_m_total_tokens, total_tok_s_per_gpu, total_tok_s_per_mw, top_interactivity]
+      required: [run, date, basis, reason, usd_per_m_total_tokens, total_tok_s_per_gpu, total_tok_s_per_mw, top_interactivity, narrowed]
       properties:
         run: {type: string, description: The run that made the curve.}
         date: {type: string, format: date-time}
@@ -145,6 +145,7 @@ components:
         total_tok_s_per_gpu: {type: number, nullable: true}
         total_tok_s_per_mw: {type: number, nullable: true}
         top_interactivity: {type: number, nullable: true, description: That of the fastest point that counts.}
+        narrowed: {type: boolean, description: Whether the run covers much less than the curve before it.}
     RankingEntry:
       allOf:
         - $ref: "#/components/schemas/PricedSeries"
