@@ -39,5 +39,5 @@ func (s *Server) getAccuracyPage(c echo.Context, snapshot *store.Snapshot) error
 	if page.JobCounts, err = snapshot.JobCounts(ctx, page.Filter); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, web.AccuracyPage(page))
+	return render(c, http.StatusOK, page.Page())
 }

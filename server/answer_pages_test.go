@@ -26,7 +26,8 @@ func TestRankingPage(t *testing.T) {
 	page := s.Get("/ranking?demand=10000&utm_source=chat&" + roundView).Want(http.StatusOK).HTML()
 	wantTexts(t, page, "h1", "egret · 8k1k at 60 tok/s per user")
 	wantTexts(t, page, ".answer:not(.fleet-answer)", "B200 vLLM FP8 is the cheapest, at ≈$0.500 per million tokens. "+
-		"That is an estimate, and its best measured point costs $1.00. The next GPU is H200 vLLM FP8 at $1.00, which would tie at $0.90 a GPU-hour.")
+		"That is an estimate, and its best measured point costs $1.00. "+
+		"The next GPU is H200 vLLM FP8 at $1.00. It would tie at a price of $0.90 a GPU-hour.")
 	wantTexts(t, page, ".bar-panels > :first-child .num", "≈$0.500", "$1.00", "no price", "tops out at 40.0/user", "not measured")
 	wantTexts(t, page, ".bar-panels > :nth-child(2) li b", "gaudi9", "B200", "H200", "MI300X", "H100")
 	wantTexts(t, page, ".ranking .break-even", "$3.60", "$0.90", "$5.40")
@@ -69,9 +70,33 @@ func TestAnEstimateFarFromAnyMeasurementIsFlaggedWhereverItShows(t *testing.T) {
 	}
 	wantTexts(t, s.Get("/ranking?"+roundView).HTML(), ".estimate.warn, .unproven")
 
+	// The comparison reads the same curve at round targets.
+	wantTexts(t, s.Get("/runs/2").Want(http.StatusOK).HTML(), ".targets .warn", "≈2,828", "+182.8%")
+
 	second := s.Get("/ranking" + view + "&price.h200=0.1").HTML()
 	wantTexts(t, second, ".answer .next .warn", "That is an estimate, and its best measured point costs $1.00.")
 	wantTexts(t, second, ".bar-panels .unproven b", "B200", "B200", "B200")
+}
+
+func TestAnOldOrNarrowedCurveIsFlaggedWhereverItLeads(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	s.Upload("model=egret&workload=8k1k&framework=vllm&precision=fp8&tp=4", `run,date,hardware,concurrency,total_tok_s_per_gpu,tpot_median_s,image
+1,2026-01-01,b200,4,1000,0.005,a
+1,2026-01-01,b200,64,4000,0.0125,a
+2,2026-02-01,b200,64,4000,0.0125,a
+3,2026-06-01,h200,4,300,0.01,a
+3,2026-06-01,h200,8,500,0.0125,b
+`)
+	ranking := s.Get("/ranking").Want(http.StatusOK).HTML()
+	wantTexts(t, ranking, ".answer .caveats", "Its curve is 4 months older than the newest here, and covers much less than the one that it replaced.")
+	wantTexts(t, ranking, ".bar-panels .caveat", "4 mo older", "narrowed", "mixed images")
+	wantTexts(t, ranking, ".ranking .caveat", "4 mo older", "narrowed", "mixed images")
+	wantCells(t, s, linkNamed(t, ranking, "CSV"), "hardware narrowed", "b200|true", "h200|false")
+	s.Get("/ranking.svg").Want(http.StatusOK, "B200 vLLM FP8 (4 mo older, narrowed)")
+	wantTexts(t, s.Get("/models").HTML(), ".leader .caveat", "4 mo older", "narrowed")
+	wantTexts(t, s.Get("/history?hardware=b200").HTML(), ".steps td:has(.caveat)", "2026-02-01 narrowed")
+	wantTexts(t, s.Get("/ranking?as_of=2026-01-15").HTML(), ".caveat, .caveats")
 }
 
 func TestTheQuestionFollowsAVisitorFromPageToPage(t *testing.T) {

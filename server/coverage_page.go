@@ -41,7 +41,7 @@ func (s *Server) getCoveragePage(c echo.Context, snapshot *store.Snapshot) error
 	if page.Plans, err = snapshot.PlansInForce(ctx, filter.AsOf); err != nil {
 		return err
 	}
-	return render(c, pageStatus(page.Selection, len(page.Grids) > 0), web.CoveragePage(page))
+	return render(c, pageStatus(page.Selection, len(page.Grids) > 0), page.Page())
 }
 
 func (s *Server) getPlansPage(c echo.Context, snapshot *store.Snapshot) error {

@@ -40,7 +40,7 @@ func TestRunsNameThePlannedPointsThatTheyLack(t *testing.T) {
 	s.Post("/api/v1/plans?name=main&date=2026-06-03", heronPlan("{tp: 4, conc-start: 4, conc-end: 32}")).Want(http.StatusOK)
 	wantLacks(t, s, "pr", series+"TP4 at concurrency 8, 16, 32")
 
-	wantTexts(t, s.Get("/runs/pr").Want(http.StatusOK).HTML(), ".lacks td", "TP4", "16, 32", "8")
+	wantTexts(t, s.Get("/runs/pr").Want(http.StatusOK).HTML(), ".lacks dd", "TP4: no result at concurrency 16, 32; failed at concurrency 8")
 
 	var change model.RunChange
 	s.Post("/api/v1/runs/pr/publish", nil).Want(http.StatusOK, "the run lacks 3 planned points ("+series+"TP4 at concurrency 8, 16, 32)").Decode(&change)

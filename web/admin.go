@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 
 	"paretoboard/internal/catalog"
@@ -36,13 +37,15 @@ func catalogRows(names *catalog.Catalog, kind catalog.Kind, all []model.Series) 
 		rows = append(rows, catalogRow{Entry: catalog.Entry{Key: key}, series: count})
 	}
 	rank := func(row catalogRow) int {
-		return slices.Index([]bool{!row.listed, row.series > 0, true}, true)
-	}
-	slices.SortFunc(rows, func(a, b catalogRow) int {
-		if rank(a) != rank(b) {
-			return rank(a) - rank(b)
+		switch {
+		case !row.listed:
+			return 0
+		case row.series > 0:
+			return 1
+		default:
+			return 2
 		}
-		return compareFolded(a.Key, b.Key)
-	})
+	}
+	slices.SortFunc(rows, func(a, b catalogRow) int { return cmp.Or(rank(a)-rank(b), compareFolded(a.Key, b.Key)) })
 	return rows
 }

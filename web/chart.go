@@ -13,13 +13,8 @@ import (
 	"paretoboard/web/plot"
 )
 
-const (
-	// crowded is the most series that a chart opens on.
-	crowded = 12
-	// muchOlder is how far a curve must lag the newest for the chart to show its age.
-	muchOlder = 2 * month
-	month     = 730 * time.Hour
-)
+// crowded is the most series that a chart opens on.
+const crowded = 12
 
 // ChartData is what a chart is made from.
 type ChartData struct {
@@ -238,12 +233,8 @@ func (c *Chart) Drawn() iter.Seq2[*curve.Curve, []*model.Result] {
 	}
 }
 
-// lag is how far a curve is behind the newest, or 0 where that is not worth saying.
-func (c *Chart) lag(s *chartSeries) time.Duration {
-	if lag := c.newest.Sub(s.Run.Date); lag >= muchOlder {
-		return lag
-	}
-	return 0
+func (c *Chart) caveats(s *chartSeries) caveats {
+	return caveats{monthsOlder(s.Run.Date, c.newest), s.Narrowed, len(s.Images()) > 1}
 }
 
 // subject says what is on the axes, such as "Total throughput per GPU against median interactivity".

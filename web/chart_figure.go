@@ -35,7 +35,7 @@ func (c *Chart) line(s *chartSeries) plot.Line {
 		return line
 	}
 	line.Label, line.Note = c.splitLabel(s.Series, s.label)
-	if c.lag(s) > 0 {
+	if monthsOlder(s.Run.Date, c.newest) > 0 {
 		line.Note += " · " + s.Run.Date.Format("Jan 2006")
 	}
 	if s.best {

@@ -202,14 +202,14 @@ func (c *Chart) group(s *chartSeries, metrics []*model.Metric) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if s.ghost {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<small class=\"warn\" data-label=\"Ghost\">as of ")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 14, "<small class=\"caveat warn\" data-label=\"Ghost\">as of ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(Date(c.Options.Ghost))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/chart_table.templ`, Line: 61, Col: 73}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/chart_table.templ`, Line: 61, Col: 80}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -220,7 +220,7 @@ func (c *Chart) group(s *chartSeries, metrics []*model.Metric) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = c.marks(s).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = c.tags(s).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -480,12 +480,7 @@ func (s *chartSeries) rowID(point curve.Placed) string {
 
 // repeatsNote gives the range of a point's measurements, such as "3 measurements, 980 tok/s to 1,020 tok/s".
 func repeatsNote(point curve.Placed, metric *model.Metric, costs model.Costs) string {
-	low, high := point.Y, point.Y
-	for _, repeat := range point.Repeats {
-		if y, ok := metric.Of(&repeat.Metrics, costs); ok {
-			low, high = min(low, y), max(high, y)
-		}
-	}
+	low, high, _ := point.Spread(metric, costs)
 	return number.Count(len(point.Repeats)+1, "measurement") + ", " + number.WithUnit(low, metric.Unit) + " to " + number.WithUnit(high, metric.Unit)
 }
 

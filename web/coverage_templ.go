@@ -17,8 +17,8 @@ import (
 	"paretoboard/internal/number"
 )
 
-// CoveragePage shows which planned points were measured, and for a model, which are worth dropping or trying.
-func CoveragePage(c Coverage) templ.Component {
+// Page shows which planned points were measured, and for a model, which are worth dropping or trying.
+func (c Coverage) Page() templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -219,6 +219,9 @@ func (c historyChart) describe(one analysis.History, i int) string {
 		value += " (throughput " + change + ")"
 	}
 	lines := []string{c.labels[one.Series], value, Date(step.Run.Date) + ", run " + step.Run.ID}
+	if step.Narrowed {
+		lines = append(lines, "Narrowed: it covers much less than the curve before")
+	}
 	switch images := strings.Join(step.Images, ", "); {
 	case step.ImageChanged:
 		lines = append(lines, "New image: "+images)
@@ -267,18 +270,6 @@ func imageChanges(one analysis.History) string {
 		return number.Missing
 	default:
 		return "≥" + strconv.Itoa(count)
-	}
-}
-
-// tone colours a change in throughput that is more than noise.
-func tone(change float64) string {
-	switch {
-	case change >= notable:
-		return "good"
-	case change <= -notable:
-		return "bad"
-	default:
-		return ""
 	}
 }
 

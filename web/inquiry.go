@@ -46,7 +46,10 @@ func (in Inquiry) targetNote() string {
 	}
 }
 
-const estimateNote = "≈ marks an estimate between two measured points. In amber, its throughput is over twice the best measured: test it first."
+const (
+	interpolationNote = "≈ marks an estimate between two measured points."
+	estimateNote      = interpolationNote + " In amber, its throughput is over twice the best measured: test it first."
+)
 
 // permalink is the view with its target, date and prices spelled out.
 func (in Inquiry) permalink(newest time.Time) string {
@@ -80,10 +83,8 @@ func (in Inquiry) about(series model.Series) Frame {
 	return frame
 }
 
-// askedAnew drops the parameters that the fields of the target, the date and the prices send, and some others.
-func (in Inquiry) askedAnew(others ...string) Frame {
-	return in.keep(func(name string) bool { return !isTerm(name) && !slices.Contains(others, name) })
-}
+// termParameters names those of the frame's parameters that set the date, the target or the prices.
+func (f Frame) termParameters() []string { return slices.Collect(maps.Keys(f.keep(isTerm).Query)) }
 
 // overridable lists the hardware of the view, and any other that has an override, so that it can be undone.
 func (in Inquiry) overridable() []string {

@@ -54,14 +54,19 @@ func (r Ranking) ranked() []model.Series {
 	return series
 }
 
-func (r Ranking) newest() time.Time {
-	return slices.MaxFunc(r.entries(), func(a, b *analysis.Entry) int { return a.Run.Compare(b.Run) }).Run.Date
+func newestOf(entries []*analysis.Entry) time.Time {
+	return slices.MaxFunc(entries, func(a, b *analysis.Entry) int { return a.Run.Date.Compare(b.Run.Date) }).Run.Date
+}
+
+// caveatsIn judges an entry's age by the others of its ranking.
+func caveatsIn(ranking analysis.Ranking, e *analysis.Entry) caveats {
+	return caveatsOf(&e.Estimate, newestOf(ranking.Entries))
 }
 
 func (r Ranking) extent() string {
 	entries := r.entries()
 	reaching := slices.DeleteFunc(slices.Clone(entries), func(e *analysis.Entry) bool { return !e.Reaches() })
-	return fmt.Sprintf("Reached by %d of %s, %s.", len(reaching), number.Count(len(entries), "series"), r.dated(r.newest()))
+	return fmt.Sprintf("Reached by %d of %s, %s.", len(reaching), number.Count(len(entries), "series"), r.dated(newestOf(entries)))
 }
 
 // chartOf links to the chart of one series, with its rivals a click away in the legend.
@@ -146,6 +151,16 @@ func decimalsOf(value float64) string {
 	return decimals
 }
 
+// doubted names those of a ranking's entries that have caveats, such as "B200 TRT FP4 (narrowed)".
+func (r Ranking) doubted(ranking analysis.Ranking, entries []*analysis.Entry) (names []string) {
+	for _, e := range entries {
+		if tags := caveatsIn(ranking, e).String(); tags != "" {
+			names = append(names, r.Catalog.Label(e.Series)+" ("+tags+")")
+		}
+	}
+	return names
+}
+
 // barNotes say how to read the bars, and tableNotes the rest of the table.
 func (r Ranking) barNotes() []string {
 	notes := []string{r.targetNote() + " " + r.tokensNote()}
@@ -158,6 +173,9 @@ func (r Ranking) barNotes() []string {
 func (r Ranking) tableNotes() []string {
 	notes := []string{
 		"Break-even is the price at which a series would tie with the leader. Best measured is its point of the highest throughput that meets the target.",
+	}
+	if slices.ContainsFunc(r.Rankings, func(ranking analysis.Ranking) bool { return r.doubted(ranking, ranking.Entries) != nil }) {
+		notes = append(notes, caveatsNote)
 	}
 	if slices.ContainsFunc(r.entries(), func(e *analysis.Entry) bool { return e.LeftOut.Total() > 0 }) {
 		notes = append(notes, "3/5 after a name means that three of its five points count. The others fail the TTFT cap or lack a metric.")

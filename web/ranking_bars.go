@@ -91,8 +91,26 @@ type barBlock struct {
 	panels []barPanel
 }
 
+// sheetNotes has every warning of the page, since the image is read away from it.
+func (r Ranking) sheetNotes() []string {
+	notes := r.deprecationNotes(r.ranked())
+	for _, a := range r.Accuracy.Of(r.ranked()).Low() {
+		notes = append(notes, r.lowAccuracy(a.Series, a.Task))
+	}
+	var doubted []string
+	for _, ranking := range r.Rankings {
+		if names := r.doubted(ranking, barredEntries(ranking)); names != nil {
+			doubted = append(doubted, "Caveats for "+r.contestName(ranking.Contest)+": "+strings.Join(names, "; ")+".")
+		}
+	}
+	if doubted != nil {
+		doubted = append(doubted, caveatsNote)
+	}
+	return slices.Concat(notes, doubted, []string{estimateNote}, r.barNotes())
+}
+
 func (r Ranking) sheet() (Sheet, []barBlock) {
-	sheet := Sheet{Title: r.title(), Subtitle: r.extent(), Notes: slices.Concat(r.deprecationNotes(r.ranked()), []string{estimateNote}, r.barNotes())}
+	sheet := Sheet{Title: r.title(), Subtitle: r.extent(), Notes: r.sheetNotes()}
 	var blocks []barBlock
 	reduced := false
 	for _, ranking := range r.Rankings {

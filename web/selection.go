@@ -41,13 +41,14 @@ func listFacet(name, label string, of func(model.Series) string, list func(*mode
 }
 
 var (
-	modelFacet    = listFacet("model", "Model", catalog.Model.Of, func(f *model.Filter) *[]string { return &f.Models })
-	workloadFacet = listFacet("workload", "Workload", catalog.Workload.Of, func(f *model.Filter) *[]string { return &f.Workloads })
+	modelFacet     = listFacet("model", "Model", catalog.Model.Of, func(f *model.Filter) *[]string { return &f.Models })
+	workloadFacet  = listFacet("workload", "Workload", catalog.Workload.Of, func(f *model.Filter) *[]string { return &f.Workloads })
+	precisionFacet = listFacet("precision", "Precision", catalog.Precision.Of, func(f *model.Filter) *[]string { return &f.Precisions })
 	// menuFacets narrow a model and workload down. The first three always show, and the rest where they offer a choice.
 	menuFacets = []facet{
 		listFacet("hardware", "Hardware", catalog.Hardware.Of, func(f *model.Filter) *[]string { return &f.Hardware }),
 		listFacet("framework", "Framework", catalog.Framework.Of, func(f *model.Filter) *[]string { return &f.Frameworks }),
-		listFacet("precision", "Precision", catalog.Precision.Of, func(f *model.Filter) *[]string { return &f.Precisions }),
+		precisionFacet,
 		listFacet("spec", "Speculation", catalog.Spec.Of, func(f *model.Filter) *[]string { return &f.Specs }),
 		{
 			name: "disagg", label: "Serving",
@@ -77,6 +78,14 @@ func isFacet(name string) bool {
 
 // isFilter reports whether a parameter is a facet or the date.
 func isFilter(name string) bool { return isFacet(name) || name == "as_of" }
+
+// withoutMenus widens the frame to all the series of its models and workloads.
+func (f Frame) withoutMenus() Frame {
+	for _, menu := range menuFacets {
+		f = f.Without(menu.name)
+	}
+	return f
+}
 
 // Fitted drops the choices that have no data under the ones before them, if the filter controls sent them.
 // It also spells the frame's parameters as the filter's keys, so that links agree with what is shown.

@@ -35,6 +35,18 @@ func TestAnswerJourneys(t *testing.T) {
 		tab.Await(leader + `.startsWith("GB300")`)
 	})
 
+	t.Run("unfold the controls on a phone", func(t *testing.T) {
+		tab := browser.Open(t, browsertest.Phone, address+"/ranking"+view)
+		const shownFields = `[...document.querySelectorAll(".filters .field")].filter((field) => field.checkVisibility()).map((field) => field.id).join()`
+		tab.Await(shownFields + ` === "model-0,workload-field,interactivity-field" && document.querySelector("h1").offsetTop < innerHeight / 4`)
+		tab.Click("#fold summary")
+		tab.Type("[name=max_ttft_s]", "2"+kb.Enter)
+		tab.Await(`location.search.includes("max_ttft_s=2") && document.querySelector("#fold").open`)
+		// A field that is set stays in view.
+		tab.Click("#fold summary")
+		tab.Await(shownFields + ` === "model-0,workload-field,interactivity-field,max_ttft_s-field"`)
+	})
+
 	t.Run("follow a step of the history", func(t *testing.T) {
 		tab := browser.Open(t, browsertest.Desktop, address+"/history"+view)
 		tab.Click(".gains .series-name")
