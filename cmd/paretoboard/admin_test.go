@@ -29,7 +29,10 @@ func TestDeprecateAndUndo(t *testing.T) {
 	// These are for uploads, and neither narrow nor date a deprecation.
 	setVariables(t, "PARETOBOARD_WORKLOAD=8k1k PARETOBOARD_PRECISION=fp4 PARETOBOARD_DATE=2020-01-01")
 
-	command(t, "deprecate DeepSeek-R1 --date 2026-06-20 --successor dsv4 --reason", "Superseded by V4").want(0, "Deprecated dsr1 as of 2026-06-20")
+	got := command(t, "deprecate DeepSeek-R1 --date 2026-06-20 --successor dsv4 --reason", "Superseded by V4").want(0, "Deprecated dsr1 as of 2026-06-20")
+	if !strings.Contains(got.stderr, `no published results of "dsv4"`) || strings.Contains(got.stderr, "dsr1") {
+		t.Errorf("want a remark on the successor alone: %s", got.stderr)
+	}
 	command(t, "deprecate --workload 1k8k --reason Unused").want(0, "1k8k of every model")
 	command(t, "deprecate --reason Everything").want(exitUsage, "name a model")
 	command(t, "deprecate list").want(0, "2026-06-20  dsv4       Superseded by V4")

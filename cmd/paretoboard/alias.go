@@ -62,7 +62,9 @@ func (a *aliasRemoveCommand) Run(ctx context.Context, c *console) error {
 type aliasListCommand struct{ lister }
 
 func (a *aliasListCommand) Run(ctx context.Context, c *console) error {
-	var listing struct{ Entries []catalog.Entry }
+	var listing struct {
+		Entries []catalog.Entry `json:"entries"`
+	}
 	return a.list(ctx, c, "catalog", nil, &listing, func() error {
 		var rows [][]string
 		for _, entry := range listing.Entries {

@@ -34,7 +34,7 @@ func uploadShard(t *testing.T, tp int, scale float64, flags string) {
 }
 
 func TestCompareNeverPassesByAccident(t *testing.T) {
-	serveForCommands(t, server.Config{})
+	s := serveForCommands(t, server.Config{})
 	for _, hardware := range []string{"h200", "b200"} {
 		uploadShard(t, 4, 1, "--run main --date 2026-04-01 --hardware "+hardware)
 	}
@@ -48,6 +48,9 @@ func TestCompareNeverPassesByAccident(t *testing.T) {
 
 	const gate = " --fail-on regressed,mixed,narrowed"
 	command(t, "compare better"+gate).want(0, "**improved** | +20.0%")
+	if got, want := command(t, "compare flaky").want(0).stdout, s.Get("/api/v1/runs/flaky/comparison.md").Body; got != string(want) {
+		t.Errorf("the command prints\n%s\nbut the route gives\n%s", got, want)
+	}
 	command(t, "compare better --base worse --json").want(0, `"base_run": "worse"`)
 	command(t, "compare worse").want(0, "regressed")
 	command(t, "compare worse"+gate).want(exitVerdict, "dsr1 8k1k h200 vllm fp8: regressed")

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"text/tabwriter"
 	"unicode"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/term"
 
 	"paretoboard/internal/model"
@@ -104,13 +104,8 @@ func (c *console) list(none string, titles []string, rows [][]string) error {
 }
 
 // json writes a document, indented.
-func (c *console) json(document []byte) error {
-	var text bytes.Buffer
-	if err := json.Indent(&text, bytes.TrimSpace(document), "", "  "); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintln(c.out, text.String())
-	return err
+func (c *console) json(document jsontext.Value) error {
+	return jsontext.NewEncoder(c.out, jsontext.WithIndent("  ")).WriteValue(document)
 }
 
 // printable keeps a name from an uploaded file from moving a terminal's cursor, or from starting a line of a CI log.

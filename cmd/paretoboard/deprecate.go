@@ -72,7 +72,11 @@ func (d *deprecateAddCommand) Run(ctx context.Context, c *console) error {
 
 // remarkOnUnknownModels points out a likely typo, which the server accepts because results may come later.
 func remarkOnUnknownModels(ctx context.Context, c *console, api *client.Client, keys ...string) {
-	var listing struct{ Models []struct{ Model string } }
+	var listing struct {
+		Models []struct {
+			Model string `json:"model"`
+		} `json:"models"`
+	}
 	if _, err := api.Call(ctx, client.Request{Path: client.API("models")}, &listing); err != nil {
 		c.notef("The names were not checked against the server's models: %v", err)
 		return
@@ -91,7 +95,9 @@ func remarkOnUnknownModels(ctx context.Context, c *console, api *client.Client, 
 type deprecateListCommand struct{ lister }
 
 func (d *deprecateListCommand) Run(ctx context.Context, c *console) error {
-	var listing struct{ Deprecations model.Deprecations }
+	var listing struct {
+		Deprecations model.Deprecations `json:"deprecations"`
+	}
 	return d.list(ctx, c, "deprecations", nil, &listing, func() error {
 		var rows [][]string
 		for _, entry := range listing.Deprecations {

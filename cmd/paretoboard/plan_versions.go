@@ -123,7 +123,9 @@ func planKind(v plan.Version) string {
 type planListCommand struct{ lister }
 
 func (l *planListCommand) Run(ctx context.Context, c *console) error {
-	var listing struct{ Plans []plan.Version }
+	var listing struct {
+		Plans []plan.Version `json:"plans"`
+	}
 	return l.list(ctx, c, "plans", nil, &listing, func() error {
 		var rows [][]string
 		for _, v := range listing.Plans {

@@ -31,8 +31,8 @@ type runListCommand struct {
 
 func (l *runListCommand) Run(ctx context.Context, c *console) error {
 	var listing struct {
-		Runs      []analysis.RunSummary
-		Synthetic bool
+		Runs      []analysis.RunSummary `json:"runs"`
+		Synthetic bool                  `json:"synthetic"`
 	}
 	query := l.Series.add(url.Values{"status": l.Status, "limit": {strconv.Itoa(l.Limit)}})
 	return l.list(ctx, c, "runs", query, &listing, func() error {

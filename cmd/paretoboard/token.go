@@ -29,7 +29,10 @@ func (t *tokenCreateCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	var created struct{ ID, Token string }
+	var created struct {
+		ID    string `json:"id"`
+		Token string `json:"token"`
+	}
 	reply, err := api.Call(ctx, client.Request{
 		Method: http.MethodPost, Path: client.API("tokens"), JSON: map[string]any{"name": t.Name, "scope": t.Scope}, Once: true,
 	}, &created)
@@ -58,7 +61,9 @@ func (t *tokenListCommand) Run(ctx context.Context, c *console) error {
 	})
 }
 
-type tokenListing struct{ Tokens []model.Token }
+type tokenListing struct {
+	Tokens []model.Token `json:"tokens"`
+}
 
 type tokenRevokeCommand struct {
 	Which string `arg:"" name:"id-or-name" help:"The token's id, or its name if no other has that."`

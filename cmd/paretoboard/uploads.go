@@ -15,7 +15,9 @@ type uploadsCommand struct {
 }
 
 func (u *uploadsCommand) Run(ctx context.Context, c *console) error {
-	var listing struct{ Uploads []model.UploadRecord }
+	var listing struct {
+		Uploads []model.UploadRecord `json:"uploads"`
+	}
 	return u.list(ctx, c, "uploads", url.Values{"limit": {strconv.Itoa(u.Limit)}}, &listing, func() error {
 		var rows [][]string
 		for _, upload := range listing.Uploads {

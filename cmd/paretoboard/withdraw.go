@@ -19,7 +19,9 @@ func (w *withdrawCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	var outcome struct{ Withdrawn int }
+	var outcome struct {
+		Withdrawn int `json:"withdrawn"`
+	}
 	reply, err := api.Call(ctx, client.Request{Method: http.MethodPost, Path: client.API("uploads", w.Upload, "withdraw")}, &outcome)
 	switch {
 	case err != nil:

@@ -2,9 +2,11 @@ package ci
 
 import (
 	"cmp"
-	"encoding/json"
 	"os"
+	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 // mergeQueueBranch starts the name of the temporary branches that GitHub's merge queue builds.
@@ -13,21 +15,37 @@ const mergeQueueBranch = "gh-readonly-queue/"
 // gitHubEvent is the part of a workflow's event that tells which change is built.
 type gitHubEvent struct {
 	PullRequest *struct {
-		Number json.Number
-		Head   struct{ Ref, SHA string }
+		numbered
+		Head struct {
+			Ref string `json:"ref"`
+			SHA string `json:"sha"`
+		} `json:"head"`
 	} `json:"pull_request"`
 	// Issue is set for a comment, and has a pull request where the comment is on one.
 	Issue struct {
-		Number      json.Number
+		numbered
 		PullRequest *struct{} `json:"pull_request"`
-	}
+	} `json:"issue"`
 	// WorkflowRun is set for a workflow that follows another.
 	WorkflowRun *struct {
-		Event        string
-		HeadBranch   string                         `json:"head_branch"`
-		HeadSHA      string                         `json:"head_sha"`
-		PullRequests []struct{ Number json.Number } `json:"pull_requests"`
+		Event        string     `json:"event"`
+		HeadBranch   string     `json:"head_branch"`
+		HeadSHA      string     `json:"head_sha"`
+		PullRequests []numbered `json:"pull_requests"`
 	} `json:"workflow_run"`
+}
+
+// numbered is a pull request or an issue.
+type numbered struct {
+	Number int `json:"number"`
+}
+
+// number is "" where the event gives none.
+func (n numbered) number() string {
+	if n.Number == 0 {
+		return ""
+	}
+	return strconv.Itoa(n.Number)
 }
 
 func gitHub(getenv func(string) string) Build {
@@ -63,14 +81,14 @@ func gitHub(getenv func(string) string) Build {
 func (e gitHubEvent) correct(build *Build) {
 	switch {
 	case e.PullRequest != nil:
-		build.PullRequest = cmp.Or(e.PullRequest.Number.String(), build.PullRequest)
+		build.PullRequest = cmp.Or(e.PullRequest.number(), build.PullRequest)
 		build.Branch, build.Commit = cmp.Or(e.PullRequest.Head.Ref, build.Branch), cmp.Or(e.PullRequest.Head.SHA, build.Commit)
 	case e.Issue.PullRequest != nil:
-		build.PullRequest, build.Branch, build.Commit = e.Issue.Number.String(), "", ""
+		build.PullRequest, build.Branch, build.Commit = e.Issue.number(), "", ""
 	case e.WorkflowRun != nil:
 		build.Branch, build.Commit, build.Unmerged = e.WorkflowRun.HeadBranch, e.WorkflowRun.HeadSHA, proposes(e.WorkflowRun.Event)
 		if build.Unmerged && len(e.WorkflowRun.PullRequests) == 1 {
-			build.PullRequest = e.WorkflowRun.PullRequests[0].Number.String()
+			build.PullRequest = e.WorkflowRun.PullRequests[0].number()
 		}
 	}
 }

@@ -8,7 +8,6 @@ package client
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +15,9 @@ import (
 	"net/url"
 	"strings"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Options say which server to call, and how patiently.
@@ -98,7 +100,7 @@ type Request struct {
 
 // Reply is the body of a successful reply, as JSON.
 type Reply struct {
-	JSON json.RawMessage
+	JSON jsontext.Value
 	// Repeated is true where an earlier try got no clear answer, so that the server may have acted on that one too.
 	Repeated bool
 }

@@ -3,7 +3,6 @@ package client
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,9 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"paretoboard/internal/model"
 )
@@ -26,7 +28,7 @@ type RefusedError struct {
 	Problems []model.Problem `json:"problems"`
 	Missing  []string        `json:"missing"`
 	// JSON is the problem document as it came. It is empty where a proxy refused the request.
-	JSON json.RawMessage `json:"-"`
+	JSON jsontext.Value `json:"-"`
 	// Repeated is true where an earlier try got no clear answer, which may be why this one was refused.
 	Repeated bool `json:"-"`
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +14,8 @@ import (
 	"net/url"
 	"sync/atomic"
 	"time"
+
+	"github.com/go-json-experiment/json"
 )
 
 // largeBody is the size from which the server is asked first, so that a bad token is refused before the body is sent.
@@ -60,7 +61,7 @@ func (c *Client) prepare(ctx context.Context, request Request, sent func(int64))
 	if request.JSON != nil {
 		document, err := json.Marshal(request.JSON)
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("an argument can't be sent: check that it is UTF-8 text: %w", err)
 		}
 		file, contentType = io.NewSectionReader(bytes.NewReader(document), 0, int64(len(document))), "application/json"
 	}
