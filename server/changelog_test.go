@@ -43,10 +43,13 @@ func wantChangelog(t *testing.T, s *servertest.Server, run string, want ...strin
 func TestAChangelogFindsItsRunInAnyOrder(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, server.Config{})
-	s.Upload("run=first", runChangelog)
+	early := s.Upload("run=first", runChangelog)
 	s.Upload("run=first&status=candidate", runSweep(1, nil))
 	s.Upload("run=second&status=candidate", runSweep(1, nil))
 	receipt := s.Upload("run=second", runChangelog)
+	if early.Link != "" || receipt.Link != "/runs/second" {
+		t.Errorf("the link is %q before its run and %q after, want none and the run's page", early.Link, receipt.Link)
+	}
 	wantChangelog(t, s, "first", "Swap the <kernel>")
 	wantChangelog(t, s, "second", "Swap the <kernel>")
 	if got := s.Get("/runs/second").HTML().Find(".changelog-entry li").Text(); got != "Swap the <kernel>" {

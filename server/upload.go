@@ -83,19 +83,19 @@ func (s *Server) upload(ctx context.Context, by model.Token, body io.Reader, opt
 }
 
 // linkTo picks the page that shows an upload: that of its run if it is a candidate, else the chart with most of its results.
+// It is empty where no one page does, as for a changelog that has yet to meet its runs.
 func linkTo(receipt *model.Receipt, upload *model.Upload, by model.Token) string {
-	if len(upload.Runs) == 1 && (upload.Runs[0].Status == model.Candidate || !by.Scope.Includes(model.ScopePublish)) {
+	switch {
+	case len(upload.Runs) == 1 && (upload.Runs[0].Status == model.Candidate || !by.Scope.Includes(model.ScopePublish)):
 		return "/runs/" + url.PathEscape(upload.Runs[0].ID)
-	}
-	if len(receipt.Series) == 0 && receipt.Evals+receipt.JobCounts > 0 {
+	case len(receipt.Series) > 0:
+		largest := slices.MaxFunc(receipt.Series, func(a, b model.SeriesCount) int { return a.Results - b.Results })
+		return "/?" + url.Values{"model": {largest.Model}, "workload": {largest.Workload}}.Encode()
+	case receipt.Evals+receipt.JobCounts > 0:
 		return "/accuracy"
-	}
-	if len(receipt.Series) == 0 && receipt.Changelog > 0 && len(receipt.Runs) == 1 {
+	case len(receipt.Runs) == 1:
 		return "/runs/" + url.PathEscape(receipt.Runs[0])
+	default:
+		return ""
 	}
-	if len(receipt.Series) == 0 {
-		return "/"
-	}
-	largest := slices.MaxFunc(receipt.Series, func(a, b model.SeriesCount) int { return a.Results - b.Results })
-	return "/?" + url.Values{"model": {largest.Model}, "workload": {largest.Workload}}.Encode()
 }

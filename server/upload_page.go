@@ -19,7 +19,10 @@ const uploadsShown = 20
 
 func (s *Server) getUploadPage(c echo.Context, snapshot *store.Snapshot) (err error) {
 	q := newQuery(c)
-	list := web.UploadList{Changed: q.text("changed"), ChangedLink: localTarget(q.text("link"))}
+	list := web.UploadList{Changed: q.text("changed")}
+	if link := q.text("link"); link != "" {
+		list.ChangedLink = localTarget(link)
+	}
 	if list.Uploads, list.Next, err = listUploads(c, q, snapshot, uploadsShown); err != nil {
 		return err
 	}

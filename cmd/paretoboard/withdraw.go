@@ -28,12 +28,12 @@ func (w *withdrawCommand) Run(ctx context.Context, c *console) error {
 		return err
 	case w.JSON:
 		return c.json(reply.JSON)
-	case outcome.Withdrawn > 0:
-		c.printf("Withdrew upload %s, with %s. Uploading the same again would undo this.", w.Upload, number.Count(outcome.Withdrawn, "result"))
+	case outcome.Withdrawn > 0: // The count takes in evals, job counts and changelog entries.
+		c.printf("Withdrew upload %s, with %s. Uploading the same again would undo this.", w.Upload, number.Count(outcome.Withdrawn, "row"))
 	case reply.Repeated:
 		c.printf("Upload %s is withdrawn.", w.Upload)
 	default:
-		c.printf("Upload %s is withdrawn, but no result changed: it added none, or was withdrawn before. See `paretoboard uploads`.", w.Upload)
+		c.printf("Upload %s is withdrawn, but nothing changed: it added nothing, or was withdrawn before. See `paretoboard uploads`.", w.Upload)
 	}
 	return nil
 }

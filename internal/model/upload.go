@@ -52,7 +52,7 @@ type Receipt struct {
 	// Series counts the upload's results under their names in the catalog.
 	Series   []SeriesCount `json:"series"`
 	Warnings []Warning     `json:"warnings"`
-	// Link is the path and query of the page that shows the upload, relative to the server's address.
+	// Link is the path and query of the page that shows the upload, relative to the server's address, or "" if none does.
 	Link string `json:"link"`
 }
 

@@ -160,7 +160,7 @@ components:
               - $ref: "#/components/schemas/Series"
               - {type: object, required: [results], properties: {results: {type: integer}}}
         warnings: {type: array, items: {$ref: "#/components/schemas/Warning"}}
-        link: {type: string, description: "The page that shows the upload, relative to the server's address."}
+        link: {type: string, description: "The page that shows the upload, relative to the server's address. Empty if none does."}
     Upload:
       type: object
       required: [id, created_at, token, filename, added, unchanged, withdrawn, runs]
