@@ -1,4 +1,4 @@
-// Package recipe reads what was served: a server's command line and its variables, as a POSIX shell would split them.
+// Package recipe reads what was served: a server's command line and its variables, as a shell would split them.
 //
 // [Clean] gives a recipe the one spelling in which it is stored, with its secrets masked. [Flags] and [Env] take a
 // clean recipe apart, and [Fingerprint] tells two recipes apart by what they set, however it is written.

@@ -28,6 +28,9 @@ func TestCleanSplitsAsAShellDoes(t *testing.T) {
 		{flags: `B=2 env C="x y" serve D=4`, env: "B=1 A=", wantFlags: "serve D=4", wantEnv: "A='' B=2 C='x y'"},
 		{flags: "export A=1 && serve $MODEL --x \"$(nproc)\" > log 2>&1 | tee log # why", wantFlags: "serve '$MODEL' --x '$(nproc)'", wantEnv: "A=1"},
 		{flags: "--a 1\n# why\n--b", env: "export B=2\nA=1\n", wantFlags: "--a 1 --b", wantEnv: "A=1 B=2"},
+		{flags: `export A=1; serve --x "${MORE[@]}" &> log &`, wantFlags: "serve --x '${MORE[@]}'", wantEnv: "A=1"},
+		{flags: "serve --x |& tee log", wantFlags: "serve --x"},
+		{flags: `--a {"b":"c","d":3} --e=["f"]`, env: `G={"h":1}`, wantFlags: `--a '{"b":"c","d":3}' '--e=["f"]'`, wantEnv: `G='{"h":1}'`},
 		{flags: `"if" --a`, wantFlags: "'if' --a"},
 	} {
 		got := clean(t, model.Recipe{Flags: c.flags, Env: c.env})
@@ -43,6 +46,8 @@ func TestCleanSplitsAsAShellDoes(t *testing.T) {
 func TestCleanNamesTheFieldAtFault(t *testing.T) {
 	for r, want := range map[model.Recipe]string{
 		{Flags: "--a 'b"}:                         "flags: a shell couldn't read it",
+		{Flags: `--a {"b": 1}`}:                   "flags: has JSON outside quotes",
+		{Env: "A=(1 2)"}:                          "env: sets a variable in a way other",
 		{Flags: "cd x; serve"}:                    "flags: holds more than one command",
 		{Flags: strings.Repeat("a", MaxLength+1)}: "flags: is over the limit",
 		{Env: "A=two words"}:                      "env: word 2 is not NAME=value",

@@ -6,14 +6,19 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"mvdan.cc/sh/v3/syntax"
 )
 
 var (
-	errTooLong  = fmt.Errorf("is over the limit of %d bytes: shorten it", MaxLength)
-	errCompound = errors.New("holds more than one command: give only the one that starts the server, and put quotes around a value with ; or &")
+	errTooLong    = fmt.Errorf("is over the limit of %d bytes: shorten it", MaxLength)
+	errCompound   = errors.New("holds more than one command: give only the one that starts the server, and put quotes around a value with ; or &")
+	errAssignment = errors.New("sets a variable in a way other than NAME=value: write out its whole value")
+	errBareJSON   = errors.New(`has JSON outside quotes, which a shell would take apart: put it in single quotes, as in '{"a": 1}'`)
 
 	plainWord = regexp.MustCompile(`^[A-Za-z0-9_@%+=:,./-]+$`)
+	// bareJSON matches the start of an object or a list of texts, and captures any name that stands before it.
+	bareJSON = regexp.MustCompile(`^([\w.-]+=)?[{\[]+"`)
 )
 
 // Quote writes a word so that a POSIX shell reads it back unchanged.
@@ -49,6 +54,10 @@ func splitCommand(text string) (variables []Setting, words []string, err error) 
 	script := script{text: text}
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(text), "")
 	if err != nil {
+		// Serve scripts are mostly Bash's. It comes second as it reserves more words, such as let, which Join doesn't quote.
+		file, err = syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(text), "")
+	}
+	if err != nil {
 		return nil, nil, fmt.Errorf("a shell couldn't read it (%w): check its quotes", err)
 	}
 	for _, statement := range file.Stmts {
@@ -72,8 +81,10 @@ func (s *script) add(statement *syntax.Stmt) error {
 		return nil
 	case *syntax.CallExpr:
 		return s.addCall(command)
+	case *syntax.DeclClause: // Bash's export
+		return s.addCall(&syntax.CallExpr{Assigns: command.Args})
 	case *syntax.BinaryCmd:
-		if err := s.add(command.X); err != nil || command.Op == syntax.Pipe {
+		if err := s.add(command.X); err != nil || command.Op == syntax.Pipe || command.Op == syntax.PipeAll {
 			return err
 		}
 		return s.add(command.Y)
@@ -85,16 +96,21 @@ func (s *script) add(statement *syntax.Stmt) error {
 func (s *script) addCall(call *syntax.CallExpr) error {
 	var words []string
 	for _, assignment := range call.Assigns {
-		value := ""
-		if assignment.Value != nil {
-			value = s.unquote(assignment.Value.Parts, false)
+		if assignment.Name == nil || assignment.Naked || assignment.Append || assignment.Index != nil || assignment.Array != nil {
+			return errAssignment
 		}
-		if assignment.Name != nil {
-			words = append(words, assignment.Name.Value+"="+value)
+		value, err := s.word(assignment.Value)
+		if err != nil {
+			return err
 		}
+		words = append(words, assignment.Name.Value+"="+value)
 	}
 	for _, argument := range call.Args {
-		words = append(words, s.unquote(argument.Parts, false))
+		word, err := s.word(argument)
+		if err != nil {
+			return err
+		}
+		words = append(words, word)
 	}
 
 	for ; len(words) > 0; words = words[1:] {
@@ -113,6 +129,29 @@ func (s *script) addCall(call *syntax.CallExpr) error {
 	return nil
 }
 
+// word takes the quotes off a word, which may be nil. JSON that stands outside quotes keeps its own, since it comes from
+// a variable that was expanded into the command, and without them no server would have started.
+func (s *script) word(word *syntax.Word) (string, error) {
+	if word == nil {
+		return "", nil
+	}
+	written := s.source(word)
+	switch start := bareJSON.FindStringSubmatch(written); {
+	case start == nil:
+		return s.unquote(word.Parts, false), nil
+	case jsontext.Value(written[len(start[1]):]).IsValid():
+		return written, nil
+	default:
+		return "", errBareJSON
+	}
+}
+
+// source is a part of the text as it is written.
+func (s *script) source(node syntax.Node) string {
+	end := min(int(node.End().Offset()), len(s.text))
+	return s.text[min(int(node.Pos().Offset()), end):end]
+}
+
 func (s *script) unquote(parts []syntax.WordPart, inDoubleQuotes bool) string {
 	var word strings.Builder
 	for _, part := range parts {
@@ -124,8 +163,7 @@ func (s *script) unquote(parts []syntax.WordPart, inDoubleQuotes bool) string {
 		case *syntax.DblQuoted:
 			word.WriteString(s.unquote(part.Parts, true))
 		default:
-			end := min(int(part.End().Offset()), len(s.text))
-			word.WriteString(s.text[min(int(part.Pos().Offset()), end):end])
+			word.WriteString(s.source(part))
 		}
 	}
 	return word.String()
