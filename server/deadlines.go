@@ -6,9 +6,6 @@ import (
 	"time"
 )
 
-// DefaultStallTimeout is the default of [Config.StallTimeout].
-const DefaultStallTimeout = time.Minute
-
 // What counts as progress, in bytes. Less than that must come within one timeout, or a trickle could hold a connection for days.
 const (
 	readProgress  = 1 << 10

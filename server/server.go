@@ -31,7 +31,7 @@ type Config struct {
 	// Synthetic marks every page and export as made-up data.
 	Synthetic bool
 	// StallTimeout is how long a client may neither send nor take any more of a request, and how long a page may wait
-	// for the database. Zero means DefaultStallTimeout.
+	// for the database. Zero means a minute.
 	StallTimeout time.Duration
 	// Version is that of the program.
 	Version string
@@ -59,7 +59,7 @@ type Server struct {
 // New returns a server of a store.
 func New(st *store.Store, config Config) *Server {
 	config.Logger = cmp.Or(config.Logger, slog.Default())
-	config.StallTimeout = cmp.Or(config.StallTimeout, DefaultStallTimeout)
+	config.StallTimeout = cmp.Or(config.StallTimeout, time.Minute)
 	if config.Now == nil {
 		config.Now = time.Now
 	}

@@ -12,13 +12,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/model"
+	"paretoboard/internal/reader/unpack"
 )
 
 const (
 	// largeUpload is the size in bytes from which a body is kept on disk, and is read one at a time.
 	largeUpload = 4 << 20
 	// maxBody is the limit on an upload after decompression, with room for the framing of an archive or a form.
-	maxBody = (256 + 16) << 20
+	maxBody = unpack.MaxBytes + 16<<20
 )
 
 // spooled is a request's whole body. Taking it in before its turn keeps a slow sender from holding up other uploads.
@@ -77,7 +78,7 @@ func (s *spooled) close() {
 }
 
 var errBodyTooLarge = &model.FileError{Total: 1, Problems: []model.Problem{
-	{Message: "the upload is over the limit of 256 MiB: send it in parts, under the same run"},
+	{Message: fmt.Sprintf("the upload is over the limit of %d MiB: send it in parts, under the same run", unpack.MaxBytes>>20)},
 }}
 
 func spoolError(err error) error {

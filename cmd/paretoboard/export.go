@@ -100,15 +100,3 @@ func (e *exportCommand) query() url.Values {
 	}
 	return pick.add(query)
 }
-
-// byteSize gives a size as people read it, such as "1.2 MB".
-func byteSize(bytes int64) string {
-	switch {
-	case bytes < 1000:
-		return fmt.Sprintf("%d bytes", bytes)
-	case bytes < 999_500:
-		return fmt.Sprintf("%.0f kB", float64(bytes)/1e3)
-	default:
-		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
-	}
-}

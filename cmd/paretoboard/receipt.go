@@ -106,11 +106,3 @@ func seriesLines(series []model.SeriesCount) []string {
 	}
 	return lines
 }
-
-// firstFew lists at most so many names, and counts the rest.
-func firstFew(names []string, most int) string {
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
-}

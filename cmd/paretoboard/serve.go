@@ -32,22 +32,22 @@ type serveCommand struct {
 	ShutdownTimeout time.Duration `default:"50s" placeholder:"TIME" help:"How long requests may take to finish after a signal to stop (default ${default})."`
 }
 
-func (c *serveCommand) Run(ctx context.Context, console *console) (err error) {
-	config, err := c.config(c.logger(console.err))
+func (s *serveCommand) Run(ctx context.Context, c *console) (err error) {
+	config, err := s.config(s.logger(c.err))
 	if err != nil {
 		return usageError{err}
 	}
-	if _, _, err := net.SplitHostPort(c.Listen); err != nil {
+	if _, _, err := net.SplitHostPort(s.Listen); err != nil {
 		return usageError{errors.New("--listen takes a host and a port: 127.0.0.1:8080 for this machine alone, or :8080 for the network")}
 	}
 	// Listening comes first, so that a port in use is reported before anything slow starts.
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", c.Listen)
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", s.Listen)
 	if err != nil {
 		return fmt.Errorf("%w: choose another address with --listen", err)
 	}
 	defer listener.Close()
 
-	options, stopDatabase, err := c.database(ctx, config.Logger)
+	options, stopDatabase, err := s.database(ctx, config.Logger)
 	if err != nil {
 		return err
 	}
@@ -58,44 +58,44 @@ func (c *serveCommand) Run(ctx context.Context, console *console) (err error) {
 	}
 	defer st.Close()
 
-	if c.Demo {
+	if s.Demo {
 		if err := loadDemo(ctx, st); err != nil {
 			return fmt.Errorf("load the demo: %w", err)
 		}
 	}
-	if err := c.announce(ctx, console.out, st, listener); err != nil {
+	if err := s.announce(ctx, c.out, st, listener); err != nil {
 		return err
 	}
-	return c.serveUntilDone(ctx, listener, server.New(st, config), config.Logger)
+	return s.serveUntilDone(ctx, listener, server.New(st, config), config.Logger)
 }
 
-func (c *serveCommand) logger(out io.Writer) *slog.Logger {
-	options := &slog.HandlerOptions{Level: c.LogLevel}
-	if c.LogFormat == "json" {
+func (s *serveCommand) logger(out io.Writer) *slog.Logger {
+	options := &slog.HandlerOptions{Level: s.LogLevel}
+	if s.LogFormat == "json" {
 		return slog.New(slog.NewJSONHandler(out, options))
 	}
 	return slog.New(slog.NewTextHandler(out, options))
 }
 
-func (c *serveCommand) config(logger *slog.Logger) (server.Config, error) {
+func (s *serveCommand) config(logger *slog.Logger) (server.Config, error) {
 	config := server.Config{
 		// A secret that was read from a file often ends in a line break, which no request could send.
-		AdminToken: strings.TrimSpace(c.AdminToken), Private: c.Private, Synthetic: c.Demo, Version: programVersion(),
-		StallTimeout: c.StallTimeout, Logger: logger,
+		AdminToken: strings.TrimSpace(s.AdminToken), Private: s.Private, Synthetic: s.Demo, Version: programVersion(),
+		StallTimeout: s.StallTimeout, Logger: logger,
 	}
-	if c.AdminToken != "" && len(config.AdminToken) < model.MinSecretLength {
+	if s.AdminToken != "" && len(config.AdminToken) < model.MinSecretLength {
 		return config, fmt.Errorf("the admin token is too easy to guess: use at least %d characters, such as from `openssl rand -hex 24`",
 			model.MinSecretLength)
 	}
-	if c.AdminToken != "" && len(config.AdminToken) < server.UnguessableLength {
+	if s.AdminToken != "" && len(config.AdminToken) < server.UnguessableLength {
 		logger.Warn("the admin token is short, so it is refused while wrong tokens come from the same address or proxy: use a longer one",
 			"characters_needed", server.UnguessableLength)
 	}
-	if c.StallTimeout <= 0 {
+	if s.StallTimeout <= 0 {
 		return config, errors.New("--stall-timeout must be above zero, such as 1m")
 	}
-	if c.BaseURL != "" {
-		base, err := url.Parse(c.BaseURL)
+	if s.BaseURL != "" {
+		base, err := url.Parse(s.BaseURL)
 		if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || base.User != nil || base.RawQuery+base.Fragment != "" {
 			return config, errors.New("--base-url must be an address like https://example.com/paretoboard")
 		}
@@ -105,25 +105,33 @@ func (c *serveCommand) config(logger *slog.Logger) (server.Config, error) {
 }
 
 // database finds the database to serve, starting the private Postgres if need be. The demo always has a private one.
-func (c *serveCommand) database(ctx context.Context, logger *slog.Logger) (options store.Options, stop func() error, err error) {
-	if c.Demo {
-		if c.DatabaseURL != "" {
+func (s *serveCommand) database(ctx context.Context, logger *slog.Logger) (options store.Options, stop func() error, err error) {
+	if s.Demo {
+		if s.DatabaseURL != "" {
 			logger.WarnContext(ctx, "the demo ignores the database URL, so that it never mixes with real results")
 		}
-		options.URL, stop, err = c.startPrivate(ctx, demoDatabase, logger)
+		options.URL, stop, err = s.startPrivate(ctx, demoDatabase, logger)
 		return options, stop, err
 	}
-	options.ReadURL = c.ReadDatabaseURL
-	if options.URL, err = c.externalURL(); err != nil || options.URL != "" {
-		return options, func() error { return nil }, err
+	options.ReadURL = s.ReadDatabaseURL
+	switch options.URL, err = s.externalURL(); {
+	case err != nil:
+		return options, nil, err
+	case options.URL == "" && options.ReadURL != "":
+		// Uploads would go to the private Postgres, and never show.
+		return options, nil, usageError{errors.New("--read-database-url needs --database-url, the primary that it is a replica of")}
+	case options.URL == "":
+		options.URL, stop, err = s.startPrivate(ctx, mainDatabase, logger)
+		return options, stop, err
+	case s.DatabaseURL == "":
+		logger.InfoContext(ctx, "using the Postgres that DATABASE_URL names; --data-dir would run a private one")
 	}
-	options.URL, stop, err = c.startPrivate(ctx, mainDatabase, logger)
-	return options, stop, err
+	return options, func() error { return nil }, nil
 }
 
 // announce prints the server's address, and a new admin token if there is no other way in.
-func (c *serveCommand) announce(ctx context.Context, out io.Writer, st *store.Store, listener net.Listener) error {
-	if c.AdminToken == "" {
+func (s *serveCommand) announce(ctx context.Context, out io.Writer, st *store.Store, listener net.Listener) error {
+	if s.AdminToken == "" {
 		secret, err := st.EnsureAdminToken(ctx)
 		if err != nil {
 			return err
@@ -133,7 +141,7 @@ func (c *serveCommand) announce(ctx context.Context, out io.Writer, st *store.St
 		}
 	}
 	what := "Paretoboard"
-	if c.Demo {
+	if s.Demo {
 		what = "The Paretoboard demo, with synthetic data,"
 	}
 	fmt.Fprintf(out, "%s is at http://%s\n", what, listener.Addr())
@@ -141,7 +149,7 @@ func (c *serveCommand) announce(ctx context.Context, out io.Writer, st *store.St
 }
 
 // serveUntilDone serves until ctx ends, then lets the requests under way finish.
-func (c *serveCommand) serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, logger *slog.Logger) error {
+func (s *serveCommand) serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, logger *slog.Logger) error {
 	httpServer := &http.Server{
 		Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 		ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
@@ -155,10 +163,10 @@ func (c *serveCommand) serveUntilDone(ctx context.Context, listener net.Listener
 	}
 
 	logger.InfoContext(ctx, "stopping")
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.ShutdownTimeout)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.ShutdownTimeout)
 	defer cancel()
 	if err := httpServer.Shutdown(grace); err != nil {
-		logger.WarnContext(ctx, "cutting off the requests that are still under way", "after", c.ShutdownTimeout.String())
+		logger.WarnContext(ctx, "cutting off the requests that are still under way", "after", s.ShutdownTimeout.String())
 		return httpServer.Close()
 	}
 	return nil

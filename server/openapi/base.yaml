@@ -79,6 +79,7 @@ components:
       properties:
         file: {type: string}
         row: {type: integer, description: "Counts from 1, and is 0 for a problem of the whole file."}
+        line: {type: integer, description: "Counts from 1. Only a file with no rows, such as a plan, has it."}
         field: {type: string}
         message: {type: string}
     Warning:

@@ -114,7 +114,7 @@ paths:
       parameters: [{name: id, in: path, required: true, schema: {type: string}}]
       responses:
         "200":
-          description: How many results stopped counting.
+          description: How many results, evals, job counts and changelog entries stopped counting.
           content:
             application/json:
               schema:
