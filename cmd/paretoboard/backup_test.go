@@ -42,17 +42,14 @@ func everyExport(s *servertest.Server) []string {
 }
 
 func TestARestoredDatabaseGivesTheSameExports(t *testing.T) {
-	serveForCommands(t, server.Config{})
+	isolate(t)
 	base, _ := url.Parse("https://results.test")
 	config := server.Config{BaseURL: base, Now: func() time.Time { return time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC) }}
 	serve := func(database string) *servertest.Server {
 		return servertest.StartOn(t, storetest.Open(t, store.Options{URL: database}), config)
 	}
-	source, target := storetest.URL(t), postgrestest.Database(t, nil)
+	source, target := demoURL(t), postgrestest.Database(t, nil)
 	original := serve(source)
-	if err := loadDemo(t.Context(), original.Store); err != nil {
-		t.Fatal(err)
-	}
 	secret := original.Token(model.ScopePublish)
 	original.Post("/api/v1/uploads/"+original.Upload("run=typo", twoPoints).Upload+"/withdraw", nil).Want(http.StatusOK)
 	original.Post("/api/v1/aliases", map[string]string{"kind": "framework", "alias": "vlm", "key": "vllm"}).Want(http.StatusOK)
@@ -78,21 +75,9 @@ func TestARestoredDatabaseGivesTheSameExports(t *testing.T) {
 	}
 }
 
-// reachableDataDir is not under the test's own folder, which Postgres can't enter when the test runs as root.
-func reachableDataDir(t *testing.T) string {
-	t.Helper()
-	dir, err := os.MkdirTemp("/tmp", "paretoboard-test-") //nolint:usetesting // as said above
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	return dir
-}
-
 func TestThePrivatePostgresIsBackedUpRunningOrNot(t *testing.T) {
-	serveForCommands(t, server.Config{})
-	t.Setenv("DATABASE_URL", "")
-	first, second := reachableDataDir(t), reachableDataDir(t)
+	isolate(t)
+	first, second := postgrestest.Dir(t), postgrestest.Dir(t)
 	command(t, "backup - --data-dir", first).want(exitFailure, "there is no database in")
 
 	running := startServing(t, "--data-dir", first)

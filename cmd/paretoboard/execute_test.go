@@ -16,17 +16,28 @@ import (
 	"paretoboard/server/servertest"
 )
 
-// serveForCommands starts a real server, and leaves the test in an empty folder with no variables but those that point at it.
-func serveForCommands(t *testing.T, config server.Config) *servertest.Server {
+// nowhere is an address at which nothing can listen. The port of a server that has stopped may be another test's by now.
+const nowhere = "http://127.0.0.1:0"
+
+// isolate leaves the test in an empty folder, with no variable that could lead a command to a developer's own server or data.
+func isolate(t *testing.T) {
 	t.Helper()
-	s := servertest.Start(t, config)
 	for _, variable := range os.Environ() {
-		if name, _, _ := strings.Cut(variable, "="); strings.HasPrefix(name, variablePrefix) || strings.HasPrefix(name, "GITHUB_") {
+		name, _, _ := strings.Cut(variable, "=")
+		if strings.HasPrefix(name, variablePrefix) && name != "PARETOBOARD_POSTGRES_BIN" || strings.HasPrefix(name, "GITHUB_") {
 			t.Setenv(name, "")
 		}
 	}
-	setVariables(t, "GITLAB_CI= BUILDKITE= PARETOBOARD_SERVER="+s.URL+" PARETOBOARD_TOKEN="+servertest.AdminToken)
+	setVariables(t, "GITLAB_CI= BUILDKITE= DATABASE_URL= PARETOBOARD_LISTEN=127.0.0.1:0 PARETOBOARD_SERVER="+nowhere+" PARETOBOARD_TOKEN="+servertest.AdminToken)
 	t.Chdir(t.TempDir())
+}
+
+// serveForCommands isolates the test, and points its commands at a real server.
+func serveForCommands(t *testing.T, config server.Config) *servertest.Server {
+	t.Helper()
+	isolate(t)
+	s := servertest.Start(t, config)
+	t.Setenv("PARETOBOARD_SERVER", s.URL)
 	return s
 }
 
@@ -116,8 +127,6 @@ func TestExitCodesTellTheCausesApart(t *testing.T) {
 	s := serveForCommands(t, server.Config{})
 	writeFile(t, "good.csv", twoPoints)
 	writeFile(t, "bad.csv", strings.Replace(twoPoints, ",16,", ",many,", 1))
-	gone := httptest.NewServer(nil)
-	gone.Close()
 
 	command(t, "upload good.csv --run 1").want(0)
 	command(t, "upload missing.csv").want(exitFailure, "can't read missing.csv")
@@ -128,14 +137,15 @@ func TestExitCodesTellTheCausesApart(t *testing.T) {
 	command(t, "upload good.csv --token=").want(exitBadToken, "set PARETOBOARD_TOKEN")
 	command(t, "upload good.csv --token not-the-right-one").want(exitBadToken, "unknown or revoked")
 	command(t, "upload good.csv --token", s.Token("read")).want(exitBadToken, "scope")
-	command(t, "upload good.csv --retries 0 --server", gone.URL).want(exitUnavailable, gone.URL)
+	command(t, "upload good.csv --retries 0 --server", nowhere).want(exitUnavailable, nowhere)
 	command(t, "upload good.csv --server", s.URL+"/elsewhere").want(exitUnavailable, "path included")
 	command(t, "upload good.csv --run 1 --attempt 2 --variant other --status candidate").want(exitConflict)
 	command(t, "withdraw 99").want(exitNotFound, "no upload 99")
 	command(t, "withdraw 1 --server", s.URL+"/elsewhere").want(exitUnavailable, "path included")
-	command(t, "health --server", gone.URL).want(exitUnavailable, "check that the server is running")
+	command(t, "health --server", nowhere).want(exitUnavailable, "check that the server is running")
 	command(t, "serve --listen 8080").want(exitUsage, "a host and a port")
 	command(t, "serve --base-url example.com").want(exitUsage, "--base-url")
+	command(t, "serve --data-dir data --read-database-url postgres://127.0.0.1:0/results").want(exitUsage, "needs --database-url")
 }
 
 func TestATokenInTheWrongPlaceIsNotRepeated(t *testing.T) {

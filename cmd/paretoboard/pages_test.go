@@ -13,6 +13,8 @@ import (
 	"paretoboard/server"
 	"paretoboard/server/browsertest"
 	"paretoboard/server/servertest"
+	"paretoboard/store"
+	"paretoboard/store/storetest"
 )
 
 // demoPages lists a view of every page. A new page needs a line here.
@@ -44,11 +46,8 @@ var demoPages = []string{
 func startDemo(t *testing.T) (address string) {
 	t.Helper()
 	const prefix = "/under/here"
-	s := servertest.Start(t, server.Config{Synthetic: true, BaseURL: &url.URL{Scheme: "http", Host: "127.0.0.1", Path: prefix}})
-	if err := loadDemo(t.Context(), s.Store); err != nil {
-		t.Fatal(err)
-	}
-	return s.URL + prefix
+	config := server.Config{Synthetic: true, BaseURL: &url.URL{Scheme: "http", Host: "127.0.0.1", Path: prefix}}
+	return servertest.StartOn(t, storetest.Open(t, store.Options{URL: demoURL(t)}), config).URL + prefix
 }
 
 func TestEveryPageInABrowser(t *testing.T) {

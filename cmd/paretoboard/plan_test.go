@@ -37,7 +37,7 @@ func expandedJobs(t *testing.T, line string) (jobs []map[string]any) {
 }
 
 func TestPlanExpand(t *testing.T) {
-	t.Chdir(t.TempDir())
+	isolate(t)
 	setVariables(t, "PARETOBOARD_MODEL=set-for-uploads")
 	writeFile(t, "a.yaml", planRecipe("base", "b200-rack2", "{tp: 2, conc-start: 4, conc-end: 16}")+planRecipe("amd", "mi355x", "{tp: 2, conc-list: [4]}"))
 	writeFile(t, "b.yaml", planRecipe("tuned", "b200", "{tp: 2, conc-list: [4, 8]}"))
@@ -62,7 +62,7 @@ func TestPlanExpand(t *testing.T) {
 }
 
 func TestPlanDiff(t *testing.T) {
-	t.Chdir(t.TempDir())
+	isolate(t)
 	writeFile(t, "new.yaml", planRecipe("r", "b200", "{tp: 2, conc-list: [8]}"))
 	old := planRecipe("r", "b200", "{tp: 2, conc-start: 4, conc-end: 16}")
 	commandWithInput(t, old, "plan diff - new.yaml").want(0, "r: 3 → 1 point (0 added, 2 dropped)\n  - 8k1k  TP2  4, 16\n")

@@ -118,10 +118,7 @@ func crawl(t *testing.T, client *http.Client, base string) map[string]bool {
 }
 
 func TestBehindATLSProxyUnderAPrefix(t *testing.T) {
-	st := storetest.Open(t, store.Options{})
-	if err := loadDemo(t.Context(), st); err != nil {
-		t.Fatal(err)
-	}
+	st := storetest.Open(t, store.Options{URL: demoURL(t)})
 	for name, stripsPrefix := range map[string]bool{"that it passes on": false, "that it strips": true} {
 		t.Run(name, func(t *testing.T) {
 			base, client := behindProxy(t, st, stripsPrefix)

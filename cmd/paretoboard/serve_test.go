@@ -14,7 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"paretoboard/server"
 	"paretoboard/server/servertest"
 	"paretoboard/store/storetest"
 )
@@ -45,6 +44,7 @@ func (l *sharedLog) String() string {
 	return l.text.String()
 }
 
+// startServing runs serve on a free port, in a test that is isolated.
 func startServing(t *testing.T, flags ...string) serving {
 	t.Helper()
 	t.Setenv("PARETOBOARD_ADMIN_TOKEN", servertest.AdminToken+"\n")
@@ -53,7 +53,7 @@ func startServing(t *testing.T, flags ...string) serving {
 	var log sharedLog
 	wait := sync.OnceValues(func() (int, string) {
 		defer stdout.Close()
-		code := execute(ctx, append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...), newConsole(nil, stdout, &log))
+		code := execute(ctx, append([]string{"serve"}, flags...), newConsole(nil, stdout, &log))
 		return code, log.String()
 	})
 	go wait()
@@ -95,7 +95,7 @@ func wantReply(t *testing.T, replies *bufio.Reader, status int, text string) {
 }
 
 func TestStoppingLetsAnUploadFinish(t *testing.T) {
-	serveForCommands(t, server.Config{})
+	isolate(t)
 	s := startServing(t, "--database-url", storetest.URL(t), "--log-format", "json")
 	conn, replies := beginUpload(t, s)
 
@@ -118,7 +118,7 @@ func TestStoppingLetsAnUploadFinish(t *testing.T) {
 }
 
 func TestStoppingDoesNotWaitForEver(t *testing.T) {
-	serveForCommands(t, server.Config{})
+	isolate(t)
 	s := startServing(t, "--database-url", storetest.URL(t), "--shutdown-timeout", "10ms")
 	beginUpload(t, s)
 	s.signal()
@@ -128,16 +128,31 @@ func TestStoppingDoesNotWaitForEver(t *testing.T) {
 }
 
 func TestAStalledUploadIsToldSo(t *testing.T) {
-	serveForCommands(t, server.Config{})
-	s := startServing(t, "--database-url", storetest.URL(t), "--stall-timeout", "500ms")
-	conn, replies := beginUpload(t, s)
-	fmt.Fprint(conn, twoPoints[:100])
+	isolate(t)
+	s := startServing(t, "--database-url", storetest.URL(t), "--stall-timeout", "1s")
+	_, replies := beginUpload(t, s)
 	wantReply(t, replies, http.StatusRequestTimeout, "nothing was stored")
 }
 
+// hangsUp returns an address at which every connection is closed at once.
+func hangsUp(t *testing.T) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { listener.Close() })
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			conn.Close()
+		}
+	}()
+	return listener.Addr().String()
+}
+
 func TestADatabasesPasswordIsNeverShown(t *testing.T) {
-	s := serveForCommands(t, server.Config{})
-	notPostgres := strings.TrimPrefix(s.URL, "http://")
+	isolate(t)
+	notPostgres := hangsUp(t)
 	host, port, _ := strings.Cut(notPostgres, ":")
 	for _, url := range []string{
 		"postgres://user:sesame@" + notPostgres + "/db",
@@ -150,7 +165,7 @@ func TestADatabasesPasswordIsNeverShown(t *testing.T) {
 		"host=" + host + " port=" + port + " password=sesame",
 		"host=" + host + " port=" + port + " password='open sesame",
 	} {
-		for _, line := range []string{"serve --listen 127.0.0.1:0 --database-url", "backup - --database-url"} {
+		for _, line := range []string{"serve --database-url", "backup - --database-url"} {
 			if got := command(t, line, url).want(exitFailure); strings.Contains(got.stdout+got.stderr, "sesame") {
 				t.Errorf("%s %s: %s", line, url, got.stderr)
 			}

@@ -131,11 +131,12 @@ func sentQuery(t *testing.T, args ...string) url.Values {
 		_, _ = w.Write([]byte(`{"ok": true}`))
 	}))
 	defer stranger.Close()
-	commandWithInput(t, twoPoints, "upload - --no-ci --server "+stranger.URL, args...).want(exitUnavailable, "no receipt")
+	commandWithInput(t, twoPoints, "upload - --server "+stranger.URL, args...).want(exitUnavailable, "no receipt")
 	return <-queries
 }
 
 func TestEveryParameterHasAFlagAndAVariable(t *testing.T) {
+	isolate(t)
 	var flags []string
 	valueOf := func(p reader.Parameter) string {
 		if p.Switch {
@@ -182,6 +183,7 @@ func TestRecipesArriveAsTyped(t *testing.T) {
 }
 
 func TestSecretsAreMaskedBeforeTheyAreSent(t *testing.T) {
+	isolate(t)
 	query := sentQuery(t, "--flags", "--api-key hunter2-hunter2 --fast", "--env", "HF_TOKEN=hunter2-hunter2")
 	if sent := query.Encode(); strings.Contains(sent, "hunter2") || !strings.Contains(sent, "HF_TOKEN") {
 		t.Errorf("sent %s", sent)

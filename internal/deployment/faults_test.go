@@ -21,6 +21,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"paretoboard/internal/postgres/postgrestest"
 )
 
 var (
@@ -30,7 +32,7 @@ var (
 
 // TestFaults uploads from several clients while the server, Postgres and the connections between them are killed.
 func TestFaults(t *testing.T) {
-	db := startDatabase(t, dataDir(t))
+	db := startDatabase(t, postgrestest.Dir(t))
 	s := startServer(t, serveCommand("--database-url", db.url))
 	var wires wires
 	s.client.Transport = &http.Transport{DialContext: wires.dial}

@@ -60,14 +60,6 @@ func eventually(t *testing.T, what string, happened func() bool) {
 	}
 }
 
-// dataDir makes a directory that Postgres's user can reach, which t.TempDir's is not under root.
-func dataDir(t *testing.T) string {
-	dir, err := os.MkdirTemp("/tmp", "paretoboard-data-") //nolint:usetesting // See above.
-	must(t, err)
-	t.Cleanup(func() { _ = os.RemoveAll(dir) })
-	return dir
-}
-
 // database is a Postgres of the test's own, with fsync on. It comes back by itself when it is killed.
 type database struct {
 	*postgres.Cluster
@@ -144,6 +136,7 @@ func (s *server) start() {
 
 func (s *server) kill() {
 	if s.process != nil {
+		s.url.Store("http://127.0.0.1:0") // where nothing can listen: its port may be another test's before it starts again
 		_ = s.process.Process.Kill()
 		_ = s.process.Wait()
 		s.process = nil

@@ -11,12 +11,13 @@ import (
 	"strings"
 	"testing"
 
+	"paretoboard/internal/postgres/postgrestest"
 	"paretoboard/internal/prerequisite"
 )
 
 func TestTheServerOutlivesItsDatabase(t *testing.T) {
 	t.Parallel()
-	db := startDatabase(t, dataDir(t))
+	db := startDatabase(t, postgrestest.Dir(t))
 	s := startServer(t, serveCommand("--database-url", db.url))
 	s.ok(s.upload(shard(1, 0)))
 	chart := s.ok(s.get("/api/v1/frontiers"))
@@ -39,7 +40,7 @@ func TestTheServerOutlivesItsDatabase(t *testing.T) {
 func TestAFullDiskLosesNothing(t *testing.T) {
 	t.Parallel()
 	// The server and its private Postgres get a small disk, in a mount namespace that ends with them.
-	dir := dataDir(t)
+	dir := postgrestest.Dir(t)
 	s := startServer(t, append([]string{prerequisite.Unshare(t), "--mount", "sh", "-c", `mount -t tmpfs -o size=160m tmpfs "$0" && exec "$@"`, dir},
 		serveCommand("--data-dir", dir+"/data")...))
 	s.ok(s.upload(shard(1, 0)))
@@ -71,7 +72,7 @@ func TestAFullDiskLosesNothing(t *testing.T) {
 
 func TestAHungQueryIsFreed(t *testing.T) {
 	t.Parallel()
-	db := startDatabase(t, dataDir(t))
+	db := startDatabase(t, postgrestest.Dir(t))
 	s := startServer(t, serveCommand("--database-url", db.url))
 	s.ok(s.upload(shard(1, 0)))
 

@@ -4,7 +4,6 @@ package deployment
 
 import (
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +16,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"paretoboard/internal/postgres/postgrestest"
 	"paretoboard/internal/prerequisite"
 )
 
@@ -33,39 +33,35 @@ func (d *database) asOwner(t *testing.T, command *exec.Cmd, dir string) *exec.Cm
 }
 
 // startPgBouncer returns the URL of a pooler in transaction mode, with far fewer connections than its clients have.
+// It listens only on a socket in its own directory, which the port merely names.
 func (d *database) startPgBouncer(t *testing.T) string {
 	program := prerequisite.Program(t, "pgbouncer")
 	target, err := pgx.ParseConfig(d.url)
 	must(t, err)
-	probe, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	port := probe.Addr().(*net.TCPAddr).Port
-	probe.Close()
 
-	dir := dataDir(t)
+	dir := postgrestest.Dir(t)
 	must(t, os.WriteFile(filepath.Join(dir, "pgbouncer.ini"), fmt.Appendf(nil, `[databases]
 results = host=%s port=%d user=%s
 [pgbouncer]
-listen_addr = 127.0.0.1
-listen_port = %d
-unix_socket_dir =
+listen_port = 6432
+unix_socket_dir = %s
 auth_type = any
 pool_mode = transaction
 default_pool_size = 4
 server_round_robin = 1
-`, target.Host, target.Port, target.User, port), 0o644))
+`, target.Host, target.Port, target.User, dir), 0o644))
 	pooler := d.asOwner(t, exec.Command(program, "pgbouncer.ini"), dir)
 	must(t, pooler.Start())
 	t.Cleanup(func() {
 		_ = pooler.Process.Kill()
 		_ = pooler.Wait()
 	})
-	return fmt.Sprintf("postgres://%s@127.0.0.1:%d/results?sslmode=disable", target.User, port)
+	return fmt.Sprintf("postgres:///results?host=%s&port=6432&user=%s", dir, target.User)
 }
 
 func TestTwoServersBehindPgBouncer(t *testing.T) {
 	t.Parallel()
-	db := startDatabase(t, dataDir(t))
+	db := startDatabase(t, postgrestest.Dir(t))
 	command := serveCommand("--database-url", db.startPgBouncer(t))
 	servers := []*server{startServer(t, command), startServer(t, command)}
 	must(t, db.EnsureDatabase(t.Context(), "direct"))
@@ -98,7 +94,7 @@ func TestTwoServersBehindPgBouncer(t *testing.T) {
 func (d *database) startReplica(t *testing.T) *database {
 	var binDir string
 	must(t, d.connect(t).QueryRow(t.Context(), `SELECT setting FROM pg_config WHERE name = 'BINDIR'`).Scan(&binDir))
-	dir := dataDir(t)
+	dir := postgrestest.Dir(t)
 	copying := exec.Command(filepath.Join(binDir, "pg_basebackup"), "--dbname", d.url, "--pgdata", filepath.Join(dir, "postgres"),
 		"--write-recovery-conf", "--checkpoint=fast", "--no-sync")
 	if output, err := d.asOwner(t, copying, dir).CombinedOutput(); err != nil {
@@ -111,7 +107,7 @@ func (d *database) startReplica(t *testing.T) *database {
 
 func TestReadsFromAStreamingReplica(t *testing.T) {
 	t.Parallel()
-	primary := startDatabase(t, dataDir(t))
+	primary := startDatabase(t, postgrestest.Dir(t))
 	replica := primary.startReplica(t)
 	s := startServer(t, serveCommand("--database-url", primary.url, "--read-database-url", replica.url))
 	upToDate := startServer(t, serveCommand("--database-url", primary.url))

@@ -75,8 +75,25 @@ func Database(t testing.TB, prepare func(ctx context.Context, url string) error)
 			t.Errorf("postgrestest: %v", err)
 		}
 	})
-	return cluster.URL(name)
+	return urlOf(name)
 }
+
+// urlOf gives a database's URL, with time enough to connect on a machine that is busy with other tests.
+func urlOf(database string) string { return cluster.URL(database) + "&connect_timeout=60" }
+
+// Dir returns a new directory for a Postgres of the test's own, which is removed when the test ends.
+func Dir(t testing.TB) string {
+	t.Helper()
+	dir, err := makeDir()
+	if err != nil {
+		t.Fatalf("postgrestest: %v", err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
+}
+
+// makeDir avoids TMPDIR and the test's own directory, which under root may be closed to the user that Postgres runs as.
+func makeDir() (string, error) { return os.MkdirTemp("/tmp", "paretoboard-test-") }
 
 const emptyTemplate = "template0"
 
@@ -101,7 +118,7 @@ func templateFor(ctx context.Context, prepare func(context.Context, string) erro
 	if err != nil {
 		return "", err
 	}
-	if err := prepare(ctx, cluster.URL(name)); err != nil {
+	if err := prepare(ctx, urlOf(name)); err != nil {
 		return "", fmt.Errorf("prepare the template: %w", err)
 	}
 	templates[key] = name
@@ -109,8 +126,7 @@ func templateFor(ctx context.Context, prepare func(context.Context, string) erro
 }
 
 func startCluster(ctx context.Context) error {
-	// Not TMPDIR, which under root may be closed to the user that Postgres runs as.
-	dir, err := os.MkdirTemp("/tmp", "paretoboard-test-")
+	dir, err := makeDir()
 	if err != nil {
 		return err
 	}

@@ -19,20 +19,19 @@ const secret = "pb_not-to-be-seen"
 // script is a server that gives each try the next of its replies, with a client that notes its waits and takes none.
 type script struct {
 	*Client
-	server *httptest.Server
-	tries  atomic.Int32
-	waits  []time.Duration
+	tries atomic.Int32
+	waits []time.Duration
 }
 
 func newScript(t *testing.T, replies ...http.HandlerFunc) *script {
 	t.Helper()
 	s := &script{}
-	s.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		replies[min(int(s.tries.Add(1)), len(replies))-1](w, r)
 	}))
-	t.Cleanup(s.server.Close)
+	t.Cleanup(server.Close)
 	var err error
-	if s.Client, err = New(Options{Server: s.server.URL + "/bench/", Token: secret + "\n", Retries: 3}); err != nil {
+	if s.Client, err = New(Options{Server: server.URL + "/bench/", Token: secret + "\n", Retries: 3}); err != nil {
 		t.Fatal(err)
 	}
 	s.sleep = func(_ context.Context, wait time.Duration) error {
@@ -146,7 +145,7 @@ func TestWaitsGrowAndObeyTheServer(t *testing.T) {
 
 func TestARefusedConnectionLeavesNoDoubt(t *testing.T) {
 	s := newScript(t, ok)
-	s.server.Close()
+	s.base = "http://127.0.0.1:0" // where nothing can listen
 	_, err := s.Call(t.Context(), post, nil)
 	if failure, is := errors.AsType[*UnavailableError](err); !is || failure.InDoubt || len(s.waits) != 3 || strings.Contains(err.Error(), secret) {
 		t.Errorf("%v, after %d waits", err, len(s.waits))
