@@ -12,6 +12,7 @@ import (
 )
 
 func TestAnswerJourneys(t *testing.T) {
+	t.Parallel()
 	browser, address := browsertest.Start(t), startDemo(t)
 	const view = "?model=demo-walrus-640b&workload=8k1k"
 

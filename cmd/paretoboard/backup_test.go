@@ -21,15 +21,15 @@ import (
 func everyExport(s *servertest.Server) []string {
 	var described struct{ Paths map[string]map[string]any }
 	s.Get("/api/v1/openapi.json").Want(http.StatusOK).Decode(&described)
-	exports := []string{"/", "/chart.svg", "/api/v1/runs/4019"}
+	exports := []string{"/", "/chart.svg", "/api/v1/runs/4019", "/api/v1/results.csv?scope=all"}
 	for path, methods := range described.Paths {
 		if methods["get"] == nil || strings.Contains(path, "{") {
 			continue
 		}
 		path = "/api/v1" + strings.TrimPrefix(path, "/api/v1")
 		switch name, _, _ := strings.Cut(strings.TrimPrefix(path, "/api/v1/"), "."); name {
-		case "results":
-			exports = append(exports, path, path+"?scope=all")
+		case "results": // Every format writes the same rows, so one has them all and the others a run's.
+			exports = append(exports, path+"?run=4019")
 		case "ranking", "history":
 			exports = append(exports, path+"?interactivity=50")
 		case "comparison":

@@ -67,7 +67,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 }
 
 func TestTheManualsCommandsParse(t *testing.T) {
-	c, parsed := newConsole(nil, io.Discard, io.Discard), 0
+	parser, parsed := newParser(t.Context(), newConsole(nil, io.Discard, io.Discard)), 0
 	for path, page := range readManual(t) {
 		for _, block := range shellBlock.FindAllStringSubmatch(page, -1) {
 			for line := range strings.Lines(strings.ReplaceAll(block[1], "\\\n", "")) {
@@ -75,7 +75,7 @@ func TestTheManualsCommandsParse(t *testing.T) {
 					continue
 				}
 				words := recipe.Words(model.Recipe{Flags: line})
-				if _, err := newParser(t.Context(), c).Parse(words[1:]); err != nil {
+				if _, err := parser.Parse(words[1:]); err != nil {
 					t.Errorf("%s: %s%v", path, line, err)
 				}
 				parsed++

@@ -20,6 +20,7 @@ const (
 )
 
 func TestChartJourneys(t *testing.T) {
+	t.Parallel()
 	browser, address := browsertest.Start(t), startDemo(t)
 	noScript := browsertest.Desktop
 	noScript.NoScript = true

@@ -51,6 +51,7 @@ func startDemo(t *testing.T) (address string) {
 }
 
 func TestEveryPageInABrowser(t *testing.T) {
+	t.Parallel()
 	axe, err := os.ReadFile(prerequisite.File(t, "PARETOBOARD_AXE"))
 	if err != nil {
 		t.Fatal(err)

@@ -118,6 +118,7 @@ func crawl(t *testing.T, client *http.Client, base string) map[string]bool {
 }
 
 func TestBehindATLSProxyUnderAPrefix(t *testing.T) {
+	t.Parallel()
 	st := storetest.Open(t, store.Options{URL: demoURL(t)})
 	for name, stripsPrefix := range map[string]bool{"that it passes on": false, "that it strips": true} {
 		t.Run(name, func(t *testing.T) {

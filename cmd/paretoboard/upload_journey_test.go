@@ -17,6 +17,7 @@ import (
 )
 
 func TestUploadJourney(t *testing.T) {
+	t.Parallel()
 	browser := browsertest.Start(t)
 	content := strings.NewReplacer("hardware,", "", "h200,", "").Replace(twoPoints)
 	file := filepath.Join(t.TempDir(), "sweep.csv")
