@@ -155,15 +155,29 @@ func TestBacktestOnCorpus(t *testing.T) {
 		postCorpusFile(t, s, "/api/v1/results", "inferencex-api/benchmarks-history.json")
 		expect(t, s, coverage.Backtest{Series: 149, Curves: 583, Advised: 1, Trials: 15, Points: 45, Dropped: 15})
 	})
-	t.Run("full sweeps", func(t *testing.T) {
+	// Advice needs two runs, and the corpus has each of October's sweeps once.
+	afterOctober := func(t *testing.T, sweeps ...string) *servertest.Server {
+		t.Helper()
 		s := servertest.Start(t, server.Config{})
-		// Advice needs two runs, and the corpus has October's sweep once.
-		for _, run := range []string{"1", "2"} {
-			postCorpusFile(t, s, "/api/v1/results?workload=1k1k&date=2025-10-17&run="+run, "inferencex-2025/agg_gptoss_1k1k.json")
+		for _, sweep := range sweeps {
+			for _, run := range []string{"1", "2"} {
+				postCorpusFile(t, s, "/api/v1/results?date=2025-10-17&run="+run+"&filename="+sweep, "inferencex-2025/"+sweep)
+			}
 		}
+		return s
+	}
+	t.Run("full sweeps", func(t *testing.T) {
+		s := afterOctober(t, "agg_gptoss_1k1k.json")
 		postCorpusFile(t, s, "/api/v1/results?run=3", "inferencex-csv/InferenceX_gpt-oss-120b_e2e.csv")
 		expect(t, s, coverage.Backtest{
 			Series: 8, Curves: 17, Advised: 73, Trials: 1, Points: 16, Dropped: 6, Returned: 1, Harmed: 1, MeanLoss: 0.001, WorstLoss: 0.001,
+		})
+	})
+	t.Run("full sweeps, then thinned ones", func(t *testing.T) {
+		s := afterOctober(t, "agg_dsr1_1k1k.json", "agg_dsr1_8k1k.json")
+		postCorpusFile(t, s, "/api/v1/results", "inferencex-api/benchmarks.json")
+		expect(t, s, coverage.Backtest{
+			Series: 151, Curves: 242, Advised: 28, Trials: 4, Points: 6, Dropped: 4, Returned: 4, Harmed: 4, MeanLoss: 0.785, WorstLoss: 1, Shortened: 3,
 		})
 	})
 }
