@@ -110,6 +110,15 @@ func TestABaseThatLacksThingsIsNotTakenForAChange(t *testing.T) {
 	s.Get("/api/v1/runs/1").Want(http.StatusOK, `"new":1`)
 }
 
+func TestTheMarkdownMarksAnEstimateAcrossAWideGap(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	sweep := runSweep(1, nil)
+	s.Upload("run=ends&date=2026-04-01", slices.Concat(sweep[:1], sweep[3:]))
+	// From 3,000 at 25 tokens/s per user to 200 at 120.
+	s.Get("/api/v1/runs/ends/comparison.md").Want(http.StatusOK, "≈1,956 (over twice the best measured) |", "≈354 |")
+}
+
 func TestTheMarkdownFitsACommentAndKeepsTextAsText(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, server.Config{Synthetic: true})

@@ -124,7 +124,7 @@ func (s *SeriesComparison) markdownDetails() string {
 		return []string{cmp.Or(clippedCell(d.Name), string(d.Part)), UsageText(d, d.Base, clippedCell), UsageText(d, d.Head, clippedCell)}
 	})
 	writeTable(&text, "At tok/s per user|Base, tok/s per GPU|Head, tok/s per GPU|Change", s.Targets, func(t TargetChange) []string {
-		return []string{number.Fixed(t.Interactivity, 0), t.Base.String(), t.Head.String(), Optional(t.Change, number.Change)}
+		return []string{number.Fixed(t.Interactivity, 0), t.Base.markdownCell(), t.Head.markdownCell(), Optional(t.Change, number.Change)}
 	})
 	writeTable(&text, "Failed job|Load|Attempt|Measured after all", s.FailedJobs, func(job FailedJob) []string {
 		recovered := "no"
@@ -138,6 +138,13 @@ func (s *SeriesComparison) markdownDetails() string {
 		return []string{p.Layout, clippedCell(p.Load()), interactivity, throughput, Optional(p.ThroughputChange, number.Change), p.Story()}
 	})
 	return text.String() + "\n</details>\n"
+}
+
+func (r TargetReading) markdownCell() string {
+	if r.Unproven {
+		return r.String() + " (over twice the best measured)"
+	}
+	return r.String()
 }
 
 // telling lists the points in which the curves differ. If they don't all fit in a table, those on a frontier come first.

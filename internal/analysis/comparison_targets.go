@@ -23,7 +23,7 @@ type TargetReading struct {
 	Basis      frontier.Basis `json:"basis"`
 	Throughput *float64       `json:"total_tok_s_per_gpu"`
 	// Unproven is as in [Estimate.Unproven].
-	Unproven bool `json:"-"`
+	Unproven bool `json:"unproven"`
 }
 
 // targetChanges reads two frontiers up to the faster one's end, so that range gained or lost shows. base may be empty.

@@ -31,10 +31,11 @@ func corpusCurves(t *testing.T, pattern string) map[string][]frontier.Point {
 			t.Fatal(err)
 		}
 		for _, row := range rows {
-			key := path
+			names := []any{path}
 			for _, field := range []string{"run_url", "isl", "osl", "hw", "hardware", "framework", "precision", "mtp", "spec_method", "disagg"} {
-				key += fmt.Sprint(" ", row[field])
+				names = append(names, row[field])
 			}
+			key := fmt.Sprintln(names...)
 			if metrics, nested := row["metrics"].(map[string]any); nested {
 				row = metrics
 			}

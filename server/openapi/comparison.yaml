@@ -120,10 +120,11 @@ components:
         peak_throughput: {type: number}
     TargetReading:
       type: object
-      required: [basis, total_tok_s_per_gpu]
+      required: [basis, total_tok_s_per_gpu, unproven]
       properties:
         basis: {type: string, enum: [measured, interpolated, unreachable]}
         total_tok_s_per_gpu: {type: number, nullable: true}
+        unproven: {type: boolean, description: The estimate is over twice what any point gave at the target.}
     RecipeDifference:
       type: object
       required: [part, name, change, base, head]
