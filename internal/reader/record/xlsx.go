@@ -198,15 +198,13 @@ func (w *Workbook) readCell(part *xmlPart, kind string) (value string, isNumber 
 	case "b":
 		return strconv.FormatBool(text != "0"), false, nil
 	case "", "n":
-		number, err := strconv.ParseFloat(text, 64)
-		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-			break
+		if number, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(number) && !math.IsInf(number, 0) {
+			// Excel writes 1.1 as 1.1000000000000001, which matters where a number is a name.
+			if strings.ContainsAny(text, ".E") {
+				text = strconv.FormatFloat(number, 'f', -1, 64)
+			}
+			return text, true, nil
 		}
-		// Excel writes 1.1 as 1.1000000000000001, which matters where a number is a name.
-		if strings.ContainsAny(text, ".E") {
-			text = strconv.FormatFloat(number, 'f', -1, 64)
-		}
-		return text, true, nil
 	}
 	return unescapeCell(text), false, nil
 }
