@@ -61,7 +61,7 @@ func (c *Client) prepare(ctx context.Context, request Request, sent func(int64))
 	if request.JSON != nil {
 		document, err := json.Marshal(request.JSON)
 		if err != nil {
-			return nil, fmt.Errorf("an argument can't be sent: check that it is UTF-8 text: %w", err)
+			return nil, err
 		}
 		file, contentType = io.NewSectionReader(bytes.NewReader(document), 0, int64(len(document))), "application/json"
 	}
