@@ -23,7 +23,7 @@ const (
 	muchOlder = 2 * month
 )
 
-const caveatsNote = "Older is against the newest curve here. Narrowed means that the last run covers much less than the curve before, " +
+const caveatsNote = "A curve's age is counted from the newest here. Narrowed means that the last run covers much less than the curve before, " +
 	"and mixed images that the points were served from more than one."
 
 // caveats are the reasons to doubt a curve, which stand beside its name on every page. The zero value has none.
