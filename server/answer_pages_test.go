@@ -99,6 +99,15 @@ func TestAnOldOrNarrowedCurveIsFlaggedWhereverItLeads(t *testing.T) {
 	wantTexts(t, s.Get("/ranking?as_of=2026-01-15").HTML(), ".caveat, .caveats")
 }
 
+func TestAShortLabelKeepsWhatTellsLinesApart(t *testing.T) {
+	t.Parallel()
+	s := startWithRivals(t, server.Config{})
+	for _, path := range []string{"/", "/history"} {
+		wantTexts(t, s.Get(path+"?workload=8k1k&hardware=b200&hardware=h200").HTML(), ".labels.narrow .hw-b200 .name", "B200")
+		wantTexts(t, s.Get(path+"?workload=8k1k&hardware=b200").HTML(), ".labels.narrow .name", "vLLM FP8")
+	}
+}
+
 func TestTheQuestionFollowsAVisitorFromPageToPage(t *testing.T) {
 	t.Parallel()
 	s := startWithRivals(t, server.Config{})

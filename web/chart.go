@@ -140,7 +140,7 @@ func (c *Chart) reducible() bool { return len(c.series) > 0 && !c.series[len(c.s
 
 func (c *Chart) choose() {
 	// Someone who has picked one GPU wants to compare its series.
-	manyGPUs := slices.ContainsFunc(c.series, func(s *chartSeries) bool { return s.Series.Hardware != c.series[0].Series.Hardware })
+	manyGPUs := spansGPUs(seriesOf(c.series))
 	c.bestOnly = c.reducible() && (c.Options.Show == ShowBest || c.Options.Show != ShowAll && len(c.series) > crowded && manyGPUs)
 
 	c.Options.Hide, c.Options.Only = c.known(c.Options.Hide), c.known(c.Options.Only)
@@ -191,6 +191,10 @@ func byGPU(series []*chartSeries) []*chartSeries {
 	return slices.SortedStableFunc(slices.Values(series), func(a, b *chartSeries) int {
 		return cmp.Compare(first[a.Series.Hardware], first[b.Series.Hardware])
 	})
+}
+
+func spansGPUs(series []model.Series) bool {
+	return slices.ContainsFunc(series, func(s model.Series) bool { return s.Hardware != series[0].Hardware })
 }
 
 func seriesOf(series []*chartSeries) []model.Series {

@@ -12,8 +12,9 @@ func (c *Chart) figure(withTable bool) plot.Figure {
 		X: plot.AxisOf(c.Axes.X, scaleOf(c.Axes.X, c.Options.XScale)), Y: plot.AxisOf(c.Axes.Y, scaleOf(c.Axes.Y, c.Options.YScale)),
 	}
 	figure.ZoomTo(c.Options.Zoom)
+	manyGPUs := spansGPUs(seriesOf(c.drawn))
 	for _, s := range c.drawn {
-		line := c.line(s)
+		line := c.line(s, manyGPUs)
 		line.Marks = make([]plot.Mark, 0, len(s.Placed))
 		for _, point := range c.points(s) {
 			mark := c.mark(s, point)
@@ -27,19 +28,23 @@ func (c *Chart) figure(withTable bool) plot.Figure {
 	return figure
 }
 
-// line is a series' frontier. Its label leads with the hardware, which is all that it keeps where room is tight.
-func (c *Chart) line(s *chartSeries) plot.Line {
+// line is a series' frontier. Its label leads with the hardware, which is all that it keeps where room is tight,
+// unless all the lines have the same.
+func (c *Chart) line(s *chartSeries, manyGPUs bool) plot.Line {
 	line := plot.Line{ID: s.id, Style: s.style, Path: frontierPath(s.Plot), Ghost: s.ghost}
 	if s.ghost {
 		line.Label = Date(s.Run.Date)
 		return line
 	}
 	line.Label, line.Note = c.splitLabel(s.Series, s.label)
+	switch {
+	case !manyGPUs:
+		line.Short = line.Note
+	case s.best:
+		line.Short = line.Label
+	}
 	if monthsOlder(s.Run.Date, c.newest) > 0 {
 		line.Note += " · " + s.Run.Date.Format("Jan 2006")
-	}
-	if s.best {
-		line.Short = line.Label
 	}
 	return line
 }

@@ -54,7 +54,7 @@ func (h History) histories() []analysis.History {
 // drawn lists the histories that have a line. Series of different contests can share the chart, each named for its own.
 func (h History) drawn() []analysis.History {
 	all := h.histories()
-	reduce := h.Show == ShowBest || h.Show == ShowAuto && len(all) > crowded && spansGPUs(all)
+	reduce := h.Show == ShowBest || h.Show == ShowAuto && len(all) > crowded && spansGPUs(seriesOfHistories(all))
 	var drawn []analysis.History
 	for _, race := range h.Races {
 		lines := slices.DeleteFunc(slices.Clone(race.Histories), func(one analysis.History) bool { return !h.drawable(one) })
@@ -66,8 +66,12 @@ func (h History) drawn() []analysis.History {
 	return drawn
 }
 
-func spansGPUs(histories []analysis.History) bool {
-	return slices.ContainsFunc(histories, func(one analysis.History) bool { return one.Series.Hardware != histories[0].Series.Hardware })
+func seriesOfHistories(histories []analysis.History) []model.Series {
+	series := make([]model.Series, len(histories))
+	for i, one := range histories {
+		series[i] = one.Series
+	}
+	return series
 }
 
 func (h History) drawable(one analysis.History) bool {
@@ -91,6 +95,8 @@ type historyChart struct {
 	newest     time.Time
 	// thinned is true where only the notable steps have a mark.
 	thinned bool
+	// manyGPUs is true where the lines are of more than one kind of hardware.
+	manyGPUs bool
 }
 
 func (h History) chart() historyChart {
@@ -104,12 +110,13 @@ func (h History) chart() historyChart {
 			c.undrawable++
 		}
 	}
-	var series []model.Series
 	steps := 0
 	for _, one := range c.lines {
-		series, steps = append(series, one.Series), steps+len(one.Steps)
+		steps += len(one.Steps)
 	}
-	c.styles, c.labels, c.thinned = h.Palette.Styles(series), h.Labels(c.all), steps > manySteps
+	series := seriesOfHistories(c.lines)
+	c.styles, c.labels = h.Palette.Styles(series), h.Labels(c.all)
+	c.thinned, c.manyGPUs = steps > manySteps, spansGPUs(series)
 	return c
 }
 
@@ -135,7 +142,7 @@ func (c historyChart) figure(linked bool) plot.Figure {
 			ID: SeriesID(one.Series), Style: c.styles[one.Series], Shape: plot.Steps, Path: c.path(one), Marks: c.marks(one, linked),
 			Label: hardware, Note: rest, Short: hardware,
 		}
-		if !spansGPUs(c.lines) {
+		if !c.manyGPUs {
 			line.Short = rest
 		}
 		figure.Lines = append(figure.Lines, line)

@@ -341,7 +341,7 @@ func (c historyChart) body() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if len(c.lines) > crowded && spansGPUs(c.lines) {
+		} else if len(c.lines) > crowded && c.manyGPUs {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 24, "<a id=\"show\" href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -34,7 +34,7 @@ var demoPages = []string{
 	"/runs",
 	"/runs/4020",
 	"/runs/4031",
-	"/comparison?model=demo-otter2-240b",
+	"/comparison",
 	"/accuracy?model=demo-badger-60b",
 	"/coverage",
 	"/coverage/plans",
