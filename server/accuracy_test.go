@@ -267,6 +267,7 @@ func TestAccuracyStandsBesideTheSeries(t *testing.T) {
 	if got := strings.Join(strings.Fields(page.Find("tr.leader a.accuracy").Text()), " "); got != "low 75.0% ± 1.4" || page.Find(".low-accuracy").Length() != 1 {
 		t.Errorf("the leader's accuracy is %q, under %d notices", got, page.Find(".low-accuracy").Length())
 	}
+	s.Get("/ranking.svg").Want(http.StatusOK, "has low accuracy on gsm8k")
 }
 
 func TestAccuracyPage(t *testing.T) {
