@@ -55,12 +55,13 @@ func (s *Server) accuracy(ctx context.Context, q *query, snapshot *store.Snapsho
 	if err != nil {
 		return list, err
 	}
-	evals, err := snapshot.Evals(ctx, model.Filter{Models: filter.Models, AsOf: filter.AsOf})
 	if run == "" {
-		list.Rows = quality.Current(evals).Matching(filter)
-	} else {
-		list.Rows = quality.OfRun(evals, run).Matching(filter)
+		board, err := s.accuracyOf(ctx, snapshot, filter)
+		list.Rows = board.Matching(filter)
+		return list, err
 	}
+	evals, err := snapshot.Evals(ctx, model.Filter{Models: filter.Models, AsOf: filter.AsOf})
+	list.Rows = quality.OfRun(evals, run).Matching(filter)
 	return list, err
 }
 
