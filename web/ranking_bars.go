@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"paretoboard/internal/analysis"
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 )
 
@@ -49,8 +48,8 @@ func (r Ranking) panels(ranking analysis.Ranking) []barPanel {
 
 		panel := barPanel{metric: metric}
 		for _, e := range entries {
-			bar := rankingBar{Entry: e, hardware: r.Names(catalog.Hardware, e.Series.Hardware), value: r.lacking(&e.Estimate, metric)}
-			bar.software = strings.TrimPrefix(r.Catalog.Label(e.Series), bar.hardware)
+			bar := rankingBar{Entry: e, value: r.lacking(&e.Estimate, metric)}
+			bar.hardware, bar.software = r.splitLabel(e.Series, r.Catalog.Label(e.Series))
 			if value(e) > 0 {
 				bar.value, bar.length = estimated(&e.Estimate, metric), value(e)/longest
 			}
