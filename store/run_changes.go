@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"paretoboard/internal/model"
+	"paretoboard/internal/number"
 )
 
 // Publish puts a candidate on the charts, at its own date. Unless forced, it refuses one that would narrow a curve.
@@ -101,7 +102,7 @@ func (s *Store) changeRun(ctx context.Context, by model.Token, id string, edit r
 
 func errNarrowing(run string, series []string) error {
 	return model.Errorf(model.Conflict, "publishing run %q would narrow %s: upload the rest of the sweep, set the run's mode to append "+
-		"if it is meant to add points, or publish with force=true (--force) if the narrower curve is intended", run, firstOf(series, 100))
+		"if it is meant to add points, or publish with force=true (--force) if the narrower curve is intended", run, number.FirstOf(series, 100))
 }
 
 func namesWhere(series []model.SeriesChange, wanted func(model.SeriesChange) bool) (names []string) {

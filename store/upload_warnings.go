@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
+	"paretoboard/internal/number"
 )
 
 func (u *uploader) warn(code, format string, args ...any) {
@@ -83,12 +83,4 @@ func (u *uploader) warnOfNarrowing(curves []*curveRow) {
 }
 
 // someOf joins the first few items, and counts the rest.
-func someOf(items []string) string { return firstOf(items, 5) }
-
-// firstOf joins at most so many items, and counts the rest.
-func firstOf(items []string, shown int) string {
-	if len(items) <= shown {
-		return strings.Join(items, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
-}
+func someOf(items []string) string { return number.FirstOf(items, 5) }

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
@@ -44,13 +43,7 @@ func midSentence(metric *model.Metric) string {
 }
 
 // enumerate joins the first few names, and counts the rest.
-func enumerate(names []string) string {
-	const most = 4
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most-1], ", "), len(names)-most+1)
-}
+func enumerate(names []string) string { return number.AtMost(names, 4) }
 
 func orMissing(text string) string {
 	if strings.TrimSpace(text) == "" {

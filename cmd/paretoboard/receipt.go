@@ -25,7 +25,7 @@ func printReceipt(c *console, api *client.Client, receipt *model.Receipt) error 
 	if len(receipt.Runs) == 1 {
 		add("run", receipt.Runs[0])
 	} else if len(receipt.Runs) > 1 {
-		add("runs", firstFew(receipt.Runs, 4))
+		add("runs", number.AtMost(receipt.Runs, 4))
 	}
 	add("series", seriesLines(receipt.Series)...)
 	if receipt.Evals > 0 {
@@ -38,7 +38,7 @@ func printReceipt(c *console, api *client.Client, receipt *model.Receipt) error 
 		add("changelog", number.Count(receipt.Changelog, "row"))
 	}
 	if len(receipt.Ignored) > 0 {
-		add("ignored", firstFew(receipt.Ignored, 8))
+		add("ignored", number.AtMost(receipt.Ignored, 8))
 	}
 	if receipt.Link != "" && !receipt.DryRun {
 		add("see", api.URL(receipt.Link))
@@ -99,7 +99,7 @@ func seriesLines(series []model.SeriesCount) []string {
 		}
 		count := number.Count(len(hardware), "series")
 		lines = append(lines, fmt.Sprintf("%s %s: %s in %s, on %s",
-			chart.Model, chart.Workload, number.Count(results, "result"), count, firstFew(slices.Compact(hardware), listedLines)))
+			chart.Model, chart.Workload, number.Count(results, "result"), count, number.AtMost(slices.Compact(hardware), listedLines)))
 	}
 	if len(series) > 0 {
 		lines = append(lines, "and "+number.Count(len(series), "more series"))

@@ -124,7 +124,7 @@ func (u *uploadCommand) pack(ctx context.Context, c *console) (*bundle.Bundle, e
 	defer c.status("")
 	body, err := bundle.Pack(ctx, u.Paths, c.in, bundle.Limits{Files: unpack.MaxFiles, Bytes: unpack.MaxBytes})
 	if err == nil && len(body.Hidden) > 0 {
-		c.notef("Left out, as hidden: %s", firstFew(body.Hidden, 4))
+		c.notef("Left out, as hidden: %s", number.AtMost(body.Hidden, 4))
 	}
 	return body, err
 }

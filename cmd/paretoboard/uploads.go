@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"paretoboard/internal/model"
+	"paretoboard/internal/number"
 )
 
 type uploadsCommand struct {
@@ -27,7 +28,7 @@ func (u *uploadsCommand) Run(ctx context.Context, c *console) error {
 			}
 			rows = append(rows, []string{
 				upload.ID, upload.CreatedAt.Format(time.DateTime), upload.Token, added, strconv.Itoa(upload.Unchanged),
-				firstFew(upload.Runs, 2), upload.Filename,
+				number.AtMost(upload.Runs, 2), upload.Filename,
 			})
 		}
 		return c.list("Nothing has been uploaded.", []string{"ID", "TIME (UTC)", "TOKEN", "ADDED", "UNCHANGED", "RUNS", "FILE"}, rows)

@@ -7,6 +7,10 @@ import (
 
 func TestNumbersReadWell(t *testing.T) {
 	for _, test := range []struct{ got, want string }{
+		{FirstOf([]string{"a", "b"}, 2), "a, b"},
+		{FirstOf([]string{"a", "b", "c"}, 2), "a, b and 1 more"},
+		{AtMost([]string{"a", "b"}, 2), "a, b"},
+		{AtMost([]string{"a", "b", "c"}, 2), "a and 2 more"},
 		{Format(0), "0"},
 		{Format(0.012345), "0.0123"},
 		{Format(4.5), "4.50"},

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"paretoboard/internal/model"
+	"paretoboard/internal/number"
 	"paretoboard/internal/reader/record"
 )
 
@@ -127,13 +128,8 @@ func (in *intake) finish() (*Reading, error) {
 }
 
 func (in *intake) listIgnored() string {
-	const shown = 5
-	switch n := len(in.ignored); {
-	case n == 0:
+	if len(in.ignored) == 0 {
 		return ""
-	case n > shown:
-		return fmt.Sprintf(" (it has %s and %d more)", strings.Join(in.ignored[:shown], ", "), n-shown)
-	default:
-		return " (it has " + strings.Join(in.ignored, ", ") + ")"
 	}
+	return " (it has " + number.FirstOf(in.ignored, 5) + ")"
 }
