@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
 	"paretoboard/store"
 )
 
@@ -21,17 +22,17 @@ func (s *Server) getCatalog(c echo.Context, snapshot *store.Snapshot) error {
 
 func (s *Server) postCatalogEntry(c echo.Context) error {
 	var body struct {
-		Kind   catalog.Kind `json:"kind"`
-		Key    string       `json:"key"`
-		Name   string       `json:"name"`
-		Vendor string       `json:"vendor"`
-		KW     float64      `json:"kw"`
+		Kind   model.Dimension `json:"kind"`
+		Key    string          `json:"key"`
+		Name   string          `json:"name"`
+		Vendor string          `json:"vendor"`
+		KW     float64         `json:"kw"`
 	}
 	if err := readJSON(c, &body, `{"kind": "hardware", "key": "rtx-5090", "name": "RTX 5090", "vendor": "NVIDIA", "kw": 0.9}`); err != nil {
 		return err
 	}
 	var ch checks
-	oneOf(&ch, "kind", body.Kind, catalog.Kinds)
+	oneOf(&ch, "kind", body.Kind, model.CatalogDimensions)
 	ch.required("key", body.Key)
 	ch.name("key", body.Key)
 	ch.name("name", body.Name)
@@ -52,9 +53,9 @@ func (s *Server) postCatalogEntry(c echo.Context) error {
 
 func (s *Server) postAlias(c echo.Context) error {
 	var body struct {
-		Kind  catalog.Kind `json:"kind"`
-		Alias string       `json:"alias"`
-		Key   string       `json:"key"`
+		Kind  model.Dimension `json:"kind"`
+		Alias string          `json:"alias"`
+		Key   string          `json:"key"`
 	}
 	if err := readJSON(c, &body, `{"kind": "framework", "alias": "vlm", "key": "vllm"}`); err != nil {
 		return err
@@ -72,8 +73,8 @@ func (s *Server) postAlias(c echo.Context) error {
 }
 
 // alias checks the fields of a new alias.
-func (ch *checks) alias(kind catalog.Kind, alias, key string) {
-	oneOf(ch, "kind", kind, catalog.Kinds)
+func (ch *checks) alias(kind model.Dimension, alias, key string) {
+	oneOf(ch, "kind", kind, model.CatalogDimensions)
 	ch.required("alias", alias)
 	ch.name("alias", alias)
 	ch.required("key", key)
@@ -88,9 +89,9 @@ func (s *Server) deleteAlias(c echo.Context) error {
 }
 
 // removeAlias removes the alias that a query or a form names, and returns its kind.
-func (s *Server) removeAlias(c echo.Context, q *query) (catalog.Kind, error) {
-	kind, alias := catalog.Kind(q.text("kind")), q.text("alias")
-	oneOf(&q.checks, "kind", kind, catalog.Kinds)
+func (s *Server) removeAlias(c echo.Context, q *query) (model.Dimension, error) {
+	kind, alias := model.Dimension(q.text("kind")), q.text("alias")
+	oneOf(&q.checks, "kind", kind, model.CatalogDimensions)
 	q.required("alias", alias)
 	if err := q.err(); err != nil {
 		return kind, err

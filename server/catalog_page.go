@@ -6,7 +6,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 	"paretoboard/store"
 	"paretoboard/web"
@@ -14,11 +13,11 @@ import (
 
 func (s *Server) getCatalogPage(c echo.Context, snapshot *store.Snapshot) error {
 	q := newQuery(c)
-	kind := catalog.Kind(q.text("kind"))
+	kind := model.Dimension(q.text("kind"))
 	if kind == "" {
-		kind = catalog.Model
+		kind = model.DimModel
 	}
-	oneOf(&q.checks, "kind", kind, catalog.Kinds)
+	oneOf(&q.checks, "kind", kind, model.CatalogDimensions)
 	if err := q.err(); err != nil {
 		return err
 	}
@@ -27,7 +26,7 @@ func (s *Server) getCatalogPage(c echo.Context, snapshot *store.Snapshot) error 
 
 func (s *Server) postAliasForm(c echo.Context) error {
 	form := newForm(c)
-	kind, alias, key := catalog.Kind(form.text("kind")), form.text("alias"), form.text("key")
+	kind, alias, key := model.Dimension(form.text("kind")), form.text("alias"), form.text("key")
 	form.alias(kind, alias, key)
 	if err := form.err(); err != nil {
 		return err

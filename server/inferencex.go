@@ -51,7 +51,7 @@ func (s *Server) streamRows(gate gate, source rowSource) echo.HandlerFunc {
 
 func (q *query) models(names *catalog.Catalog) (keys []string) {
 	for _, name := range q.list("model") {
-		keys = append(keys, names.Key(catalog.Model, name))
+		keys = append(keys, names.Key(model.DimModel, name))
 	}
 	return keys
 }
@@ -71,7 +71,7 @@ func (s *Server) inferenceXHistory(ctx context.Context, q *query, snapshot *stor
 	filter := model.Filter{Models: q.models(snapshot.Catalog)}
 	switch isl, osl := q.count("isl", 0, longest), q.count("osl", 0, longest); {
 	case isl > 0 && osl > 0:
-		filter.Workloads = []string{snapshot.Catalog.Key(catalog.Workload, model.Workload(isl, osl))}
+		filter.Workloads = []string{snapshot.Catalog.Key(model.DimWorkload, model.Workload(isl, osl))}
 	case isl > 0 || osl > 0:
 		q.fail("isl and osl", "go together: give both, or neither for every workload")
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 	"paretoboard/store"
 	"paretoboard/web"
@@ -28,7 +27,7 @@ func (s *Server) getModelPage(c echo.Context, snapshot *store.Snapshot) error {
 	if err != nil {
 		return err
 	}
-	ctx, q, key := c.Request().Context(), newQuery(c), snapshot.Catalog.Key(catalog.Model, name)
+	ctx, q, key := c.Request().Context(), newQuery(c), snapshot.Catalog.Key(model.DimModel, name)
 	selection := s.selection(c, q, snapshot)
 	selection.Filter.Models, selection.Frame = []string{key}, selection.Without("model")
 	overview, err := s.overview(ctx, q, snapshot, selection.Filter)
@@ -41,7 +40,7 @@ func (s *Server) getModelPage(c echo.Context, snapshot *store.Snapshot) error {
 	}
 	// A successor may be named before it has results, and its link must lead somewhere.
 	named := slices.ContainsFunc(snapshot.Deprecations, func(d model.Deprecation) bool { return d.Model == key || d.Successor == key })
-	if key == "" || !named && len(archived) == 0 && !snapshot.Knows(catalog.Model, key) {
+	if key == "" || !named && len(archived) == 0 && !snapshot.Knows(model.DimModel, key) {
 		return model.Errorf(model.NotFound, "there is no model %q here: the page of all models lists those that have results", name)
 	}
 	page := web.Model{

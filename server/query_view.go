@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -24,22 +25,23 @@ const maxPrice = 1e6
 
 // filter reads which series to look at, and at what time.
 func (q *query) filter(names *catalog.Catalog) model.Filter {
-	keys := func(kind catalog.Kind) []string {
-		var keys []string
-		for _, value := range q.list(string(kind)) {
-			if key := names.Key(kind, value); !slices.Contains(keys, key) {
-				keys = append(keys, key)
+	var filter model.Filter
+	for _, field := range model.SeriesFields {
+		name, wanted := string(field.Name), field.Wanted(&filter)
+		if field.Text != nil && !field.InCatalog {
+			*wanted = q.raw(name) // a blank variant picks the series that have none
+			continue
+		}
+		for _, value := range q.list(name) {
+			if field.InCatalog {
+				value = names.Key(field.Name, value)
+			} else {
+				value = strconv.FormatBool(q.parseBool(name, value))
+			}
+			if !slices.Contains(*wanted, value) {
+				*wanted = append(*wanted, value)
 			}
 		}
-		return keys
-	}
-	filter := model.Filter{
-		Models: keys(catalog.Model), Workloads: keys(catalog.Workload), Hardware: keys(catalog.Hardware),
-		Frameworks: keys(catalog.Framework), Precisions: keys(catalog.Precision), Specs: keys(catalog.Spec),
-		Variants: q.raw("variant"), // a blank one picks the series that have none
-	}
-	for _, text := range q.list("disagg") {
-		filter.Disagg = append(filter.Disagg, q.parseBool("disagg", text))
 	}
 	filter.AsOf = q.asOf("as_of")
 	return filter
@@ -94,12 +96,12 @@ func (q *query) pricing(reference *store.Reference) model.Pricing {
 		if !isOverride {
 			continue
 		}
-		hardware, price := reference.Catalog.Key(catalog.Hardware, spelling), q.positive(parameter, 0)
+		hardware, price := reference.Catalog.Key(model.DimHardware, spelling), q.positive(parameter, 0)
 		switch {
 		case price == 0:
 		case price > maxPrice:
 			q.fail(parameter, "is not a price in $ per GPU-hour")
-		case !reference.Knows(catalog.Hardware, hardware):
+		case !reference.Knows(model.DimHardware, hardware):
 			q.fail(parameter, "%q is no hardware here: check its spelling", spelling)
 		case pricing.Overrides[hardware] != 0 && pricing.Overrides[hardware] != price:
 			q.fail(parameter, "is %s, which is also given the price %v: give it one", hardware, pricing.Overrides[hardware])

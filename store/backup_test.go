@@ -13,7 +13,6 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 	"paretoboard/internal/postgres/postgrestest"
 	"paretoboard/migrations"
@@ -162,7 +161,7 @@ func TestRestoreRefusesADatabaseThatHasData(t *testing.T) {
 	for name, add := range map[string]func(fixture){
 		"a result": func(f fixture) { f.upload(runOn("9", "2026-01-01"), measured(1, 1)) },
 		"an alias": func(f fixture) {
-			_, err := f.AddAlias(t.Context(), storetest.Admin, catalog.Framework, "vlm", "vllm")
+			_, err := f.AddAlias(t.Context(), storetest.Admin, model.DimFramework, "vlm", "vllm")
 			f.must(err)
 		},
 		"a token": func(f fixture) {

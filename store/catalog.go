@@ -58,7 +58,7 @@ func (s *Store) SaveEntry(ctx context.Context, by model.Token, entry catalog.Ent
 }
 
 // AddAlias makes a name mean a key, in earlier results too. It returns the key's entry.
-func (s *Store) AddAlias(ctx context.Context, by model.Token, kind catalog.Kind, alias, key string) (entry catalog.Entry, err error) {
+func (s *Store) AddAlias(ctx context.Context, by model.Token, kind model.Dimension, alias, key string) (entry catalog.Entry, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
 		alias, key = catalog.Tidy(kind, alias), w.Catalog.Key(kind, key)
 		if current, isAlias := w.Catalog.AliasOf(kind, alias); isAlias && current != key {
@@ -82,7 +82,7 @@ func (s *Store) AddAlias(ctx context.Context, by model.Token, kind catalog.Kind,
 }
 
 // RemoveAlias undoes an alias: the results that were uploaded under it go back to a series of that name.
-func (s *Store) RemoveAlias(ctx context.Context, by model.Token, kind catalog.Kind, alias string) error {
+func (s *Store) RemoveAlias(ctx context.Context, by model.Token, kind model.Dimension, alias string) error {
 	alias = catalog.Tidy(kind, alias)
 	return s.write(ctx, by, func(w *writer) error {
 		removed, err := w.count(ctx, "remove the alias", `DELETE FROM aliases WHERE kind = $1 AND alias = $2`, kind, alias)

@@ -17,7 +17,7 @@ func TestAnAliasMergesEarlierResultsAndCanBeUndone(t *testing.T) {
 	typo.Series.Framework, typo.Extras = "VLM", []model.Extra{{Name: "hits", Value: 1}}
 	f.upload(runOn("1", "2026-01-01"), measured(4, 100), typo)
 
-	_, err := f.AddAlias(t.Context(), storetest.Admin, catalog.Framework, "vlm", "vLLM")
+	_, err := f.AddAlias(t.Context(), storetest.Admin, model.DimFramework, "vlm", "vLLM")
 	f.must(err)
 	f.wantChart("vllm 4:100 8:200")
 	f.read(func(s *store.Snapshot) error {
@@ -27,27 +27,27 @@ func TestAnAliasMergesEarlierResultsAndCanBeUndone(t *testing.T) {
 		}
 		return nil
 	})
-	_, err = f.AddAlias(t.Context(), storetest.Admin, catalog.Framework, "vlm", "sglang")
+	_, err = f.AddAlias(t.Context(), storetest.Admin, model.DimFramework, "vlm", "sglang")
 	wantKind(t, err, model.Conflict, "remove that alias first")
-	_, err = f.AddAlias(t.Context(), storetest.Admin, catalog.Framework, "vllm", "vlm")
+	_, err = f.AddAlias(t.Context(), storetest.Admin, model.DimFramework, "vllm", "vlm")
 	wantKind(t, err, model.Invalid, "one name already")
 
-	f.must(f.RemoveAlias(t.Context(), storetest.Admin, catalog.Framework, "vlm"))
+	f.must(f.RemoveAlias(t.Context(), storetest.Admin, model.DimFramework, "vlm"))
 	f.wantChart("vllm 4:100", "vlm 8:200")
-	wantKind(t, f.RemoveAlias(t.Context(), storetest.Admin, catalog.Framework, "vlm"), model.NotFound, "not an alias")
+	wantKind(t, f.RemoveAlias(t.Context(), storetest.Admin, model.DimFramework, "vlm"), model.NotFound, "not an alias")
 }
 
 func TestEditsToTheCatalogSurviveARestart(t *testing.T) {
 	t.Parallel()
 	url := storetest.URL(t)
 	first := openOn(t, url)
-	_, err := first.SaveEntry(t.Context(), storetest.Admin, catalog.Entry{Kind: catalog.Hardware, Key: "B200", Name: "Ours", KW: 1.5})
+	_, err := first.SaveEntry(t.Context(), storetest.Admin, catalog.Entry{Kind: model.DimHardware, Key: "B200", Name: "Ours", KW: 1.5})
 	first.must(err)
-	first.must(first.RemoveAlias(t.Context(), storetest.Admin, catalog.Precision, "mxfp4"))
+	first.must(first.RemoveAlias(t.Context(), storetest.Admin, model.DimPrecision, "mxfp4"))
 
 	openOn(t, url).read(func(s *store.Snapshot) error {
-		if entry, _ := s.Catalog.Entry(catalog.Hardware, "b200"); entry.KW != 1.5 || s.Catalog.Key(catalog.Precision, "mxfp4") != "mxfp4" {
-			t.Errorf("b200 is %+v, and mxfp4 means %s", entry, s.Catalog.Key(catalog.Precision, "mxfp4"))
+		if entry, _ := s.Catalog.Entry(model.DimHardware, "b200"); entry.KW != 1.5 || s.Catalog.Key(model.DimPrecision, "mxfp4") != "mxfp4" {
+			t.Errorf("b200 is %+v, and mxfp4 means %s", entry, s.Catalog.Key(model.DimPrecision, "mxfp4"))
 		}
 		return nil
 	})

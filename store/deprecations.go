@@ -89,8 +89,8 @@ func statedDeprecations(ctx context.Context, tx pgx.Tx) (model.Deprecations, err
 }
 
 func normalizeDeprecation(d model.Deprecation, names *catalog.Catalog) model.Deprecation {
-	d.Model, d.Successor = names.Key(catalog.Model, d.Model), names.Key(catalog.Model, d.Successor)
-	d.Workload, d.Precision = names.Key(catalog.Workload, d.Workload), names.Key(catalog.Precision, d.Precision)
+	d.Model, d.Successor = names.Key(model.DimModel, d.Model), names.Key(model.DimModel, d.Successor)
+	d.Workload, d.Precision = names.Key(model.DimWorkload, d.Workload), names.Key(model.DimPrecision, d.Precision)
 	return d
 }
 

@@ -27,7 +27,7 @@ func (r *Reference) loadEvaluated(ctx context.Context, tx pgx.Tx) error {
 // of any status, and none that is withdrawn. Evals have no workload, so the filter's are ignored.
 func (s *Snapshot) Evals(ctx context.Context, filter model.Filter) ([]*model.Eval, error) {
 	filter.Workloads = nil
-	spellingIDs := slices.DeleteFunc(slices.Collect(maps.Keys(s.evaluated)), func(id int32) bool { return !filter.Matches(s.evaluated[id]) })
+	spellingIDs := slices.DeleteFunc(slices.Collect(maps.Keys(s.evaluated)), func(id int32) bool { return !filter.Matches(new(s.evaluated[id])) })
 	if len(spellingIDs) == 0 {
 		return nil, nil
 	}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 )
 
@@ -17,7 +16,7 @@ import (
 func (s *Snapshot) JobCounts(ctx context.Context, filter model.Filter) ([]model.JobCount, error) {
 	counts, err := s.queryJobCounts(ctx, `($1::timestamptz IS NULL OR date <= $1)`, model.OrNil(filter.AsOf))
 	ofHardware := model.Filter{Hardware: filter.Hardware}
-	counts = slices.DeleteFunc(counts, func(c model.JobCount) bool { return !ofHardware.Matches(model.Series{Hardware: c.Hardware}) })
+	counts = slices.DeleteFunc(counts, func(c model.JobCount) bool { return !ofHardware.Matches(&model.Series{Hardware: c.Hardware}) })
 	slices.SortFunc(counts, func(a, b model.JobCount) int {
 		return cmp.Or(a.Date.Compare(b.Date), cmp.Compare(a.Hardware, b.Hardware), cmp.Compare(a.Total, b.Total), cmp.Compare(a.Succeeded, b.Succeeded))
 	})
@@ -38,7 +37,7 @@ func (r *Reference) normalizeJobCounts(counts []model.JobCount) {
 	for i := range counts {
 		c := &counts[i]
 		if keys[c.Hardware] == "" {
-			keys[c.Hardware] = r.Catalog.Key(catalog.Hardware, c.Hardware)
+			keys[c.Hardware] = r.Catalog.Key(model.DimHardware, c.Hardware)
 		}
 		c.Hardware, c.Date = keys[c.Hardware], c.Date.UTC().Truncate(time.Microsecond)
 	}

@@ -101,7 +101,7 @@ func (s *Snapshot) plannedAs(ctx context.Context, models []string) ([]string, er
 	names, err := collect(ctx, s.tx, "the models of plans", pgx.RowTo[string], `SELECT DISTINCT model FROM plan_recipes`)
 	spelt := []string{}
 	for _, name := range names {
-		if slices.Contains(models, s.Catalog.Key(catalog.Model, name)) {
+		if slices.Contains(models, s.Catalog.Key(model.DimModel, name)) {
 			spelt = append(spelt, name)
 		}
 	}

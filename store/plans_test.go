@@ -9,7 +9,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 	"paretoboard/internal/plan"
 	"paretoboard/store"
@@ -88,7 +87,7 @@ func TestDeprecationsFollowAliasesAndDeletions(t *testing.T) {
 	current := savePlan(t, s, planOf("main", "2026-06-01", false, "heron 8k1k"))
 	wantArchived(t, s, "grey-heron/ 2026-06-01")
 
-	if _, err := s.AddAlias(t.Context(), storetest.Admin, catalog.Model, "grey-heron", "heron"); err != nil {
+	if _, err := s.AddAlias(t.Context(), storetest.Admin, model.DimModel, "grey-heron", "heron"); err != nil {
 		t.Fatal(err)
 	}
 	wantArchived(t, s)

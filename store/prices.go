@@ -49,8 +49,8 @@ func (s *Store) AddPriceBook(ctx context.Context, by model.Token, book model.Pri
 func (r *Reference) keyedPrices(stated map[string]float64) (map[string]float64, error) {
 	prices := make(map[string]float64, len(stated))
 	for _, spelling := range slices.Sorted(maps.Keys(stated)) {
-		key := r.Catalog.Key(catalog.Hardware, spelling)
-		if !r.Knows(catalog.Hardware, key) {
+		key := r.Catalog.Key(model.DimHardware, spelling)
+		if !r.Knows(model.DimHardware, key) {
 			return nil, model.Errorf(model.Invalid, "prices: %q is no hardware here: check its spelling, or add it to the catalog first", spelling)
 		}
 		if other, twice := prices[key]; twice && other != stated[spelling] {
@@ -64,7 +64,7 @@ func (r *Reference) keyedPrices(stated map[string]float64) (map[string]float64, 
 // sameBook allows for hardware of the stored book that has since become an alias.
 func sameBook(stored, stated model.PriceBook, names *catalog.Catalog) bool {
 	prices := maps.Clone(stored.Prices)
-	maps.DeleteFunc(prices, func(hardware string, _ float64) bool { return names.Key(catalog.Hardware, hardware) != hardware })
+	maps.DeleteFunc(prices, func(hardware string, _ float64) bool { return names.Key(model.DimHardware, hardware) != hardware })
 	return stored.Date == stated.Date && stored.Source == stated.Source && maps.Equal(prices, stated.Prices)
 }
 

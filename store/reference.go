@@ -49,7 +49,7 @@ func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {
 }
 
 // Knows reports whether a key is in the catalog, or is the name of any series.
-func (r *Reference) Knows(kind catalog.Kind, key string) bool {
+func (r *Reference) Knows(kind model.Dimension, key string) bool {
 	_, listed := r.Catalog.Entry(kind, key)
 	return listed || slices.ContainsFunc(r.series, func(row *seriesRow) bool { return kind.Of(row.Series) == key })
 }

@@ -40,7 +40,7 @@ func (r *Reference) loadSeries(ctx context.Context, tx pgx.Tx) error {
 func (r *Reference) Series(filter model.Filter) []model.Series {
 	var series []model.Series
 	for _, row := range r.series {
-		if row.charted && filter.Matches(row.Series) {
+		if row.charted && filter.Matches(&row.Series) {
 			series = append(series, row.Series)
 		}
 	}
@@ -51,7 +51,7 @@ func (r *Reference) Series(filter model.Filter) []model.Series {
 func (r *Reference) seriesIDs(filter model.Filter) []int32 {
 	var ids []int32
 	for _, row := range r.series {
-		if filter.Matches(row.Series) {
+		if filter.Matches(&row.Series) {
 			ids = append(ids, row.id)
 		}
 	}

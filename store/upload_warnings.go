@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 )
@@ -24,7 +23,7 @@ func (u *uploader) warnOfNames(series []model.Series) {
 		return
 	}
 	charted := u.Series(model.Filter{})
-	for _, kind := range catalog.Kinds {
+	for _, kind := range model.CatalogDimensions {
 		seen := map[string]bool{}
 		for _, s := range charted {
 			seen[kind.Of(s)] = true

@@ -8,9 +8,9 @@ import (
 	"paretoboard/internal/model"
 )
 
-var kindTitles = map[catalog.Kind]string{
-	catalog.Model: "Models", catalog.Workload: "Workloads", catalog.Hardware: "Hardware",
-	catalog.Framework: "Frameworks", catalog.Precision: "Precisions", catalog.Spec: "Speculation",
+var kindTitles = map[model.Dimension]string{
+	model.DimModel: "Models", model.DimWorkload: "Workloads", model.DimHardware: "Hardware",
+	model.DimFramework: "Frameworks", model.DimPrecision: "Precisions", model.DimSpec: "Speculation",
 }
 
 // catalogRow is a name of the catalog, or one that only results have.
@@ -21,7 +21,7 @@ type catalogRow struct {
 }
 
 // catalogRows puts first the names that the catalog lacks, since that is where a typo shows, and then those in use.
-func catalogRows(names *catalog.Catalog, kind catalog.Kind, all []model.Series) []catalogRow {
+func catalogRows(names *catalog.Catalog, kind model.Dimension, all []model.Series) []catalogRow {
 	counts := map[string]int{}
 	for _, s := range all {
 		counts[kind.Of(s)]++

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"time"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 )
@@ -74,7 +73,7 @@ func PricesNote(f Frame, pricing model.Pricing) string {
 	note := "Costs are at the prices of " + pricing.Book.Name
 	var overrides []string
 	for _, hardware := range slices.Sorted(maps.Keys(pricing.Overrides)) {
-		overrides = append(overrides, f.Names(catalog.Hardware, hardware)+" at "+number.WithUnit(pricing.Overrides[hardware], "$"))
+		overrides = append(overrides, f.Names(model.DimHardware, hardware)+" at "+number.WithUnit(pricing.Overrides[hardware], "$"))
 	}
 	if len(overrides) > 0 {
 		note += ", but with " + strings.Join(overrides, ", ") + " a GPU-hour"

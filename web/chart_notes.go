@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 )
@@ -39,7 +38,7 @@ func (c *Chart) doubts() []string {
 
 	doubts := c.unplaced()
 	if len(absent) > 0 {
-		doubts = append(doubts, "This view has no results for "+c.Names(catalog.Model, absent...)+".")
+		doubts = append(doubts, "This view has no results for "+c.Names(model.DimModel, absent...)+".")
 	}
 	if len(narrowed) > 0 {
 		doubts = append(doubts, "Narrowed by its last run, which covers much less than the curve before: "+enumerate(narrowed)+".")
@@ -112,7 +111,7 @@ func (c *Chart) cause(metric *model.Metric) string {
 	}
 	for _, p := range c.undrawn {
 		unknown := metric.Unit == "$" && p.Costs.USDPerGPUHour == 0 || metric.Unit != "$" && p.Costs.KW == 0
-		if name := c.Names(catalog.Hardware, p.Series.Hardware); unknown && !slices.Contains(hardware, name) {
+		if name := c.Names(model.DimHardware, p.Series.Hardware); unknown && !slices.Contains(hardware, name) {
 			hardware = append(hardware, name)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"paretoboard/internal/analysis"
-	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 )
 
@@ -59,7 +59,7 @@ func Feed(s Selection, runs []analysis.RunSummary, verdicts map[string][]analysi
 		page := s.Origin + s.RunLink(run.ID)
 		feed.Entries = append(feed.Entries, atomEntry{
 			ID: page, Updated: run.Date, Link: atomLink{"alternate", page},
-			Title:   fmt.Sprintf("%s%s: %s (run %s)", mark, cmp.Or(s.Names(catalog.Model, run.Models...), "No results"), &run.Verdicts, run.ID),
+			Title:   fmt.Sprintf("%s%s: %s (run %s)", mark, cmp.Or(s.Names(model.DimModel, run.Models...), "No results"), &run.Verdicts, run.ID),
 			Content: atomContent{"html", s.feedContent(run, verdicts[run.ID])},
 		})
 	}

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"paretoboard/internal/analysis"
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
@@ -78,7 +77,7 @@ func (in Inquiry) within(contest analysis.Contest) Frame {
 func (in Inquiry) about(series model.Series) Frame {
 	frame := in.asked()
 	for _, f := range facets {
-		frame = frame.With(f.name, f.of(series))
+		frame = frame.With(f.name, f.of(&series))
 	}
 	return frame
 }
@@ -98,7 +97,7 @@ func (in Inquiry) overridable() []string {
 
 // contestName is such as "DeepSeek-R1 · 8k1k".
 func (f Frame) contestName(contest analysis.Contest) string {
-	return f.Names(catalog.Model, contest.Model) + " · " + f.Names(catalog.Workload, contest.Workload)
+	return f.Names(model.DimModel, contest.Model) + " · " + f.Names(model.DimWorkload, contest.Workload)
 }
 
 // ModelPath is the escaped path of a model's page.
@@ -119,7 +118,7 @@ func (in Inquiry) whyNot(e *analysis.Estimate) string {
 	case analysis.NoMetrics:
 		return "No point has both " + midSentence(model.DefaultX(e.Series.Workload)) + " (TPOT) and total throughput"
 	default:
-		return in.Pricing.Book.Name + " has no price for " + in.Names(catalog.Hardware, e.Series.Hardware)
+		return in.Pricing.Book.Name + " has no price for " + in.Names(model.DimHardware, e.Series.Hardware)
 	}
 }
 

@@ -7,12 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 )
 
 // Names gives the display names of some keys, joined by commas.
-func (f Frame) Names(kind catalog.Kind, keys ...string) string {
+func (f Frame) Names(kind model.Dimension, keys ...string) string {
 	names := make([]string, len(keys))
 	for i, key := range keys {
 		names[i] = f.Catalog.Name(kind, key)
@@ -22,8 +21,8 @@ func (f Frame) Names(kind catalog.Kind, keys ...string) string {
 
 // Labels names series that are shown together. A label has the model or workload only where they differ in it.
 func (f Frame) Labels(series []model.Series) map[model.Series]string {
-	var differing []catalog.Kind
-	for _, kind := range []catalog.Kind{catalog.Model, catalog.Workload} {
+	var differing []model.Dimension
+	for _, kind := range []model.Dimension{model.DimModel, model.DimWorkload} {
 		if slices.ContainsFunc(series, func(s model.Series) bool { return kind.Of(s) != kind.Of(series[0]) }) {
 			differing = append(differing, kind)
 		}
@@ -41,12 +40,12 @@ func (f Frame) Labels(series []model.Series) map[model.Series]string {
 
 // fullName names a series with its model and workload.
 func (f Frame) fullName(s model.Series) string {
-	return f.Names(catalog.Model, s.Model) + " · " + f.Names(catalog.Workload, s.Workload) + " · " + f.Catalog.Label(s)
+	return f.Names(model.DimModel, s.Model) + " · " + f.Names(model.DimWorkload, s.Workload) + " · " + f.Catalog.Label(s)
 }
 
 // splitLabel parts the label of a series into its hardware, which a chart sets in bold, and the rest.
 func (f Frame) splitLabel(s model.Series, label string) (hardware, rest string) {
-	hardware = f.Catalog.Name(catalog.Hardware, s.Hardware)
+	hardware = f.Catalog.Name(model.DimHardware, s.Hardware)
 	return hardware, strings.TrimSpace(strings.TrimPrefix(label, hardware))
 }
 

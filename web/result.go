@@ -114,11 +114,11 @@ func (v ResultView) seriesFacts() []fact {
 	s := v.Result.Series
 	var facts []fact
 	for _, f := range facets {
-		entry := fact{name: f.label, value: Selection{Frame: v.Frame}.choiceName(f, f.of(s))}
-		if uploaded := f.of(v.UploadedAs); uploaded != f.of(s) && uploaded != "" {
+		entry := fact{name: f.label, value: Selection{Frame: v.Frame}.choiceName(f, f.of(&s))}
+		if uploaded := f.of(&v.UploadedAs); uploaded != f.of(&s) && uploaded != "" {
 			entry.note = "(uploaded as " + uploaded + ")"
 		}
-		if f.of(s) != "" {
+		if f.of(&s) != "" {
 			facts = append(facts, entry)
 		}
 	}

@@ -3,9 +3,7 @@ package web
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 )
 
@@ -24,51 +22,28 @@ type Selection struct {
 // still hold the choices made for the last one. A link, on the other hand, means exactly what it says.
 const fitParameter = "fit"
 
-// A facet is a field of a series that can be filtered on.
+// A facet is a dimension as the filter controls offer it.
 type facet struct {
 	name, label string
-	of          func(model.Series) string
-	get         func(model.Filter) []string
-	set         func(*model.Filter, []string)
+	field       *model.SeriesField
 }
 
-func listFacet(name, label string, of func(model.Series) string, list func(*model.Filter) *[]string) facet {
-	return facet{
-		name: name, label: label, of: of,
-		get: func(f model.Filter) []string { return *list(&f) },
-		set: func(f *model.Filter, keys []string) { *list(f) = keys },
-	}
-}
+func facetOf(d model.Dimension) facet { return facet{string(d), d.Field().Label, d.Field()} }
+
+func (f facet) of(s *model.Series) string               { return f.field.Of(s) }
+func (f facet) get(filter model.Filter) []string        { return *f.field.Wanted(&filter) }
+func (f facet) set(filter *model.Filter, keys []string) { *f.field.Wanted(filter) = keys }
 
 var (
-	modelFacet     = listFacet("model", "Model", catalog.Model.Of, func(f *model.Filter) *[]string { return &f.Models })
-	workloadFacet  = listFacet("workload", "Workload", catalog.Workload.Of, func(f *model.Filter) *[]string { return &f.Workloads })
-	precisionFacet = listFacet("precision", "Precision", catalog.Precision.Of, func(f *model.Filter) *[]string { return &f.Precisions })
+	facets = func() (all []facet) {
+		for _, field := range model.SeriesFields {
+			all = append(all, facetOf(field.Name))
+		}
+		return all
+	}()
+	modelFacet, workloadFacet, precisionFacet = facetOf(model.DimModel), facetOf(model.DimWorkload), facetOf(model.DimPrecision)
 	// menuFacets narrow a model and workload down. The first three always show, and the rest where they offer a choice.
-	menuFacets = []facet{
-		listFacet("hardware", "Hardware", catalog.Hardware.Of, func(f *model.Filter) *[]string { return &f.Hardware }),
-		listFacet("framework", "Framework", catalog.Framework.Of, func(f *model.Filter) *[]string { return &f.Frameworks }),
-		precisionFacet,
-		listFacet("spec", "Speculation", catalog.Spec.Of, func(f *model.Filter) *[]string { return &f.Specs }),
-		{
-			name: "disagg", label: "Serving",
-			of: func(s model.Series) string { return strconv.FormatBool(s.Disagg) },
-			get: func(f model.Filter) (keys []string) {
-				for _, disagg := range f.Disagg {
-					keys = append(keys, strconv.FormatBool(disagg))
-				}
-				return keys
-			},
-			set: func(f *model.Filter, keys []string) {
-				f.Disagg = nil
-				for _, key := range keys {
-					f.Disagg = append(f.Disagg, key == "true")
-				}
-			},
-		},
-		listFacet("variant", "Variant", func(s model.Series) string { return s.Variant }, func(f *model.Filter) *[]string { return &f.Variants }),
-	}
-	facets = append([]facet{modelFacet, workloadFacet}, menuFacets...)
+	menuFacets = facets[2:]
 )
 
 // isFacet reports whether a parameter picks series.
@@ -120,9 +95,9 @@ func (s Selection) WithDefaults() Selection {
 func (s Selection) fullest(f facet) string {
 	current, all := map[string]int{}, map[string]int{}
 	for _, series := range s.Series() {
-		all[f.of(series)]++
+		all[f.of(&series)]++
 		if s.Deprecations.For(series) == nil {
-			current[f.of(series)]++
+			current[f.of(&series)]++
 		}
 	}
 	// Of equals, the last in order wins: the newer version of a model, or the longer prompt.
@@ -140,16 +115,23 @@ func (s Selection) with(f facet, keys ...string) Selection {
 // Series lists the series that the filter lets through, at any date.
 func (s Selection) Series() []model.Series {
 	var matching []model.Series
-	for _, series := range s.All {
-		if s.Filter.Matches(series) {
-			matching = append(matching, series)
+	for i := range s.All {
+		if s.Filter.Matches(&s.All[i]) {
+			matching = append(matching, s.All[i])
 		}
 	}
 	return matching
 }
 
 // Any reports whether the filter lets any series through. A page with none shows [NoData].
-func (s Selection) Any() bool { return slices.ContainsFunc(s.All, s.Filter.Matches) }
+func (s Selection) Any() bool {
+	for i := range s.All {
+		if s.Filter.Matches(&s.All[i]) {
+			return true
+		}
+	}
+	return false
+}
 
 // choices lists the keys of a facet that have data under the rest of the filter. Nothing narrows the models, and
 // only they narrow the workloads.
@@ -164,8 +146,9 @@ func (s Selection) choices(f facet) []string {
 		f.set(&others, nil)
 	}
 	var keys []string
-	for _, series := range s.All {
-		if key := f.of(series); !slices.Contains(keys, key) && others.Matches(series) && !later[series] {
+	for i := range s.All {
+		series := &s.All[i]
+		if key := f.of(series); !slices.Contains(keys, key) && others.Matches(series) && !later[*series] {
 			keys = append(keys, key)
 		}
 	}
@@ -193,15 +176,15 @@ func (s Selection) choiceName(f facet, key string) string {
 	case key == "":
 		return "None"
 	default:
-		return s.Catalog.Name(catalog.Kind(f.name), key)
+		return s.Catalog.Name(model.Dimension(f.name), key)
 	}
 }
 
 // Heading names the models and workloads, such as "DeepSeek-R1 · 8k1k".
 func (s Selection) Heading() string {
-	models := cmp.Or(s.Names(catalog.Model, s.Filter.Models...), "All models")
+	models := cmp.Or(s.Names(model.DimModel, s.Filter.Models...), "All models")
 	if len(s.Filter.Workloads) == 0 {
 		return models
 	}
-	return models + " · " + s.Names(catalog.Workload, s.Filter.Workloads...)
+	return models + " · " + s.Names(model.DimWorkload, s.Filter.Workloads...)
 }

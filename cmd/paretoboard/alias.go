@@ -8,6 +8,7 @@ import (
 
 	"paretoboard/cmd/paretoboard/internal/client"
 	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
 )
 
 type aliasCommand struct {
@@ -17,8 +18,8 @@ type aliasCommand struct {
 }
 
 type aliasName struct {
-	Kind  catalog.Kind `arg:"" enum:"model,workload,hardware,framework,precision,spec" help:"One of ${enum}."`
-	Alias string       `arg:"" help:"The other spelling, or the typo."`
+	Kind  model.Dimension `arg:"" enum:"model,workload,hardware,framework,precision,spec" help:"One of ${enum}."`
+	Alias string          `arg:"" help:"The other spelling, or the typo."`
 }
 
 type aliasAddCommand struct {

@@ -52,7 +52,7 @@ func (e *planExpandCommand) Run(c *console) error {
 		return err
 	}
 	names := catalog.Seed()
-	keys := func(kind catalog.Kind, given []string) (keys []string) {
+	keys := func(kind model.Dimension, given []string) (keys []string) {
 		for _, name := range given {
 			keys = append(keys, names.Key(kind, name))
 		}
@@ -61,8 +61,8 @@ func (e *planExpandCommand) Run(c *console) error {
 	// Variants are given before the filters apply, so that a job is the same however it was picked.
 	sweeps := plan.Sweeps(parsed.Recipes, names)
 	picked := slices.DeleteFunc(plan.Select(sweeps, model.Filter{
-		Models: keys(catalog.Model, e.Model), Hardware: keys(catalog.Hardware, e.Hardware), Frameworks: keys(catalog.Framework, e.Framework),
-		Precisions: keys(catalog.Precision, e.Precision), Workloads: keys(catalog.Workload, e.Workload),
+		Models: keys(model.DimModel, e.Model), Hardware: keys(model.DimHardware, e.Hardware), Frameworks: keys(model.DimFramework, e.Framework),
+		Precisions: keys(model.DimPrecision, e.Precision), Workloads: keys(model.DimWorkload, e.Workload),
 	}), func(s plan.Sweep) bool { return !e.picks(s.Recipe.Key) })
 
 	c.warn(slices.Concat(parsed.Warnings, plan.SharedSeries(sweeps, picked)))

@@ -80,11 +80,11 @@ func entryText(e model.ChangelogEntry) string {
 // configKeys lists the keys by which a changelog may name a series: MODEL-PRECISION-HARDWARE-FRAMEWORK, then perhaps
 // "disagg", the workload, the method of speculative decoding and the variant.
 func configKeys(s model.Series, names *catalog.Catalog) []string {
-	spellings := func(kind catalog.Kind) []string {
+	spellings := func(kind model.Dimension) []string {
 		entry, _ := names.Entry(kind, kind.Of(s))
 		return append([]string{kind.Of(s)}, entry.Aliases...)
 	}
-	keys := spellings(catalog.Model)
+	keys := spellings(model.DimModel)
 	extend := func(optional bool, words ...string) {
 		var longer []string
 		if optional {
@@ -97,9 +97,9 @@ func configKeys(s model.Series, names *catalog.Catalog) []string {
 		}
 		keys = longer
 	}
-	extend(false, spellings(catalog.Precision)...)
+	extend(false, spellings(model.DimPrecision)...)
 	extend(false, s.Hardware)
-	extend(false, spellings(catalog.Framework)...)
+	extend(false, spellings(model.DimFramework)...)
 	if s.Disagg {
 		extend(true, "disagg")
 	}

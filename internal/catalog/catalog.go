@@ -12,46 +12,10 @@ import (
 	"paretoboard/internal/model"
 )
 
-// Kind is a field of a series whose names the catalog holds.
-type Kind string
-
-// The kinds.
-const (
-	Model     Kind = "model"
-	Workload  Kind = "workload"
-	Hardware  Kind = "hardware"
-	Framework Kind = "framework"
-	Precision Kind = "precision"
-	Spec      Kind = "spec"
-)
-
-// Kinds lists every kind.
-var Kinds = []Kind{Model, Workload, Hardware, Framework, Precision, Spec}
-
-// Of returns this kind's name in a series.
-func (k Kind) Of(s model.Series) string { return *k.field(&s) }
-
-func (k Kind) field(s *model.Series) *string {
-	switch k {
-	case Model:
-		return &s.Model
-	case Workload:
-		return &s.Workload
-	case Hardware:
-		return &s.Hardware
-	case Framework:
-		return &s.Framework
-	case Precision:
-		return &s.Precision
-	default:
-		return &s.Spec
-	}
-}
-
 // Entry describes one key.
 type Entry struct {
-	Kind Kind   `json:"kind"`
-	Key  string `json:"key"`
+	Kind model.Dimension `json:"kind"`
+	Key  string          `json:"key"`
 	// Name is the key as people write it.
 	Name   string `json:"name"`
 	Vendor string `json:"vendor"`
@@ -62,7 +26,7 @@ type Entry struct {
 }
 
 type name struct {
-	kind Kind
+	kind model.Dimension
 	text string
 }
 
@@ -95,7 +59,7 @@ func New(entries []Entry) *Catalog {
 func (c *Catalog) Entries() []Entry { return c.entries }
 
 // Entry returns the entry of a key.
-func (c *Catalog) Entry(kind Kind, key string) (Entry, bool) {
+func (c *Catalog) Entry(kind model.Dimension, key string) (Entry, bool) {
 	if entry, ok := c.byKey[name{kind, key}]; ok {
 		return *entry, true
 	}
@@ -103,13 +67,13 @@ func (c *Catalog) Entry(kind Kind, key string) (Entry, bool) {
 }
 
 // AliasOf returns the key that a tidy name means, if the name is an alias.
-func (c *Catalog) AliasOf(kind Kind, tidy string) (string, bool) {
+func (c *Catalog) AliasOf(kind model.Dimension, tidy string) (string, bool) {
 	key, known := c.lookup(kind, tidy)
 	return key, known && key != tidy
 }
 
 // Name returns the display name of a key, which is the key itself where the catalog has none.
-func (c *Catalog) Name(kind Kind, key string) string {
+func (c *Catalog) Name(kind model.Dimension, key string) string {
 	entry, _ := c.Entry(kind, key)
 	return cmp.Or(entry.Name, key)
 }
@@ -117,9 +81,9 @@ func (c *Catalog) Name(kind Kind, key string) string {
 // Label names a series for people without its model and workload, such as "B200 SGLang FP4 MTP".
 func (c *Catalog) Label(s model.Series) string {
 	if s.Spec != model.NoSpec {
-		s.Spec = c.Name(Spec, s.Spec)
+		s.Spec = c.Name(model.DimSpec, s.Spec)
 	}
-	words := []string{c.Name(Hardware, s.Hardware), c.Name(Framework, s.Framework), c.Name(Precision, s.Precision)}
+	words := []string{c.Name(model.DimHardware, s.Hardware), c.Name(model.DimFramework, s.Framework), c.Name(model.DimPrecision, s.Precision)}
 	return strings.Join(append(words, s.Options()...), " ")
 }
 
@@ -127,7 +91,7 @@ func (c *Catalog) Label(s model.Series) string {
 func (c *Catalog) KW() map[string]float64 {
 	power := map[string]float64{}
 	for _, entry := range c.entries {
-		if entry.Kind == Hardware && entry.KW > 0 {
+		if entry.Kind == model.DimHardware && entry.KW > 0 {
 			power[entry.Key] = entry.KW
 		}
 	}
@@ -140,7 +104,7 @@ func (c *Catalog) KW() map[string]float64 {
 func (c *Catalog) FollowAliases(figures map[string]float64) {
 	merged := map[string][]float64{}
 	for hardware, figure := range figures {
-		if key := c.Key(Hardware, hardware); figures[key] == 0 {
+		if key := c.Key(model.DimHardware, hardware); figures[key] == 0 {
 			merged[key] = append(merged[key], figure)
 		}
 	}
@@ -153,8 +117,8 @@ func (c *Catalog) FollowAliases(figures map[string]float64) {
 
 // Normalize replaces the names of a series by their keys.
 func (c *Catalog) Normalize(s model.Series) model.Series {
-	for _, kind := range Kinds {
-		field := kind.field(&s)
+	for _, kind := range model.CatalogDimensions {
+		field := kind.Field().Text(&s)
 		*field = c.Key(kind, *field)
 	}
 	s.Spec = cmp.Or(s.Spec, model.NoSpec)
@@ -163,7 +127,7 @@ func (c *Catalog) Normalize(s model.Series) model.Series {
 }
 
 // lookup follows a tidy name through its aliases. There is more than one step where a key was merged into another.
-func (c *Catalog) lookup(kind Kind, text string) (string, bool) {
+func (c *Catalog) lookup(kind model.Dimension, text string) (string, bool) {
 	key, ok := c.keys[name{kind, text}]
 	for range len(c.entries) {
 		next := c.keys[name{kind, key}]

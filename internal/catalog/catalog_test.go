@@ -4,11 +4,12 @@ import (
 	"testing"
 
 	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
 )
 
 func TestKey(t *testing.T) {
-	for kind, cases := range map[catalog.Kind]map[string]string{
-		catalog.Model: {
+	for kind, cases := range map[model.Dimension]map[string]string{
+		model.DimModel: {
 			"nvidia/DeepSeek-R1-0528-FP4-v2":                           "dsr1",
 			"/mnt/models/deepseek-r1-0528-fp4-v2/":                     "dsr1",
 			"amd/DeepSeek-R1-0528-MXFP4-Preview":                       "dsr1",
@@ -26,15 +27,15 @@ func TestKey(t *testing.T) {
 			"nvidia/DeepSeek-V3-NVFP4":                                 "deepseek-v3",
 			"fp8":                                                      "fp8",
 		},
-		catalog.Hardware: {
+		model.DimHardware: {
 			"b200-trt": "b200", "mi355x-amd_0": "mi355x", "cluster:gb300-nv": "gb300", "h200-multinode": "h200",
 			"NVIDIA H200": "h200", "AMD Instinct MI300X": "mi300x", "NVIDIA H100 80GB HBM3": "h100", "GB200-NVL72": "gb200",
 			"h100-pcie": "h100-pcie", "h100-pcie-runner_3": "h100-pcie", "NVIDIA H200 NVL": "h200-nvl", "a100-40gb": "a100-40gb",
 			"rtx-5090": "rtx-5090", "NVIDIA GeForce RTX 5090": "rtx-5090", "gh200": "gh200", "h2000": "h2000",
 		},
-		catalog.Framework: {"trtllm": "trt", "Dynamo-TRTLLM": "dynamo-trt", "sglang-disagg": "mori-sglang", "TGI": "tgi"},
-		catalog.Precision: {"nvfp4": "fp4", "MXFP4": "fp4", "FP8": "fp8"},
-		catalog.Workload: {
+		model.DimFramework: {"trtllm": "trt", "Dynamo-TRTLLM": "dynamo-trt", "sglang-disagg": "mori-sglang", "TGI": "tgi"},
+		model.DimPrecision: {"nvfp4": "fp4", "MXFP4": "fp4", "FP8": "fp8"},
+		model.DimWorkload: {
 			"8k/1k": "8k1k", "8192x1024": "8k1k", "8K1K": "8k1k", "512x128": "512x128", "1k/128": "1024x128",
 			"agentic-coding": "agentic", "ShareGPT": "sharegpt", "upto-512x128": "upto-512x128", "1024": "1024",
 		},
@@ -62,10 +63,10 @@ func TestEveryNameOfTheSeedFindsItsEntry(t *testing.T) {
 
 func TestAMergedKeyTakesItsAliasesAlong(t *testing.T) {
 	names := catalog.New([]catalog.Entry{
-		{Kind: catalog.Model, Key: "old", Aliases: []string{"older"}},
-		{Kind: catalog.Model, Key: "new", Aliases: []string{"old"}},
+		{Kind: model.DimModel, Key: "old", Aliases: []string{"older"}},
+		{Kind: model.DimModel, Key: "new", Aliases: []string{"old"}},
 	})
-	if got := names.Key(catalog.Model, "acme/Older-FP8"); got != "new" {
+	if got := names.Key(model.DimModel, "acme/Older-FP8"); got != "new" {
 		t.Errorf("got %q, want new", got)
 	}
 }

@@ -27,21 +27,21 @@ var (
 
 // Tidy puts a name in the form in which it is looked up: lower case, accents composed, and hyphens for spaces. A checkpoint is
 // cut to its base name, a GPU loses its vendor, and lengths are spelled as [model.Workload] does.
-func Tidy(kind Kind, text string) string {
-	if kind == Workload {
+func Tidy(kind model.Dimension, text string) string {
+	if kind == model.DimWorkload {
 		if isl, osl, ok := model.Lengths(text); ok {
 			return model.Workload(isl, osl)
 		}
 	}
 	tidy := strings.Join(strings.Fields(norm.NFC.String(strings.ToLower(text))), "-")
 	switch kind {
-	case Model:
+	case model.DimModel:
 		path := strings.TrimRight(strings.ReplaceAll(tidy, `\`, "/"), "/")
 		if match := hubCache.FindStringSubmatch(path); match != nil {
 			return match[1]
 		}
 		return cmp.Or(path[strings.LastIndex(path, "/")+1:], tidy)
-	case Hardware:
+	case model.DimHardware:
 		return cmp.Or(hardwarePrefix.ReplaceAllString(tidy, ""), tidy)
 	default:
 		return tidy
@@ -49,7 +49,7 @@ func Tidy(kind Kind, text string) string {
 }
 
 // Key returns the key of a name in any of its spellings.
-func (c *Catalog) Key(kind Kind, text string) string {
+func (c *Catalog) Key(kind model.Dimension, text string) string {
 	if key, ok := c.lookup(kind, text); ok { // as most names come
 		return key
 	}
@@ -58,9 +58,9 @@ func (c *Catalog) Key(kind Kind, text string) string {
 		return key
 	}
 	switch kind {
-	case Model:
+	case model.DimModel:
 		return c.modelKey(tidy)
-	case Hardware:
+	case model.DimHardware:
 		return c.hardwareKey(tidy)
 	default:
 		return tidy
@@ -71,7 +71,7 @@ func (c *Catalog) Key(kind Kind, text string) string {
 // deepseek-r1-distill-llama-8b is not deepseek-r1.
 func (c *Catalog) modelKey(base string) string {
 	for {
-		if key, ok := c.lookup(Model, base); ok {
+		if key, ok := c.lookup(model.DimModel, base); ok {
 			return key
 		}
 		shorter := modelSuffix.ReplaceAllString(base, "")
@@ -80,7 +80,7 @@ func (c *Catalog) modelKey(base string) string {
 		}
 		base = shorter
 	}
-	if key, ok := c.lookup(Model, modelVersion.ReplaceAllString(base, "")); ok {
+	if key, ok := c.lookup(model.DimModel, modelVersion.ReplaceAllString(base, "")); ok {
 		return key
 	}
 	return base
@@ -91,14 +91,14 @@ func (c *Catalog) modelKey(base string) string {
 func (c *Catalog) hardwareKey(tidy string) string {
 	const separators = "-_"
 	for end := strings.LastIndexAny(tidy, separators); end > 0; end = strings.LastIndexAny(tidy[:end], separators) {
-		product, ok := c.lookup(Hardware, tidy[:end])
+		product, ok := c.lookup(model.DimHardware, tidy[:end])
 		if !ok {
 			continue
 		}
 		for word := range strings.FieldsFuncSeq(tidy[end:], func(r rune) bool { return strings.ContainsRune(separators, r) }) {
 			if productWord.MatchString(word) {
 				product += "-" + word
-				if key, ok := c.lookup(Hardware, product); ok {
+				if key, ok := c.lookup(model.DimHardware, product); ok {
 					product = key
 				}
 			}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync"
 
+	"paretoboard/internal/model"
+
 	"go.yaml.in/yaml/v4"
 )
 
@@ -13,7 +15,7 @@ var seedFile []byte
 
 // Seed is the catalog that a new database starts with, and the one that commands use where they have no server.
 var Seed = sync.OnceValue(func() *Catalog {
-	var byKind map[Kind][]Entry
+	var byKind map[model.Dimension][]Entry
 	if err := yaml.Unmarshal(seedFile, &byKind); err != nil {
 		panic(fmt.Sprintf("the embedded catalog is malformed: %v", err))
 	}

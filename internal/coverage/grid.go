@@ -100,7 +100,7 @@ func Survey(records []Record, sweeps []plan.Sweep, planned bool, filter model.Fi
 		}
 		grids[series].Sweeps = append(grids[series].Sweeps, sweep)
 	}
-	maps.DeleteFunc(grids, func(series model.Series, _ *Grid) bool { return !filter.Matches(series) })
+	maps.DeleteFunc(grids, func(series model.Series, _ *Grid) bool { return !filter.Matches(&series) })
 	for _, grid := range grids {
 		grid.fill(planned)
 	}

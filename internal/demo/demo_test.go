@@ -52,7 +52,7 @@ func TestNamesAreKeysOfTheCatalog(t *testing.T) {
 	data := Story()
 	names := catalog.New(slices.Concat(catalog.Seed().Entries(), data.Catalog))
 	for _, r := range resultsOf(data.Uploads) {
-		for _, kind := range []catalog.Kind{catalog.Model, catalog.Hardware, catalog.Framework, catalog.Precision, catalog.Spec} {
+		for _, kind := range []model.Dimension{model.DimModel, model.DimHardware, model.DimFramework, model.DimPrecision, model.DimSpec} {
 			if _, ok := names.Entry(kind, kind.Of(r.Series)); !ok {
 				t.Fatalf("the %s of %s is not in the catalog", kind, r.Series)
 			}

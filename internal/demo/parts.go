@@ -66,7 +66,7 @@ var (
 	walrus = llm{"Demo-Walrus-640B", 640 * giga, 34 * giga, 60, 7168, 36 * kilo, 1}
 )
 
-func (m llm) key() string { return catalog.Tidy(catalog.Model, m.name) }
+func (m llm) key() string { return catalog.Tidy(model.DimModel, m.name) }
 
 // workload is what the clients ask for.
 type workload struct {

@@ -18,7 +18,7 @@ var firstRelease = model.Day("2026-05-01").Start()
 func Story() Data {
 	s := &story{badger: badgerLineup(), otter: otterLineup(), otter2: otter2Lineup(), walrus: walrusLineup()}
 	for _, m := range []llm{badger, otter, otter2, walrus} {
-		s.Catalog = append(s.Catalog, catalog.Entry{Kind: catalog.Model, Key: m.key(), Name: m.name, Vendor: "Synthetic"})
+		s.Catalog = append(s.Catalog, catalog.Entry{Kind: model.DimModel, Key: m.key(), Name: m.name, Vendor: "Synthetic"})
 	}
 
 	s.monthly("2026-05-04", s.badger, s.otter, s.walrus)

@@ -23,7 +23,7 @@ func (o Overview) JSON() any {
 	columns := slices.Concat(
 		Table[overview]{
 			TextColumn("model", func(m overview) string { return m.Model }),
-			TextColumn("name", func(m overview) string { return o.Catalog.Name(catalog.Model, m.Model) }),
+			TextColumn("name", func(m overview) string { return o.Catalog.Name(model.DimModel, m.Model) }),
 			CountColumn("series", func(m overview) int { return m.Series }),
 		},
 		Via("last_", func(m overview) *model.Run { return m.LastRun }, lastRunColumns),
@@ -55,7 +55,7 @@ func (o Overview) Write(w io.Writer, format Format) error {
 	return slices.Concat(
 		Table[row]{
 			TextColumn("model", func(r row) string { return r.Model }),
-			TextColumn("name", func(r row) string { return o.Catalog.Name(catalog.Model, r.Model) }),
+			TextColumn("name", func(r row) string { return o.Catalog.Name(model.DimModel, r.Model) }),
 		},
 		workloadColumns, Via("leader_", leaderOf, o.leaderColumns()), termColumns[row](o.Terms),
 	).WriteAll(w, format, rows)

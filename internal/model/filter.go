@@ -15,24 +15,31 @@ type Filter struct {
 	Frameworks []string
 	Precisions []string
 	Specs      []string
-	Disagg     []bool
-	Variants   []string
+	// Disagg holds "true", "false" or both.
+	Disagg   []string
+	Variants []string
 	// AsOf is the latest date of the runs that count. Zero means all runs.
 	AsOf time.Time
 }
 
-// Matches reports whether the filter lets a series through.
-func (f Filter) Matches(s Series) bool {
-	return allows(f.Models, s.Model) &&
-		allows(f.Workloads, s.Workload) &&
-		allows(f.Hardware, s.Hardware) &&
-		allows(f.Frameworks, s.Framework) &&
-		allows(f.Precisions, s.Precision) &&
-		allows(f.Specs, s.Spec) &&
-		(len(f.Disagg) == 0 || slices.Contains(f.Disagg, s.Disagg)) &&
-		allows(f.Variants, s.Variant)
+// FilterOf returns the filter that picks one series.
+func FilterOf(s Series) Filter {
+	var f Filter
+	for _, field := range SeriesFields {
+		*field.Wanted(&f) = []string{field.Of(&s)}
+	}
+	return f
 }
 
-func allows(wanted []string, name string) bool {
-	return len(wanted) == 0 || slices.ContainsFunc(wanted, func(w string) bool { return strings.EqualFold(w, name) })
+// Matches reports whether the filter lets a series through. It takes pointers because the table's functions would
+// move copies to the heap, once for every series of a database.
+func (f *Filter) Matches(s *Series) bool {
+	for i := range SeriesFields {
+		field := &SeriesFields[i]
+		wanted := *field.Wanted(f)
+		if len(wanted) > 0 && !slices.ContainsFunc(wanted, func(w string) bool { return strings.EqualFold(w, field.Of(s)) }) {
+			return false
+		}
+	}
+	return true
 }

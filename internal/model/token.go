@@ -31,7 +31,10 @@ func (s Scope) Includes(needed Scope) bool {
 const MinSecretLength = 16
 
 // Token is a named right of access. Its secret is shown once, and only a hash of it is kept.
-type Token struct {
+type Token = Actor
+
+// Actor is whoever makes a request or a change.
+type Actor struct {
 	ID        string    `json:"id"`
 	Name      string    `json:"name"`
 	Scope     Scope     `json:"scope"`

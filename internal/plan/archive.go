@@ -22,8 +22,8 @@ func Deprecations(scopes []Scope, names *catalog.Catalog) model.Deprecations {
 	type key struct{ model, workload string }
 	current, archived := map[key]bool{}, map[key]model.Day{}
 	for _, scope := range scopes {
-		name := names.Key(catalog.Model, scope.Model)
-		for _, k := range []key{{model: name}, {name, names.Key(catalog.Workload, scope.Workload)}} {
+		name := names.Key(model.DimModel, scope.Model)
+		for _, k := range []key{{model: name}, {name, names.Key(model.DimWorkload, scope.Workload)}} {
 			if scope.ArchivedOn == "" {
 				current[k] = true
 			} else {

@@ -33,10 +33,10 @@ func Sweeps(recipes []Recipe, names *catalog.Catalog) []Sweep {
 		})
 		for j := range recipe.Scenarios {
 			scenario := &recipe.Scenarios[j]
-			series.Workload = names.Key(catalog.Workload, scenario.Workload)
+			series.Workload = names.Key(model.DimWorkload, scenario.Workload)
 			for k := range scenario.Entries {
 				entry := &scenario.Entries[k]
-				series.Spec, series.Disagg = names.Key(catalog.Spec, entry.Spec), entry.Disagg
+				series.Spec, series.Disagg = names.Key(model.DimSpec, entry.Spec), entry.Disagg
 				if owner, ok := owners[series]; ok && owner != recipe.Key {
 					shared[series] = true
 				}
@@ -62,7 +62,7 @@ func (s Sweep) Stated() model.Series {
 
 // Select keeps the sweeps whose series a filter lets through.
 func Select(sweeps []Sweep, filter model.Filter) []Sweep {
-	return slices.DeleteFunc(slices.Clone(sweeps), func(s Sweep) bool { return !filter.Matches(s.Series) })
+	return slices.DeleteFunc(slices.Clone(sweeps), func(s Sweep) bool { return !filter.Matches(&s.Series) })
 }
 
 // SharedSeries warns of each series in which several recipes land, if one of the picked sweeps lands there.

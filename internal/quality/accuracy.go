@@ -67,7 +67,7 @@ func OfRun(evals []*model.Eval, runID string) Board {
 // Matching returns the accuracies of the series that a filter lets through, whatever its workloads.
 func (b Board) Matching(filter model.Filter) Board {
 	filter.Workloads = nil
-	return b.where(func(a *Accuracy) bool { return filter.Matches(a.Series) })
+	return b.where(func(a *Accuracy) bool { return filter.Matches(&a.Series) })
 }
 
 // Of returns the accuracies of some charted series.

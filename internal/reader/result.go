@@ -75,9 +75,9 @@ func (r *row) overruled(f field, own, parameter string) {
 }
 
 // catalogKinds gives the fields whose names have aliases.
-var catalogKinds = map[field]catalog.Kind{
-	fieldModel: catalog.Model, fieldWorkload: catalog.Workload, fieldHardware: catalog.Hardware,
-	fieldFramework: catalog.Framework, fieldPrecision: catalog.Precision,
+var catalogKinds = map[field]model.Dimension{
+	fieldModel: model.DimModel, fieldWorkload: model.DimWorkload, fieldHardware: model.DimHardware,
+	fieldFramework: model.DimFramework, fieldPrecision: model.DimPrecision,
 }
 
 // sameMeaning reports whether a parameter says what a row does, if less exactly or in another spelling.
@@ -112,7 +112,7 @@ func (r *row) inferModel(checkpoint record.Field) {
 		return
 	}
 	if utf8.RuneCountInString(checkpoint.Raw) > model.MaxNameLength {
-		checkpoint.Raw = catalog.Tidy(catalog.Model, checkpoint.String())
+		checkpoint.Raw = catalog.Tidy(model.DimModel, checkpoint.String())
 	}
 	r.infer(fieldModel, checkpoint)
 }
