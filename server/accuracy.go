@@ -8,6 +8,7 @@ import (
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/export"
 	"paretoboard/internal/model"
+	"paretoboard/internal/present"
 	"paretoboard/internal/quality"
 	"paretoboard/store"
 )
@@ -46,6 +47,9 @@ func addAccuracy(ctx context.Context, snapshot *store.Snapshot, comparison *anal
 	}
 	evals, err := snapshot.Evals(ctx, model.Filter{Models: models})
 	comparison.AddAccuracy(evals, filter)
+	for _, change := range comparison.AccuracyChanges() {
+		change.Finding = present.Finding(change.Accuracy)
+	}
 	return err
 }
 

@@ -66,7 +66,7 @@ func (s *Server) ranking(ctx context.Context, q *query, snapshot *store.Snapshot
 	for _, unit := range analysis.DemandUnits {
 		units = append(units, string(unit))
 	}
-	question := analysis.Question{
+	question := analysis.RankOptions{
 		Target: terms.Target, Pricing: terms.Pricing, MaxTTFT: q.positive("max_ttft_s", 0),
 		Demand: analysis.Demand{Amount: q.positive("demand", 0), Unit: analysis.DemandUnit(q.choice("demand_unit", units...))},
 	}

@@ -11,6 +11,7 @@ import (
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
+	"paretoboard/internal/present"
 	"paretoboard/store"
 )
 
@@ -112,6 +113,6 @@ func comparisonAsMarkdown(compare comparer) readHandler {
 		if err != nil {
 			return err
 		}
-		return c.Blob(http.StatusOK, "text/markdown; charset=utf-8", []byte(comparison.Markdown()))
+		return c.Blob(http.StatusOK, "text/markdown; charset=utf-8", []byte(present.ComparisonMarkdown(comparison)))
 	}
 }

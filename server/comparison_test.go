@@ -14,6 +14,7 @@ import (
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
+	"paretoboard/internal/present"
 	"paretoboard/server"
 	"paretoboard/server/servertest"
 )
@@ -38,8 +39,8 @@ func TestAComparisonSaysWhy(t *testing.T) {
 	}
 	var points []string
 	for _, p := range got.Points {
-		_, throughput := p.Cells()
-		points = append(points, fmt.Sprintf("%s @%s: %s %s", p.Layout, p.Load(), throughput, p.Story()))
+		_, throughput := present.PointValues(p)
+		points = append(points, fmt.Sprintf("%s @%s: %s %s", p.Layout, present.Load(p.Place), throughput, present.PointNote(p)))
 	}
 	want := []string{
 		"TP4 @4: 200 → 400 ", "TP4 @16: 600 → 1,200 3 repeats in the head from 1,140 to 1,320", "TP4 @64: 1,500 → 3,000 ",
@@ -48,7 +49,7 @@ func TestAComparisonSaysWhy(t *testing.T) {
 	if !slices.Equal(points, want) {
 		t.Errorf("points: %q", points)
 	}
-	if at := got.Targets[2]; at.Interactivity != 80 || at.Base.String() != "600" || at.Head.String() != "1,200" || got.Unrecovered() != 1 {
+	if at := got.Targets[2]; at.Interactivity != 80 || present.Reading(at.Base) != "600" || present.Reading(at.Head) != "1,200" || got.Unrecovered() != 1 {
 		t.Errorf("the target %+v, and the failed jobs %+v", at, got.FailedJobs)
 	}
 

@@ -17,10 +17,10 @@ func (s *Server) getHistoryPage(c echo.Context, snapshot *store.Snapshot) error 
 	if err != nil {
 		return err
 	}
-	if view.Notes, err = notesOf(c.Request().Context(), snapshot, view.Races); err != nil {
+	if view.Notes, err = notesOf(c.Request().Context(), snapshot, view.Groups); err != nil {
 		return err
 	}
-	return render(c, pageStatus(view.Selection, len(view.Races) > 0), view.Page())
+	return render(c, pageStatus(view.Selection, len(view.Groups) > 0), view.Page())
 }
 
 func (s *Server) getHistoryImage(c echo.Context, snapshot *store.Snapshot) error {
@@ -28,7 +28,7 @@ func (s *Server) getHistoryImage(c echo.Context, snapshot *store.Snapshot) error
 	if err != nil {
 		return err
 	}
-	if len(view.Races) == 0 {
+	if len(view.Groups) == 0 {
 		return errNoImage
 	}
 	return renderSheet(c, view.Image())
@@ -43,16 +43,16 @@ func (s *Server) historyView(c echo.Context, snapshot *store.Snapshot) (web.Hist
 	view := web.History{Scale: q.scale("yscale"), Show: q.choice("show", web.ShowAuto, web.ShowAll, web.ShowBest)}
 	view.Metric, _ = model.LookupMetric(q.choice("y", web.HistoryMetrics...))
 	history, err := s.history(c.Request().Context(), q, snapshot, selection.Filter)
-	view.Inquiry, view.Races = inquiryOf(selection, history.Terms, snapshot), analysis.Races(history.Histories)
+	view.Inquiry, view.Groups = inquiryOf(selection, history.Terms, snapshot), analysis.GroupHistories(history.Histories)
 	return view, err
 }
 
 // notesOf gathers what was written of the runs and series of some histories.
-func notesOf(ctx context.Context, snapshot *store.Snapshot, races []analysis.Race) ([]analysis.RunNotes, error) {
+func notesOf(ctx context.Context, snapshot *store.Snapshot, groups []analysis.HistoryGroup) ([]analysis.RunNotes, error) {
 	var histories []analysis.History
 	var runs []string
-	for _, race := range races {
-		histories = append(histories, race.Histories...)
+	for _, group := range groups {
+		histories = append(histories, group.Histories...)
 	}
 	for _, history := range histories {
 		for _, step := range history.Steps {

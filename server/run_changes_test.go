@@ -170,7 +170,7 @@ func TestRunsAreListedWithTheirVerdicts(t *testing.T) {
 	s.Upload("run=3&date=2026-04-03&mode=append", runSweep(2, map[string]any{"status": "retracted"})[:1])
 	s.Upload("run=4&date=2026-04-04&status=candidate", runSweep(0.5, h200))
 
-	type listed map[string]analysis.Tally
+	type listed map[string]analysis.VerdictCounts
 	for query, want := range map[string]listed{
 		"": {"4": {Regressed: 1, Narrowed: 1}, "3": {Unchanged: 1}, "2": {Improved: 1, AllFailed: 1}, "1": {New: 2}},
 

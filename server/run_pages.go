@@ -67,8 +67,8 @@ func (s *Server) getRunPage(c echo.Context, snapshot *store.Snapshot) error {
 	if view.Lacks, err = snapshot.Lacks(ctx, record.ID); err != nil {
 		return err
 	}
-	rivals := store.RunListing{Filter: model.Filter{Models: record.Models, Hardware: record.Hardware}, Limit: basesOffered}
-	if view.Rivals, _, err = snapshot.Runs(ctx, rivals); err != nil {
+	members := store.RunListing{Filter: model.Filter{Models: record.Models, Hardware: record.Hardware}, Limit: basesOffered}
+	if view.Rivals, _, err = snapshot.Runs(ctx, members); err != nil {
 		return err
 	}
 	return render(c, http.StatusOK, view.Page())

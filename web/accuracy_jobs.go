@@ -8,6 +8,7 @@ import (
 
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
+	"paretoboard/internal/present"
 	"paretoboard/internal/quality"
 )
 
@@ -114,5 +115,5 @@ func successText(jobs quality.Jobs) string {
 	if !ok {
 		return number.Missing
 	}
-	return quality.Percent(rate)
+	return present.Percent(rate)
 }

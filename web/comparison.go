@@ -9,6 +9,7 @@ import (
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
+	"paretoboard/internal/present"
 	"paretoboard/web/plot"
 )
 
@@ -88,7 +89,7 @@ func outcomeTone(outcome string) string {
 	switch outcome {
 	case string(frontier.Improved):
 		return "good"
-	case string(frontier.Regressed), analysis.OutcomeAllFailed:
+	case string(frontier.Regressed), present.OutcomeAllFailed:
 		return "bad"
 	case string(frontier.New), string(frontier.Unchanged):
 		return ""
@@ -111,8 +112,8 @@ func changeTone(change *float64, threshold float64) string {
 	}
 }
 
-// reachChanges gives the changes in top interactivity and in peak throughput, where there are two frontiers.
-func reachChanges(s *analysis.SeriesComparison) [2]*float64 {
+// rangeChanges gives the changes in top interactivity and in peak throughput, where there are two frontiers.
+func rangeChanges(s *analysis.SeriesComparison) [2]*float64 {
 	if s.Base == nil || s.Head == nil {
 		return [2]*float64{}
 	}
@@ -147,7 +148,7 @@ func (f Frame) comparisonFigure(s *analysis.SeriesComparison) plot.Figure {
 }
 
 func (f Frame) comparisonSheet(s *analysis.SeriesComparison, figure plot.Figure) Sheet {
-	sheet := Sheet{Title: f.fullName(s.Series), Subtitle: capitalized(s.Headline()), Height: comparisonHeight, Notes: s.Remarks()}
+	sheet := Sheet{Title: f.fullName(s.Series), Subtitle: capitalized(present.Headline(s.SeriesVerdict)), Height: comparisonHeight, Notes: present.Remarks(s)}
 	for _, line := range figure.Lines {
 		run := s.HeadPlot.Run
 		if line.Label == "Base" {
@@ -155,7 +156,7 @@ func (f Frame) comparisonSheet(s *analysis.SeriesComparison, figure plot.Figure)
 		}
 		sheet.Legend = append(sheet.Legend, LegendEntry{Style: line.Style, Label: fmt.Sprintf("%s: run %s, %s", line.Label, run.ID, Date(run.Date))})
 	}
-	if text := s.RangeText(); text != "" {
+	if text := present.Range(s); text != "" {
 		sheet.Notes = append(sheet.Notes, text+" Green is throughput gained, and red is throughput lost.")
 	}
 	return sheet

@@ -11,6 +11,7 @@ import (
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
+	"paretoboard/internal/present"
 )
 
 // maxFeedSeries is how many series an entry of the feed lists.
@@ -59,7 +60,7 @@ func Feed(s Selection, runs []analysis.RunSummary, verdicts map[string][]analysi
 		page := s.Origin + s.RunLink(run.ID)
 		feed.Entries = append(feed.Entries, atomEntry{
 			ID: page, Updated: run.Date, Link: atomLink{"alternate", page},
-			Title:   fmt.Sprintf("%s%s: %s (run %s)", mark, cmp.Or(s.Names(model.DimModel, run.Models...), "No results"), &run.Verdicts, run.ID),
+			Title:   fmt.Sprintf("%s%s: %s (run %s)", mark, cmp.Or(s.Names(model.DimModel, run.Models...), "No results"), present.Verdicts(run.Verdicts), run.ID),
 			Content: atomContent{"html", s.feedContent(run, verdicts[run.ID])},
 		})
 	}
@@ -84,7 +85,7 @@ func (f Frame) feedContent(run analysis.RunSummary, verdicts []analysis.SeriesVe
 	}
 	content.WriteString("<ul>")
 	for _, v := range verdicts[:min(len(verdicts), maxFeedSeries)] {
-		write("li", f.fullName(v.Series)+" — "+v.Headline())
+		write("li", f.fullName(v.Series)+" — "+present.Headline(v))
 	}
 	if rest := len(verdicts) - maxFeedSeries; rest > 0 {
 		write("li", number.Count(rest, "series")+" more")

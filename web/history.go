@@ -34,8 +34,8 @@ type History struct {
 	// Scale is empty for the one that suits the lines.
 	Scale plot.Kind
 	// Show is one of ShowAuto, ShowAll and ShowBest.
-	Show  string
-	Races []analysis.Race
+	Show   string
+	Groups []analysis.HistoryGroup
 }
 
 // HistoryMetrics names the metrics that the page can draw, the default first.
@@ -45,19 +45,19 @@ func (h History) title() string { return h.Heading() + " at " + h.target() + ", 
 
 func (h History) histories() []analysis.History {
 	var all []analysis.History
-	for _, race := range h.Races {
-		all = append(all, race.Histories...)
+	for _, group := range h.Groups {
+		all = append(all, group.Histories...)
 	}
 	return all
 }
 
-// drawn lists the histories that have a line. Series of different contests can share the chart, each named for its own.
+// drawn lists the histories that have a line. Series of different model and workload can share the chart, each named for its own.
 func (h History) drawn() []analysis.History {
 	all := h.histories()
 	reduce := h.Show == ShowBest || h.Show == ShowAuto && len(all) > crowded && spansGPUs(seriesOfHistories(all))
 	var drawn []analysis.History
-	for _, race := range h.Races {
-		lines := slices.DeleteFunc(slices.Clone(race.Histories), func(one analysis.History) bool { return !h.drawable(one) })
+	for _, group := range h.Groups {
+		lines := slices.DeleteFunc(slices.Clone(group.Histories), func(one analysis.History) bool { return !h.drawable(one) })
 		if reduce {
 			lines = bestOfEachGPU(lines, func(one analysis.History) model.Series { return one.Series })
 		}

@@ -68,9 +68,9 @@ func (in Inquiry) asked(others ...string) Frame {
 	return in.keep(func(name string) bool { return isInquiry(name) || slices.Contains(others, name) })
 }
 
-// within is the same inquiry of one contest.
-func (in Inquiry) within(contest analysis.Contest) Frame {
-	return in.asked().With("model", contest.Model).With("workload", contest.Workload)
+// within is the same inquiry of one model and workload.
+func (in Inquiry) within(group analysis.ModelWorkload) Frame {
+	return in.asked().With("model", group.Model).With("workload", group.Workload)
 }
 
 // about is the same inquiry of one series.
@@ -95,9 +95,9 @@ func (in Inquiry) overridable() []string {
 	return slices.Compact(hardware)
 }
 
-// contestName is such as "DeepSeek-R1 · 8k1k".
-func (f Frame) contestName(contest analysis.Contest) string {
-	return f.Names(model.DimModel, contest.Model) + " · " + f.Names(model.DimWorkload, contest.Workload)
+// modelWorkloadName is such as "DeepSeek-R1 · 8k1k".
+func (f Frame) modelWorkloadName(group analysis.ModelWorkload) string {
+	return f.Names(model.DimModel, group.Model) + " · " + f.Names(model.DimWorkload, group.Workload)
 }
 
 // ModelPath is the escaped path of a model's page.
@@ -207,7 +207,7 @@ func bestOfEachGPU[Item any](items []Item, series func(Item) model.Series) []Ite
 	})
 }
 
-// markedDeprecated reports whether a series needs a mark of its own: where its whole contest is deprecated, a notice says so.
+// markedDeprecated reports whether a series needs a mark of its own: where its whole model and workload is deprecated, a notice says so.
 func (in Inquiry) markedDeprecated(s model.Series) bool {
 	return in.Deprecations.For(s) != nil && in.Deprecations.For(model.Series{Model: s.Model, Workload: s.Workload}) == nil
 }

@@ -430,7 +430,7 @@ func (in Inquiry) priceFields() templ.Component {
 	})
 }
 
-// seriesName names a series within its contest.
+// seriesName names a series within its model and workload.
 func (in Inquiry) seriesName(s model.Series, href string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -512,7 +512,7 @@ func (in Inquiry) workloadRow(w *analysis.WorkloadOverview, modelIsCurrent bool)
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		within, name := in.within(w.Contest), in.contestName(w.Contest)
+		within, name := in.within(w.ModelWorkload), in.modelWorkloadName(w.ModelWorkload)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "<tr data-workload=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

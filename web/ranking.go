@@ -16,7 +16,7 @@ import (
 // Ranking is the page that says what is cheapest at a target, and its image.
 type Ranking struct {
 	Inquiry
-	Question analysis.Question
+	Question analysis.RankOptions
 	Rankings []analysis.Ranking
 	Accuracy quality.Board
 }
@@ -71,7 +71,7 @@ func (r Ranking) extent() string {
 
 // chartOf links to the chart of one series, with its rivals a click away in the legend.
 func (r Ranking) chartOf(s model.Series) string {
-	return r.within(analysis.Contest{Model: s.Model, Workload: s.Workload}).With("only", SeriesID(s)).To("/")
+	return r.within(analysis.ModelWorkload{Model: s.Model, Workload: s.Workload}).With("only", SeriesID(s)).To("/")
 }
 
 // runnerUp is the cheapest entry on other hardware than the leader's, or nil.

@@ -99,7 +99,7 @@ func (r Ranking) sheetNotes() []string {
 	var doubted []string
 	for _, ranking := range r.Rankings {
 		if names := r.doubted(ranking, barredEntries(ranking)); names != nil {
-			doubted = append(doubted, "Caveats for "+r.contestName(ranking.Contest)+": "+strings.Join(names, "; ")+".")
+			doubted = append(doubted, "Caveats for "+r.modelWorkloadName(ranking.ModelWorkload)+": "+strings.Join(names, "; ")+".")
 		}
 	}
 	if doubted != nil {
@@ -115,7 +115,7 @@ func (r Ranking) sheet() (Sheet, []barBlock) {
 	for _, ranking := range r.Rankings {
 		block := barBlock{panels: r.panels(ranking)}
 		if len(r.Rankings) > 1 {
-			block.title, sheet.Height = r.contestName(ranking.Contest), sheet.Height+barTitleRoom
+			block.title, sheet.Height = r.modelWorkloadName(ranking.ModelWorkload), sheet.Height+barTitleRoom
 		}
 		block.top = sheet.Height
 		sheet.Height += barPanelHead + barPitch*len(block.panels[0].bars)

@@ -12,6 +12,7 @@ import (
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
+	"paretoboard/internal/present"
 )
 
 // failedJobs is the word of --fail-on for a job that failed, and that no other job of the run made up for.
@@ -57,7 +58,7 @@ func (m *compareCommand) Run(ctx context.Context, c *console) error {
 			return err
 		}
 	default:
-		c.print(comparison.Markdown())
+		c.print(present.ComparisonMarkdown(&comparison))
 	}
 	return m.judge(&comparison, faults)
 }
@@ -68,7 +69,7 @@ func (m *compareCommand) faults() ([]string, error) {
 	for _, verdict := range frontier.Verdicts {
 		known = append(known, string(verdict))
 	}
-	known = append(known, analysis.OutcomeNarrowed, failedJobs)
+	known = append(known, present.OutcomeNarrowed, failedJobs)
 	for _, list := range m.FailOn {
 		for word := range strings.SplitSeq(list, ",") {
 			fault := strings.ToLower(strings.TrimSpace(word))
@@ -85,7 +86,7 @@ func (m *compareCommand) faults() ([]string, error) {
 func (m *compareCommand) judge(comparison *analysis.Comparison, faults []string) error {
 	var failing []string
 	for _, s := range comparison.Series {
-		outcomes := s.Outcomes()
+		outcomes := present.Outcomes(s.SeriesVerdict)
 		if s.Unrecovered() > 0 && !s.AllFailed {
 			outcomes = append(outcomes, failedJobs)
 		}
@@ -93,7 +94,7 @@ func (m *compareCommand) judge(comparison *analysis.Comparison, faults []string)
 		switch {
 		case len(faults) == 0:
 		case s.AllFailed: // a series with no frontier could be hiding any fault
-			failing = append(failing, s.String()+": "+analysis.OutcomeAllFailed)
+			failing = append(failing, s.String()+": "+present.OutcomeAllFailed)
 		case s.Head == nil && s.Base != nil:
 			failing = append(failing, s.String()+": no point has both a throughput and an interactivity")
 		case len(listed) > 0:
@@ -101,17 +102,17 @@ func (m *compareCommand) judge(comparison *analysis.Comparison, faults []string)
 		}
 	}
 	allNew := comparison.Verdicts.New == len(comparison.Series)
-	switch vacancy := comparison.Vacancy(); {
+	switch reason := present.NothingComparedReason(comparison); {
 	case len(failing) > 0:
 		return verdictError(failing)
 	case len(comparison.Series) == 0:
-		return model.Errorf(model.NotFound, "%s", vacancy)
-	case vacancy == "" || len(faults) == 0 || allNew && m.AllowNew:
+		return model.Errorf(model.NotFound, "%s", reason)
+	case reason == "" || len(faults) == 0 || allNew && m.AllowNew:
 		return nil
 	case allNew:
-		return model.Errorf(model.NotFound, "%s If they are, pass --allow-new.", vacancy)
+		return model.Errorf(model.NotFound, "%s If they are, pass --allow-new.", reason)
 	default:
-		return model.Errorf(model.NotFound, "%s", vacancy)
+		return model.Errorf(model.NotFound, "%s", reason)
 	}
 }
 

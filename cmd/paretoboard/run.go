@@ -11,6 +11,7 @@ import (
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
+	"paretoboard/internal/present"
 )
 
 type runCommand struct {
@@ -43,7 +44,7 @@ func (l *runListCommand) Run(ctx context.Context, c *console) error {
 		for _, run := range listing.Runs {
 			rows = append(rows, []string{
 				run.ID, string(model.DayOf(run.Date)), string(run.Status), string(run.Mode), strconv.Itoa(run.Results),
-				number.AtMost(run.Models, 2), run.Verdicts.String(),
+				number.AtMost(run.Models, 2), present.Verdicts(run.Verdicts),
 			})
 		}
 		return c.list("No run matches.", []string{"ID", "DATE", "STATUS", "MODE", "RESULTS", "MODELS", "VERDICTS"}, rows)

@@ -34,8 +34,8 @@ type Comparison struct {
 	Threshold float64    `json:"threshold"`
 	Synthetic bool       `json:"synthetic"`
 	// URL is that of the comparison's page.
-	URL      string `json:"url"`
-	Verdicts Tally  `json:"verdicts"`
+	URL      string        `json:"url"`
+	Verdicts VerdictCounts `json:"verdicts"`
 	// Untouched counts the series that are left out, as they have the same curve at both dates.
 	Untouched int `json:"untouched"`
 	// Series are worst first.
@@ -60,8 +60,8 @@ type SeriesComparison struct {
 
 	XMetric string `json:"x_metric"`
 	// Base and Head are nil for a curve with no point on the axes.
-	Base    *Reach         `json:"base"`
-	Head    *Reach         `json:"head"`
+	Base    *CurveEnds     `json:"base"`
+	Head    *CurveEnds     `json:"head"`
 	Targets []TargetChange `json:"targets"`
 
 	Recipe []recipe.Difference `json:"recipe"`
@@ -76,8 +76,8 @@ type SeriesComparison struct {
 	HeadPlot curve.Plot `json:"-"`
 }
 
-// Reach is how far a curve goes.
-type Reach struct {
+// CurveEnds says how far a curve goes.
+type CurveEnds struct {
 	Points int `json:"points"`
 	// LowInteractivity and TopInteractivity are the ends of its frontier, in tokens/s per user.
 	LowInteractivity float64 `json:"low_interactivity"`
@@ -112,7 +112,7 @@ func (p Pair) compare(threshold float64) *SeriesComparison {
 		s.Change, s.Thirds, s.Range = &judged.Change, &judged.Thirds, &[2]float64{judged.Low, judged.High}
 	}
 	was, is := frontier.Of(before), frontier.Of(after)
-	s.Base, s.Head = reachOf(was, len(before)), reachOf(is, len(after))
+	s.Base, s.Head = endsOf(was, len(before)), endsOf(is, len(after))
 	if p.Base == nil {
 		s.Verdict = frontier.New
 	} else {
@@ -129,11 +129,11 @@ func (p Pair) compare(threshold float64) *SeriesComparison {
 	return s
 }
 
-func reachOf(front frontier.Frontier, points int) *Reach {
+func endsOf(front frontier.Frontier, points int) *CurveEnds {
 	if len(front) == 0 {
 		return nil
 	}
-	return &Reach{Points: points, LowInteractivity: front[0].X, TopInteractivity: front[len(front)-1].X, PeakThroughput: front[0].Y}
+	return &CurveEnds{Points: points, LowInteractivity: front[0].X, TopInteractivity: front[len(front)-1].X, PeakThroughput: front[0].Y}
 }
 
 func recipesOf(c *curve.Curve) []model.Recipe {
@@ -153,4 +153,15 @@ func (s *SeriesComparison) diffRecipes(base, head []model.Recipe) {
 	case before && !after:
 		s.Unrecorded = "head"
 	}
+}
+
+// Unrecovered counts the failed jobs that the run has no successful result for.
+func (s *SeriesComparison) Unrecovered() int {
+	count := 0
+	for _, job := range s.FailedJobs {
+		if !job.Recovered {
+			count++
+		}
+	}
+	return count
 }

@@ -1,15 +1,10 @@
 package analysis
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"paretoboard/internal/markdown"
 	"paretoboard/internal/model"
-	"paretoboard/internal/number"
 	"paretoboard/internal/quality"
 )
 
@@ -23,11 +18,14 @@ type AccuracyChange struct {
 	// BaseScore is nil where no other run evaluated the series on the task before, and Low where it can't be tested.
 	BaseScore *float64 `json:"base_score"`
 	Low       *bool    `json:"low"`
-	Finding   string   `json:"finding"`
+	// Finding is left for the report to word.
+	Finding string `json:"finding" doc:"How it stands against the model's other series, in words."`
+
+	Accuracy *quality.Accuracy `json:"-"`
 }
 
 func accuracyChange(a *quality.Accuracy, base quality.Board) *AccuracyChange {
-	change := &AccuracyChange{Series: a.Series, Task: a.Task, Score: a.Score.Value, Finding: a.Finding()}
+	change := &AccuracyChange{Series: a.Series, Task: a.Task, Score: a.Score.Value, Accuracy: a}
 	if a.Score.HasSE() {
 		change.SE = &a.Score.SE
 	}
@@ -86,35 +84,13 @@ func (c *Comparison) HasAccuracy() bool {
 	return slices.ContainsFunc(c.Series, func(s *SeriesComparison) bool { return s.Accuracy != nil })
 }
 
-// Text writes the score, and the one before it, such as "95.7% ± 0.6, was 95.9%".
-func (a *AccuracyChange) Text() string {
-	text := quality.ScoreText(model.Score{Value: a.Score, SE: *cmp.Or(a.SE, new(0.0))})
-	if a.BaseScore != nil {
-		text += ", was " + quality.Percent(*a.BaseScore)
+// AccuracyChanges lists every accuracy that the comparison holds.
+func (c *Comparison) AccuracyChanges() []*AccuracyChange {
+	changes := slices.Clone(c.LowAccuracy)
+	for _, s := range c.Series {
+		if s.Accuracy != nil {
+			changes = append(changes, s.Accuracy)
+		}
 	}
-	return text
-}
-
-// markdownCell marks a low score.
-func (a *AccuracyChange) markdownCell() string {
-	switch {
-	case a == nil:
-		return number.Missing
-	case a.IsLow():
-		return "**low**: " + clippedCell(a.Task) + " " + a.Text()
-	default:
-		return clippedCell(a.Task) + " " + a.Text()
-	}
-}
-
-// writeLowAccuracy warns of the first few flagged series, whether or not the comparison has results of them.
-func (c *Comparison) writeLowAccuracy(text *strings.Builder) {
-	const shown = 5
-	for _, a := range c.LowAccuracy[:min(len(c.LowAccuracy), shown)] {
-		name := strings.Join(strings.Fields(a.Series.String()), " ")
-		fmt.Fprintf(text, "\n> **Low accuracy:** %s on %s. %s\n", markdown.Code(name), markdown.Code(a.Task), a.Finding)
-	}
-	if rest := len(c.LowAccuracy) - shown; rest > 0 {
-		fmt.Fprintf(text, "\n> **Low accuracy** in %s more.\n", number.Count(rest, "series"))
-	}
+	return changes
 }

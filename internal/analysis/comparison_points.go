@@ -23,30 +23,30 @@ func placeOf(r *model.Result, layout string) Place {
 	}
 }
 
-// Fate is what became of a point, in the sweep or on the frontier.
-type Fate string
+// PointStatus is what became of a point, in the sweep or on the frontier.
+type PointStatus string
 
-// The fates in the sweep. An inherited point has the very same result in both curves.
+// The statuses in the sweep. An inherited point has the very same result in both curves.
 const (
-	Added     Fate = "added"
-	Dropped   Fate = "dropped"
-	Kept      Fate = "kept"
-	Inherited Fate = "inherited"
+	Added     PointStatus = "added"
+	Dropped   PointStatus = "dropped"
+	Kept      PointStatus = "kept"
+	Inherited PointStatus = "inherited"
 )
 
-// The fates on the frontier.
+// The statuses on the frontier.
 const (
-	Entered Fate = "entered"
-	Left    Fate = "left"
-	Stayed  Fate = "stayed"
-	Off     Fate = "off"
+	Entered PointStatus = "entered"
+	Left    PointStatus = "left"
+	Stayed  PointStatus = "stayed"
+	Off     PointStatus = "off"
 )
 
 // PointChange is one layout and load in two curves.
 type PointChange struct {
 	Place
-	Sweep    Fate `json:"sweep"`
-	Frontier Fate `json:"frontier"`
+	Sweep    PointStatus `json:"sweep"`
+	Frontier PointStatus `json:"frontier"`
 	// Base is nil for an added point, and Head for a dropped one.
 	Base *Measurement `json:"base"`
 	Head *Measurement `json:"head"`

@@ -66,17 +66,17 @@ func (h History) Gain() (float64, bool) {
 // Compare orders histories as a ranking would their latest steps.
 func (h History) Compare(other History) int { return h.Latest().compare(&other.Latest().Estimate) }
 
-// Race is the histories of one contest, in the order of [History.Compare].
-type Race struct {
-	Contest
+// HistoryGroup is the histories of one model and workload, in the order of [History.Compare].
+type HistoryGroup struct {
+	ModelWorkload
 	Histories []History
 }
 
-// Races sorts histories, which come in the order of their series, into their contests.
-func Races(histories []History) []Race {
-	var races []Race
-	for _, rivals := range consecutive(histories, func(h History) Contest { return contestOf(h.Series) }) {
-		races = append(races, Race{contestOf(rivals[0].Series), slices.SortedFunc(slices.Values(rivals), History.Compare)})
+// GroupHistories sorts histories, which come in the order of their series, into their model and workload.
+func GroupHistories(histories []History) []HistoryGroup {
+	var groups []HistoryGroup
+	for _, members := range consecutive(histories, func(h History) ModelWorkload { return modelWorkloadOf(h.Series) }) {
+		groups = append(groups, HistoryGroup{modelWorkloadOf(members[0].Series), slices.SortedFunc(slices.Values(members), History.Compare)})
 	}
-	return races
+	return groups
 }

@@ -17,9 +17,9 @@ type ModelOverview struct {
 	Workloads   []*WorkloadOverview
 }
 
-// WorkloadOverview sums up the current curves of a contest.
+// WorkloadOverview sums up the current curves of a model and workload.
 type WorkloadOverview struct {
-	Contest
+	ModelWorkload
 	// Deprecation is one that covers the model under this workload at any precision, or nil.
 	Deprecation *model.Deprecation
 	// Series counts the curves, and Reaching those that reach the target.
@@ -38,8 +38,8 @@ func Overview(outlines []curve.Outline, target float64, pricing model.Pricing, d
 	for _, ofModel := range consecutive(outlines, func(o curve.Outline) string { return o.Series.Model }) {
 		key := ofModel[0].Series.Model
 		overview := &ModelOverview{Model: key, Deprecation: deprecations.ForModel(key), Series: len(ofModel), LastRun: lastRunOf(ofModel)}
-		for _, rivals := range consecutive(ofModel, func(o curve.Outline) string { return o.Series.Workload }) {
-			workload := workloadOverview(rivals, target, pricing)
+		for _, members := range consecutive(ofModel, func(o curve.Outline) string { return o.Series.Workload }) {
+			workload := workloadOverview(members, target, pricing)
 			workload.Deprecation = deprecations.For(model.Series{Model: key, Workload: workload.Workload})
 			overview.Workloads = append(overview.Workloads, workload)
 		}
@@ -48,9 +48,9 @@ func Overview(outlines []curve.Outline, target float64, pricing model.Pricing, d
 	return models
 }
 
-func workloadOverview(rivals []curve.Outline, target float64, pricing model.Pricing) *WorkloadOverview {
-	overview := &WorkloadOverview{Contest: contestOf(rivals[0].Series), Series: len(rivals), LastRun: lastRunOf(rivals)}
-	for i, outline := range rivals {
+func workloadOverview(members []curve.Outline, target float64, pricing model.Pricing) *WorkloadOverview {
+	overview := &WorkloadOverview{ModelWorkload: modelWorkloadOf(members[0].Series), Series: len(members), LastRun: lastRunOf(members)}
+	for i, outline := range members {
 		estimate := estimateOf(outline, target, pricing)
 		if estimate.Reaches() {
 			overview.Reaching++

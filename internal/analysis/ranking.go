@@ -8,8 +8,8 @@ import (
 	"paretoboard/internal/model"
 )
 
-// Question is what a ranking answers.
-type Question struct {
+// RankOptions say what to rank by.
+type RankOptions struct {
 	// Target is the interactivity wanted, in tokens/s per user, by the workload's [model.DefaultX].
 	Target float64
 	// MaxTTFT caps the p99 TTFT of the points that count, in seconds. 0 is no cap.
@@ -18,9 +18,9 @@ type Question struct {
 	Pricing model.Pricing
 }
 
-// Ranking is the series of one contest: cheapest first, then those with no price, then the unreachable.
+// Ranking is the series of one model and workload: cheapest first, then those with no price, then the unreachable.
 type Ranking struct {
-	Contest
+	ModelWorkload
 	Entries []*Entry
 	// Leader is the cheapest entry, or nil where none has a cost.
 	Leader *Entry
@@ -49,12 +49,12 @@ type LeftOut struct{ NoMetrics, NoTTFT, OverTTFTCap int }
 func (l LeftOut) Total() int { return l.NoMetrics + l.NoTTFT + l.OverTTFTCap }
 
 // Rank ranks curves, which come in the order of their series. Every curve gets an entry.
-func Rank(curves []*curve.Curve, question Question) []Ranking {
+func Rank(curves []*curve.Curve, options RankOptions) []Ranking {
 	var rankings []Ranking
-	for _, rivals := range consecutive(curves, func(c *curve.Curve) Contest { return contestOf(c.Series) }) {
-		ranking := Ranking{Contest: contestOf(rivals[0].Series)}
-		for _, c := range rivals {
-			ranking.Entries = append(ranking.Entries, question.entryOf(c))
+	for _, members := range consecutive(curves, func(c *curve.Curve) ModelWorkload { return modelWorkloadOf(c.Series) }) {
+		ranking := Ranking{ModelWorkload: modelWorkloadOf(members[0].Series)}
+		for _, c := range members {
+			ranking.Entries = append(ranking.Entries, options.entryOf(c))
 		}
 		ranking.order()
 		rankings = append(rankings, ranking)
@@ -80,14 +80,14 @@ func (r *Ranking) order() {
 	}
 }
 
-func (q Question) entryOf(c *curve.Curve) *Entry {
+func (o RankOptions) entryOf(c *curve.Curve) *Entry {
 	plot := c.Plot(curve.Axes{}, model.Costs{})
 	entry := &Entry{Points: len(c.Points), LeftOut: LeftOut{NoMetrics: plot.Unplaced()}}
 
 	// The cap comes before the frontier: a point that only a capped one beats is back in play.
 	var dropped []curve.Placed
 	plot.Placed = slices.DeleteFunc(plot.Placed, func(point curve.Placed) bool {
-		switch q.objection(point) {
+		switch o.exclusionReason(point) {
 		case NoTTFT:
 			entry.LeftOut.NoTTFT++
 		case OverTTFTCap:
@@ -101,30 +101,30 @@ func (q Question) entryOf(c *curve.Curve) *Entry {
 	points := plot.XY()
 	front := frontier.Of(points)
 	outline := curve.Outline{Series: c.Series, Run: c.Run, Frontier: front, Images: c.Images(), Narrowed: c.Narrowed}
-	entry.Estimate = estimateOf(outline, q.Target, q.Pricing)
+	entry.Estimate = estimateOf(outline, o.Target, o.Pricing)
 
 	if entry.Reaches() {
-		entry.Best = &plot.Placed[slices.Index(points, front[front.At(q.Target).Best])]
-		entry.Fleet = q.Demand.fleetOf(entry.Best.Result, entry.Costs)
+		entry.Best = &plot.Placed[slices.Index(points, front[front.At(o.Target).Best])]
+		entry.Fleet = o.Demand.fleetOf(entry.Best.Result, entry.Costs)
 		return entry
 	}
 	// The cap is to blame where it took all the points, or one that meets the target.
 	for _, point := range dropped {
-		if (len(points) == 0 || point.X >= q.Target) && entry.Reason != NoTTFT {
-			entry.Reason = q.objection(point)
+		if (len(points) == 0 || point.X >= o.Target) && entry.Reason != NoTTFT {
+			entry.Reason = o.exclusionReason(point)
 		}
 	}
 	return entry
 }
 
-// objection says why the cap leaves a point out, and is empty where it doesn't.
-func (q Question) objection(point curve.Placed) Reason {
+// exclusionReason says why the cap leaves a point out, and is empty where it doesn't.
+func (o RankOptions) exclusionReason(point curve.Placed) Reason {
 	switch ttft, known := point.Metrics.Get(model.TTFT[model.P99]); {
-	case q.MaxTTFT == 0:
+	case o.MaxTTFT == 0:
 		return ""
 	case !known:
 		return NoTTFT
-	case ttft > q.MaxTTFT:
+	case ttft > o.MaxTTFT:
 		return OverTTFTCap
 	default:
 		return ""

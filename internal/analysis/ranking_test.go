@@ -55,7 +55,7 @@ func TestRankingOrdersAndExplains(t *testing.T) {
 		sampledCurve("1k1k", "unpriced", sample{8, 70, 3000, 0}),
 		sampledCurve("8k1k", "unpriced", sample{8, 70, 3000, 0}),
 		sampledCurve("agentic", "b", sample{8, 60, 50, 0}),
-	}, analysis.Question{Target: 60, Pricing: roundPrices})
+	}, analysis.RankOptions{Target: 60, Pricing: roundPrices})
 
 	var got []string
 	for _, ranking := range rankings {
@@ -101,7 +101,7 @@ func TestTTFTCap(t *testing.T) {
 		"unknown is not within":         {[]sample{{1, 60, 100, 0}, {2, 55, 200, 3}}, 0, analysis.NoTTFT, analysis.LeftOut{NoTTFT: 1, OverTTFTCap: 1}},
 		"no TPOT":                       {[]sample{{1, 0, 100, 1}}, 0, analysis.NoMetrics, analysis.LeftOut{NoMetrics: 1}},
 	} {
-		question := analysis.Question{Target: 50, MaxTTFT: 2, Pricing: roundPrices}
+		question := analysis.RankOptions{Target: 50, MaxTTFT: 2, Pricing: roundPrices}
 		e := analysis.Rank([]*curve.Curve{sampledCurve("1k1k", "a", c.samples...)}, question)[0].Entries[0]
 		if e.Throughput != c.throughput || e.Reason != c.reason || e.LeftOut != c.leftOut || (e.Best != nil) != (c.throughput > 0) {
 			t.Errorf("%s: throughput %v, reason %q, left out %+v, best %v", name, e.Throughput, e.Reason, e.LeftOut, e.Best)
@@ -126,18 +126,18 @@ func TestFleetIsWholeReplicasOfWhatWasMeasured(t *testing.T) {
 		{measured, analysis.Demand{Amount: 9, Unit: analysis.Concurrency}, &analysis.Fleet{Replicas: 2, GPUs: 8, Utilization: 0.5625, USDPerHour: 28.8}},
 		{byRate, analysis.Demand{Amount: 9, Unit: analysis.Concurrency}, nil},
 	} {
-		e := analysis.Rank([]*curve.Curve{c.curve}, analysis.Question{Target: 60, Demand: c.demand, Pricing: roundPrices})[0].Entries[0]
+		e := analysis.Rank([]*curve.Curve{c.curve}, analysis.RankOptions{Target: 60, Demand: c.demand, Pricing: roundPrices})[0].Entries[0]
 		if diff := cmp.Diff(c.want, e.Fleet); diff != "" {
 			t.Errorf("%+v (-want +got):\n%s", c.demand, diff)
 		}
 	}
 }
 
-func TestBestMeasuredIsTheBestPointWithinTheQuestion(t *testing.T) {
+func TestBestMeasuredIsTheBestPointWithinTheLimits(t *testing.T) {
 	random := rand.New(rand.NewPCG(4, 4))
 	small := func() float64 { return float64(random.IntN(8)) } // so that ties and missing metrics are common
 	for range 2000 {
-		question := analysis.Question{Target: 1 + small(), MaxTTFT: small(), Pricing: roundPrices}
+		question := analysis.RankOptions{Target: 1 + small(), MaxTTFT: small(), Pricing: roundPrices}
 		samples, best := make([]sample, 1+random.IntN(8)), 0.0
 		for i := range samples {
 			s := sample{i + 1, small(), small(), small()}

@@ -37,8 +37,8 @@ func (v SeriesVerdict) rank() int {
 	}
 }
 
-// Tally counts how the series of a comparison came out.
-type Tally struct {
+// VerdictCounts counts how the series of a comparison came out.
+type VerdictCounts struct {
 	Regressed    int `json:"regressed"`
 	Mixed        int `json:"mixed"`
 	Incomparable int `json:"incomparable"`
@@ -52,7 +52,7 @@ type Tally struct {
 }
 
 // Add counts some series that have a curve.
-func (t *Tally) Add(verdict frontier.Verdict, narrowed bool, series int) {
+func (t *VerdictCounts) Add(verdict frontier.Verdict, narrowed bool, series int) {
 	*t.counter(verdict) += series
 	if narrowed {
 		t.Narrowed += series
@@ -60,9 +60,9 @@ func (t *Tally) Add(verdict frontier.Verdict, narrowed bool, series int) {
 }
 
 // Of returns the number of series with a verdict.
-func (t *Tally) Of(verdict frontier.Verdict) int { return *t.counter(verdict) }
+func (t *VerdictCounts) Of(verdict frontier.Verdict) int { return *t.counter(verdict) }
 
-func (t *Tally) counter(verdict frontier.Verdict) *int {
+func (t *VerdictCounts) counter(verdict frontier.Verdict) *int {
 	switch verdict {
 	case frontier.Regressed:
 		return &t.Regressed
@@ -86,7 +86,10 @@ type RunSummary struct {
 	Results int `json:"results"`
 	Failed  int `json:"failed"`
 	// Verdicts are against the default base, at the default threshold.
-	Verdicts Tally    `json:"verdicts"`
-	Models   []string `json:"models"`
-	Hardware []string `json:"hardware"`
+	Verdicts VerdictCounts `json:"verdicts"`
+	Models   []string      `json:"models"`
+	Hardware []string      `json:"hardware"`
 }
+
+// Measured counts the series whose frontier could be set against a base.
+func (t *VerdictCounts) Measured() int { return t.Regressed + t.Mixed + t.Improved + t.Unchanged }

@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"cmd"},
 	{"server"},
 	{"store", "web"},
-	{"internal/reader", "internal/export", "internal/demo"},
+	{"internal/reader", "internal/export", "internal/demo", "internal/present"},
 	{"internal/analysis", "internal/coverage", "internal/quality"},
 	{"internal/plan"},
 	{"internal/curve", "internal/catalog", "internal/recipe", "internal/number"},

@@ -12,7 +12,7 @@ import (
 // Ranking is rankings as JSON and as a table, with a row for each series.
 type Ranking struct {
 	Terms
-	Question analysis.Question
+	Question analysis.RankOptions
 	Rankings []analysis.Ranking
 	Accuracy quality.Board
 }
@@ -99,7 +99,7 @@ func bestColumns() Table[*analysis.Entry] {
 	return table
 }
 
-func questionColumns[Row any](q analysis.Question) Table[Row] {
+func questionColumns[Row any](q analysis.RankOptions) Table[Row] {
 	return Table[Row]{
 		NumberColumn("max_ttft_s", func(Row) (float64, bool) { return known(q.MaxTTFT) }),
 		NumberColumn("demand", func(Row) (float64, bool) { return known(q.Demand.Amount) }),

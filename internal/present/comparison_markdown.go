@@ -1,4 +1,4 @@
-package analysis
+package present
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/markdown"
 	"paretoboard/internal/number"
@@ -22,12 +23,12 @@ const (
 	maxMarkdownURL  = 4000
 )
 
-// Markdown writes the comparison as a comment for a pull request: a table of the series, worst first, then the details
+// ComparisonMarkdown writes the comparison as a comment for a pull request: a table of the series, worst first, then the details
 // of each, folded. What doesn't fit in a comment is left out from the end, and counted.
-func (c *Comparison) Markdown() string {
+func ComparisonMarkdown(c *analysis.Comparison) string {
 	var text strings.Builder
-	c.writeHeading(&text)
-	c.writeLowAccuracy(&text)
+	writeHeading(&text, c)
+	writeLowAccuracy(&text, c)
 	if len(c.Series) == 0 {
 		return text.String()
 	}
@@ -38,16 +39,16 @@ func (c *Comparison) Markdown() string {
 		titles, rules = append(titles, "Accuracy"), append(rules, "---")
 	}
 	text.WriteString("\n" + markdownRow(titles...) + markdownRow(rules...))
-	listed := writeWhileFits(&text, overviewBudget, c.Series, func(s *SeriesComparison) string {
+	listed := writeWhileFits(&text, overviewBudget, c.Series, func(s *analysis.SeriesComparison) string {
 		if withAccuracy {
-			return markdownRow(append(s.markdownCells(), s.Accuracy.markdownCell())...)
+			return markdownRow(append(markdownCells(s), accuracyCell(s.Accuracy))...)
 		}
-		return markdownRow(s.markdownCells()...)
+		return markdownRow(markdownCells(s)...)
 	})
 	if rest := len(c.Series) - listed; rest > 0 {
 		fmt.Fprintf(&text, "\n%s more didn't fit in this table.\n", number.Count(rest, "series"))
 	}
-	detailed := writeWhileFits(&text, markdownBudget, c.Series, (*SeriesComparison).markdownDetails)
+	detailed := writeWhileFits(&text, markdownBudget, c.Series, markdownDetails)
 	if rest := len(c.Series) - detailed; rest > 0 {
 		fmt.Fprintf(&text, "\nThe details of %s didn't fit in a comment. The comparison's page and JSON have them.\n", number.Count(rest, "series"))
 	}
@@ -56,21 +57,21 @@ func (c *Comparison) Markdown() string {
 	return text.String()
 }
 
-func (c *Comparison) writeHeading(text *strings.Builder) {
+func writeHeading(text *strings.Builder, c *analysis.Comparison) {
 	if c.Run == nil {
-		fmt.Fprintf(text, "### Changes %s: %s\n\n", c.Period(), &c.Verdicts)
+		fmt.Fprintf(text, "### Changes %s: %s\n\n", Period(c), Verdicts(c.Verdicts))
 	} else {
-		fmt.Fprintf(text, "### Run %s: %s\n\n", markdown.Code(c.Run.ID), &c.Verdicts)
+		fmt.Fprintf(text, "### Run %s: %s\n\n", markdown.Code(c.Run.ID), Verdicts(c.Verdicts))
 	}
 	if c.Synthetic {
 		text.WriteString("> **Synthetic data:** these numbers are made up, not measured.\n\n")
 	}
 	var sentences []string
 	if c.Run != nil {
-		sentences = append(sentences, fmt.Sprintf("This %s run is set against %s.", c.Run.Status, c.Against(markdown.Code)))
+		sentences = append(sentences, fmt.Sprintf("This %s run is set against %s.", c.Run.Status, Base(c, markdown.Code)))
 	}
-	if vacancy := c.Vacancy(); vacancy != "" {
-		sentences = append(sentences, "**"+vacancy+"**")
+	if reason := NothingComparedReason(c); reason != "" {
+		sentences = append(sentences, "**"+reason+"**")
 	}
 	if len(c.URL) <= maxMarkdownURL {
 		sentences = append(sentences, "[Charts and all details](<"+c.URL+">)")
@@ -79,7 +80,7 @@ func (c *Comparison) writeHeading(text *strings.Builder) {
 }
 
 // writeWhileFits writes a part for each series until the next would go past a budget, and counts those written.
-func writeWhileFits(text *strings.Builder, budget int, series []*SeriesComparison, part func(*SeriesComparison) string) int {
+func writeWhileFits(text *strings.Builder, budget int, series []*analysis.SeriesComparison, part func(*analysis.SeriesComparison) string) int {
 	for i, s := range series {
 		next := part(s)
 		if text.Len()+len(next) > budget {
@@ -90,8 +91,8 @@ func writeWhileFits(text *strings.Builder, budget int, series []*SeriesCompariso
 	return len(series)
 }
 
-func (s *SeriesComparison) markdownCells() []string {
-	verdict := strings.Join(s.Outcomes(), ", ")
+func markdownCells(s *analysis.SeriesComparison) []string {
+	verdict := strings.Join(Outcomes(s.SeriesVerdict), ", ")
 	if s.Narrowed || s.Verdict != frontier.Unchanged && s.Verdict != frontier.New {
 		verdict = "**" + verdict + "**"
 	}
@@ -108,12 +109,12 @@ func (s *SeriesComparison) markdownCells() []string {
 	return []string{markdown.Cell(s.String()), verdict, Optional(s.Change, number.Change), thirds, base}
 }
 
-func (s *SeriesComparison) markdownDetails() string {
+func markdownDetails(s *analysis.SeriesComparison) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "\n<details><summary>%s: %s</summary>\n\n", markdown.HTML(s.String()), strings.Join(s.Outcomes(), ", "))
-	lines := s.Remarks()
+	fmt.Fprintf(&text, "\n<details><summary>%s: %s</summary>\n\n", markdown.HTML(s.String()), strings.Join(Outcomes(s.SeriesVerdict), ", "))
+	lines := Remarks(s)
 	if !s.AllFailed {
-		lines = append(lines, s.RangeText(), s.SweepText())
+		lines = append(lines, Range(s), Sweep(s))
 	}
 	for _, line := range lines {
 		if line != "" {
@@ -121,38 +122,40 @@ func (s *SeriesComparison) markdownDetails() string {
 		}
 	}
 	writeTable(&text, "Recipe|Base|Head", s.Recipe, func(d recipe.Difference) []string {
-		return []string{cmp.Or(clippedCell(d.Name), string(d.Part)), UsageText(d, d.Base, clippedCell), UsageText(d, d.Head, clippedCell)}
+		return []string{cmp.Or(clippedCell(d.Name), string(d.Part)), Usage(d, d.Base, clippedCell), Usage(d, d.Head, clippedCell)}
 	})
-	writeTable(&text, "At tok/s per user|Base, tok/s per GPU|Head, tok/s per GPU|Change", s.Targets, func(t TargetChange) []string {
-		return []string{number.Fixed(t.Interactivity, 0), t.Base.markdownCell(), t.Head.markdownCell(), Optional(t.Change, number.Change)}
+	writeTable(&text, "At tok/s per user|Base, tok/s per GPU|Head, tok/s per GPU|Change", s.Targets, func(t analysis.TargetChange) []string {
+		return []string{number.Fixed(t.Interactivity, 0), readingCell(t.Base), readingCell(t.Head), Optional(t.Change, number.Change)}
 	})
-	writeTable(&text, "Failed job|Load|Attempt|Measured after all", s.FailedJobs, func(job FailedJob) []string {
+	writeTable(&text, "Failed job|Load|Attempt|Measured after all", s.FailedJobs, func(job analysis.FailedJob) []string {
 		recovered := "no"
 		if job.Recovered {
 			recovered = "yes"
 		}
-		return []string{job.Layout, clippedCell(job.Load()), fmt.Sprint(job.Attempt), recovered}
+		return []string{job.Layout, clippedCell(Load(job.Place)), fmt.Sprint(job.Attempt), recovered}
 	})
-	writeTable(&text, "Point|Load|tok/s per user|tok/s per GPU|Change per GPU|Note", s.telling(), func(p PointChange) []string {
-		interactivity, throughput := p.Cells()
-		return []string{p.Layout, clippedCell(p.Load()), interactivity, throughput, Optional(p.ThroughputChange, number.Change), p.Story()}
+	writeTable(&text, "Point|Load|tok/s per user|tok/s per GPU|Change per GPU|Note", changedPoints(s), func(p analysis.PointChange) []string {
+		interactivity, throughput := PointValues(p)
+		return []string{p.Layout, clippedCell(Load(p.Place)), interactivity, throughput, Optional(p.ThroughputChange, number.Change), PointNote(p)}
 	})
 	return text.String() + "\n</details>\n"
 }
 
-func (r TargetReading) markdownCell() string {
+func readingCell(r analysis.TargetReading) string {
 	if r.Unproven {
-		return r.String() + " (over twice the best measured)"
+		return Reading(r) + " (over twice the best measured)"
 	}
-	return r.String()
+	return Reading(r)
 }
 
-// telling lists the points in which the curves differ. If they don't all fit in a table, those on a frontier come first.
-func (s *SeriesComparison) telling() []PointChange {
-	points := slices.DeleteFunc(slices.Clone(s.Points), func(p PointChange) bool { return p.Sweep == Inherited && p.Frontier != Left })
+// changedPoints lists the points in which the curves differ. If they don't all fit in a table, those on a frontier come first.
+func changedPoints(s *analysis.SeriesComparison) []analysis.PointChange {
+	points := slices.DeleteFunc(slices.Clone(s.Points), func(p analysis.PointChange) bool { return p.Sweep == analysis.Inherited && p.Frontier != analysis.Left })
 	if len(points) > maxMarkdownRows {
-		order := []Fate{Entered, Left, Stayed, Off}
-		slices.SortStableFunc(points, func(a, b PointChange) int { return slices.Index(order, a.Frontier) - slices.Index(order, b.Frontier) })
+		order := []analysis.PointStatus{analysis.Entered, analysis.Left, analysis.Stayed, analysis.Off}
+		slices.SortStableFunc(points, func(a, b analysis.PointChange) int {
+			return slices.Index(order, a.Frontier) - slices.Index(order, b.Frontier)
+		})
 	}
 	return points
 }
@@ -179,4 +182,28 @@ func clippedCell(text string) string {
 		text = string(runes[:maxMarkdownText]) + "…"
 	}
 	return markdown.Cell(text)
+}
+
+// accuracyCell marks a low score.
+func accuracyCell(a *analysis.AccuracyChange) string {
+	switch {
+	case a == nil:
+		return number.Missing
+	case a.IsLow():
+		return "**low**: " + clippedCell(a.Task) + " " + AccuracyChange(a)
+	default:
+		return clippedCell(a.Task) + " " + AccuracyChange(a)
+	}
+}
+
+// writeLowAccuracy warns of the first few flagged series, whether or not the comparison has results of them.
+func writeLowAccuracy(text *strings.Builder, c *analysis.Comparison) {
+	const shown = 5
+	for _, a := range c.LowAccuracy[:min(len(c.LowAccuracy), shown)] {
+		name := strings.Join(strings.Fields(a.Series.String()), " ")
+		fmt.Fprintf(text, "\n> **Low accuracy:** %s on %s. %s\n", markdown.Code(name), markdown.Code(a.Task), a.Finding)
+	}
+	if rest := len(c.LowAccuracy) - shown; rest > 0 {
+		fmt.Fprintf(text, "\n> **Low accuracy** in %s more.\n", number.Count(rest, "series"))
+	}
 }

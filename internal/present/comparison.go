@@ -1,4 +1,6 @@
-package analysis
+// Package present words the answers of package analysis. Pages, Markdown, feeds and commands all take their sentences
+// from here, so they say the same thing.
+package present
 
 import (
 	"cmp"
@@ -8,13 +10,12 @@ import (
 	"strings"
 	"time"
 
+	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 	"paretoboard/internal/recipe"
 )
-
-// The page, the Markdown, the feed and the command line all take their wording from here.
 
 // The outcomes that aren't verdicts.
 const (
@@ -28,8 +29,8 @@ type OutcomeCount struct {
 	Series  int
 }
 
-// Outcomes lists the counts that aren't 0, worst first.
-func (t *Tally) Outcomes() []OutcomeCount {
+// OutcomeCounts lists the counts that aren't 0, worst first.
+func OutcomeCounts(t analysis.VerdictCounts) []OutcomeCount {
 	counts := []OutcomeCount{{OutcomeAllFailed, t.AllFailed}}
 	for _, verdict := range frontier.Verdicts {
 		if verdict == frontier.Incomparable {
@@ -47,20 +48,17 @@ func (c OutcomeCount) String() string {
 	return fmt.Sprintf("%d %s", c.Series, c.Outcome)
 }
 
-// String is such as "1 regressed, 1 narrowed, 3 improved".
-func (t *Tally) String() string {
+// Verdicts sums up the counts, such as "1 regressed, 1 narrowed, 3 improved".
+func Verdicts(t analysis.VerdictCounts) string {
 	var words []string
-	for _, count := range t.Outcomes() {
+	for _, count := range OutcomeCounts(t) {
 		words = append(words, count.String())
 	}
 	return cmp.Or(strings.Join(words, ", "), "nothing to compare")
 }
 
-// Measured counts the series whose frontier could be set against a base.
-func (t *Tally) Measured() int { return t.Regressed + t.Mixed + t.Improved + t.Unchanged }
-
 // Outcomes is the series' verdict and whether it is narrowed, or else that all its jobs failed.
-func (v SeriesVerdict) Outcomes() []string {
+func Outcomes(v analysis.SeriesVerdict) []string {
 	switch {
 	case v.AllFailed:
 		return []string{OutcomeAllFailed}
@@ -72,16 +70,16 @@ func (v SeriesVerdict) Outcomes() []string {
 }
 
 // Headline is such as "regressed, narrowed: −12.0% throughput per GPU".
-func (v SeriesVerdict) Headline() string {
-	text := strings.Join(v.Outcomes(), ", ")
+func Headline(v analysis.SeriesVerdict) string {
+	text := strings.Join(Outcomes(v), ", ")
 	if v.Change != nil {
 		text += ": " + number.Change(*v.Change) + " throughput per GPU"
 	}
 	return text
 }
 
-// Against names the base, as the end of a sentence. quote sets off a run's id.
-func (c *Comparison) Against(quote func(string) string) string {
+// Base names the base, as the end of a sentence. quote sets off a run's id.
+func Base(c *analysis.Comparison, quote func(string) string) string {
 	switch {
 	case c.Base != nil:
 		return "run " + quote(*c.Base)
@@ -95,7 +93,7 @@ func (c *Comparison) Against(quote func(string) string) string {
 }
 
 // Period names the two dates that are compared.
-func (c *Comparison) Period() string {
+func Period(c *analysis.Comparison) string {
 	if c.To == nil {
 		return "since " + asOfText(*c.From)
 	}
@@ -110,8 +108,8 @@ func asOfText(t time.Time) string {
 	return t.UTC().Format(time.RFC3339Nano)
 }
 
-// Vacancy says why no frontier was set against another, or is empty if one was.
-func (c *Comparison) Vacancy() string {
+// NothingComparedReason says why no frontier was set against another, or is empty if one was.
+func NothingComparedReason(c *analysis.Comparison) string {
 	switch {
 	case c.Verdicts.Measured() > 0:
 		return ""
@@ -127,7 +125,7 @@ func (c *Comparison) Vacancy() string {
 }
 
 // Remarks are sentences on what the verdict alone doesn't tell. They hold no text of users'.
-func (s *SeriesComparison) Remarks() []string {
+func Remarks(s *analysis.SeriesComparison) []string {
 	var remarks []string
 	switch {
 	case s.AllFailed:
@@ -153,8 +151,8 @@ func (s *SeriesComparison) Remarks() []string {
 	return remarks
 }
 
-// RangeText says how the ends of the frontier moved.
-func (s *SeriesComparison) RangeText() string {
+// Range says how the ends of the frontier moved.
+func Range(s *analysis.SeriesComparison) string {
 	if s.Base == nil || s.Head == nil {
 		return ""
 	}
@@ -165,34 +163,23 @@ func (s *SeriesComparison) RangeText() string {
 		"; peak throughput " + moved(s.Base.PeakThroughput, s.Head.PeakThroughput, "tok/s per GPU") + "."
 }
 
-// SweepText counts the points by their fates.
-func (s *SeriesComparison) SweepText() string {
-	count := map[Fate]int{}
+// Sweep counts the points by what happened to them.
+func Sweep(s *analysis.SeriesComparison) string {
+	count := map[analysis.PointStatus]int{}
 	for _, p := range s.Points {
 		count[p.Sweep]++
 		count[p.Frontier]++
 	}
-	before, after := len(s.Points)-count[Added], len(s.Points)-count[Dropped]
+	before, after := len(s.Points)-count[analysis.Added], len(s.Points)-count[analysis.Dropped]
 	if s.BaseRun == nil {
-		return fmt.Sprintf("%s, %d on the frontier.", number.Count(after, "point"), count[Entered])
+		return fmt.Sprintf("%s, %d on the frontier.", number.Count(after, "point"), count[analysis.Entered])
 	}
 	return fmt.Sprintf("%d → %s: %d added, %d dropped, %d measured again; %d entered the frontier and %d left it.",
-		before, number.Count(after, "point"), count[Added], count[Dropped], count[Kept], count[Entered], count[Left])
-}
-
-// Unrecovered counts the failed jobs that the run has no successful result for.
-func (s *SeriesComparison) Unrecovered() int {
-	count := 0
-	for _, job := range s.FailedJobs {
-		if !job.Recovered {
-			count++
-		}
-	}
-	return count
+		before, number.Count(after, "point"), count[analysis.Added], count[analysis.Dropped], count[analysis.Kept], count[analysis.Entered], count[analysis.Left])
 }
 
 // Load is such as "64", "2 req/s" or "64, KV to dram". Its KV offload is a user's text.
-func (p Place) Load() string {
+func Load(p analysis.Place) string {
 	var words []string
 	if p.Concurrency != nil {
 		words = append(words, strconv.Itoa(*p.Concurrency))
@@ -206,16 +193,16 @@ func (p Place) Load() string {
 	return strings.Join(words, ", ")
 }
 
-// Story says what became of a point, and gives the spread of its repeats. It is empty where there is nothing to say.
-func (p PointChange) Story() string {
+// PointNote says what became of a point, and gives the spread of its repeats. It is empty where there is nothing to say.
+func PointNote(p analysis.PointChange) string {
 	var words []string
-	if p.Sweep != Kept {
+	if p.Sweep != analysis.Kept {
 		words = append(words, string(p.Sweep))
 	}
-	if p.Frontier == Entered || p.Frontier == Left {
+	if p.Frontier == analysis.Entered || p.Frontier == analysis.Left {
 		words = append(words, string(p.Frontier)+" the frontier")
 	}
-	spread := func(side string, m *Measurement) {
+	spread := func(side string, m *analysis.Measurement) {
 		if m != nil && m.Spread != nil {
 			words = append(words, fmt.Sprintf("%d repeats in the %s from %s to %s", m.Repeats, side, number.Format(m.Spread[0]), number.Format(m.Spread[1])))
 		}
@@ -225,22 +212,22 @@ func (p PointChange) Story() string {
 	return strings.Join(words, ", ")
 }
 
-// Cells writes the interactivity and the throughput before and after, such as "80.0 → 88.0".
-func (p PointChange) Cells() (interactivity, throughput string) {
-	cell := func(of func(*Measurement) *float64) string {
+// PointValues writes the interactivity and the throughput before and after, such as "80.0 → 88.0".
+func PointValues(p analysis.PointChange) (interactivity, throughput string) {
+	cell := func(of func(*analysis.Measurement) *float64) string {
 		var values []string
-		for _, m := range []*Measurement{p.Base, p.Head} {
-			if m != nil && (p.Sweep != Inherited || values == nil) {
+		for _, m := range []*analysis.Measurement{p.Base, p.Head} {
+			if m != nil && (p.Sweep != analysis.Inherited || values == nil) {
 				values = append(values, Optional(of(m), number.Format))
 			}
 		}
 		return strings.Join(values, " → ")
 	}
-	return cell(func(m *Measurement) *float64 { return m.Interactivity }), cell(func(m *Measurement) *float64 { return m.Throughput })
+	return cell(func(m *analysis.Measurement) *float64 { return m.Interactivity }), cell(func(m *analysis.Measurement) *float64 { return m.Throughput })
 }
 
-// String marks an estimate with ≈.
-func (r TargetReading) String() string {
+// Reading writes a throughput at a target, and marks an estimate with ≈.
+func Reading(r analysis.TargetReading) string {
 	if r.Basis == frontier.Interpolated {
 		return "≈" + number.Format(*r.Throughput)
 	}
@@ -255,8 +242,8 @@ func Optional(value *float64, format func(float64) string) string {
 	return format(*value)
 }
 
-// UsageText writes one side of a difference between recipes. quote sets off each value.
-func UsageText(d recipe.Difference, usage recipe.Usage, quote func(string) string) string {
+// Usage writes one side of a difference between recipes. quote sets off each value.
+func Usage(d recipe.Difference, usage recipe.Usage, quote func(string) string) string {
 	const shown = 6
 	var words []string
 	for _, value := range usage.Values[:min(len(usage.Values), shown)] {

@@ -2,12 +2,12 @@ package analysis
 
 import "paretoboard/internal/model"
 
-// Contest is a model under a workload. Tokens of different models or workloads aren't the same goods, so series are
-// only ever ranked within one contest.
-type Contest struct{ Model, Workload string }
+// ModelWorkload is a model with a workload. Tokens of different models or workloads aren't comparable, so series
+// are ranked only against others of the same pair.
+type ModelWorkload struct{ Model, Workload string }
 
-// contestOf returns the contest in which a series takes part.
-func contestOf(s model.Series) Contest { return Contest{s.Model, s.Workload} }
+// modelWorkloadOf returns the model and workload of a series.
+func modelWorkloadOf(s model.Series) ModelWorkload { return ModelWorkload{s.Model, s.Workload} }
 
 // consecutive cuts items wherever their key changes.
 func consecutive[Item any, Key comparable](items []Item, key func(Item) Key) [][]Item {

@@ -1,16 +1,19 @@
-package quality
+package present
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
+	"paretoboard/internal/analysis"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
+	"paretoboard/internal/quality"
 )
 
-// ScoreText writes a score with its standard error in points, such as "95.7% ± 0.6".
-func ScoreText(score model.Score) string {
+// Score writes a score with its standard error in points, such as "95.7% ± 0.6".
+func Score(score model.Score) string {
 	if !score.HasSE() {
 		return Percent(score.Value)
 	}
@@ -20,8 +23,8 @@ func ScoreText(score model.Score) string {
 // Percent writes a share, such as "95.7%".
 func Percent(share float64) string { return number.Fixed(100*share, 1) + "%" }
 
-// EvalText gives an eval's score and where it was measured, such as "87.5% at TP8, concurrency 64".
-func EvalText(e *model.Eval) string {
+// Eval gives an eval's score and where it was measured, such as "87.5% at TP8, concurrency 64".
+func Eval(e *model.Eval) string {
 	var place []string
 	if layout := e.Layout.String(); layout != "" {
 		place = append(place, layout)
@@ -33,7 +36,7 @@ func EvalText(e *model.Eval) string {
 }
 
 // Finding says in a sentence how the series stands against the others. It holds none of a user's text.
-func (a *Accuracy) Finding() string {
+func Finding(a *quality.Accuracy) string {
 	switch {
 	case a.Peers == 0:
 		return "No other series of the model has this task."
@@ -41,8 +44,17 @@ func (a *Accuracy) Finding() string {
 		return "A standard error is unknown, so it can't be tested against the others."
 	case a.Low:
 		return fmt.Sprintf("It scored %s. The model's other series have a median of %s, and chance explains a gap of up to %s points.",
-			EvalText(a.Lowest()), Percent(a.Typical.Value), number.Fixed(100*a.Margin, 1))
+			Eval(a.Lowest()), Percent(a.Typical.Value), number.Fixed(100*a.Margin, 1))
 	default:
 		return fmt.Sprintf("It is not significantly below the model's other series, whose median is %s.", Percent(a.Typical.Value))
 	}
+}
+
+// AccuracyChange writes the score, and the one before it, such as "95.7% ± 0.6, was 95.9%".
+func AccuracyChange(a *analysis.AccuracyChange) string {
+	text := Score(model.Score{Value: a.Score, SE: *cmp.Or(a.SE, new(0.0))})
+	if a.BaseScore != nil {
+		text += ", was " + Percent(*a.BaseScore)
+	}
+	return text
 }
