@@ -33,7 +33,7 @@ func readRunChangelog(r *row) {
 		r.problem("entries", "is too long for the changelog of one run: upload a whole project's as perf-changelog.yaml")
 		return
 	}
-	if list := r.record.Get("entries"); list.Present() && list.Kind != record.List {
+	if list := r.record.Get("entries"); list.Present() && list.Type != record.List {
 		r.problem("entries", "is not a list: write it as [{\"config-keys\": […], \"description\": […]}]")
 	}
 	var groups [][]record.Field
@@ -52,7 +52,7 @@ func readRunChangelog(r *row) {
 		entries = append(entries, r.changelogEntry(fields))
 	}
 	if r.noteChangelogRun(); r.valid() {
-		changelog := &r.intake.upload.Changelog
+		changelog := &r.reader.upload.Changelog
 		changelog.Own = append(changelog.Own, entries...)
 	}
 }
@@ -81,7 +81,7 @@ func readProjectChangelog(f *file) error {
 		}
 	}
 
-	changelog := &f.intake.upload.Changelog
+	changelog := &f.reader.upload.Changelog
 	if changelog.Run != nil && len(entries) > 0 && tellOfOneRun(entries, changelog.Run) {
 		changelog.Own = append(changelog.Own, entries...)
 	} else {
@@ -154,16 +154,16 @@ func (r *row) yamlFields(entry *yaml.Node) (fields []record.Field) {
 
 // changelogEntry reads the fields of one entry. A list may be given as a single text.
 func (r *row) changelogEntry(fields []record.Field) (entry model.ChangelogEntry) {
-	faults := r.faults
+	problems := r.problems
 	add := func(texts []string, f record.Field, parse parser) []string {
 		if v, ok, err := parse(f); r.check(f, err) && ok {
-			return append(texts, r.intake.keep(v.text))
+			return append(texts, r.reader.keep(v.text))
 		}
 		return texts
 	}
 	for _, f := range fields {
 		switch name, _, _ := strings.Cut(f.Key, "."); {
-		case !f.Present() || f.Kind == record.List:
+		case !f.Present() || f.Type == record.List:
 		case name == "config-keys":
 			entry.ConfigKeys = add(entry.ConfigKeys, f, parseName)
 		case name == "description":
@@ -173,7 +173,7 @@ func (r *row) changelogEntry(fields []record.Field) (entry model.ChangelogEntry)
 		}
 	}
 	switch {
-	case len(entry.Description) == 0 && r.faults == faults:
+	case len(entry.Description) == 0 && r.problems == problems:
 		r.problem("description", "is missing from an entry of the changelog: say what changed")
 	case max(len(entry.ConfigKeys), len(entry.Description)) > maxEntryItems:
 		r.problem("", "an entry of the changelog is over the limit of %d config keys or lines of description: split it", maxEntryItems)
@@ -185,7 +185,7 @@ func (r *row) changelogEntry(fields []record.Field) (entry model.ChangelogEntry)
 // whether that would be the first word on the run's status.
 func (r *row) noteChangelogRun() {
 	r.applyParameters()
-	if changelog := &r.intake.upload.Changelog; changelog.Run == nil && r.values[fieldRun].present() {
+	if changelog := &r.reader.upload.Changelog; changelog.Run == nil && r.values[fieldRun].present() {
 		changelog.Run = new(r.statedRun())
 	}
 }

@@ -50,7 +50,7 @@ func (r *row) reportedThroughput(totalRate, outputRate record.Field) {
 
 // sentAtOnce gives the load of a client that had neither a concurrency nor a rate.
 func (r *row) sentAtOnce(requests float64) {
-	if !r.values[fieldRequestRate].present() && !r.intake.given[fieldRequestRate].present() && 1 <= requests && requests <= math.MaxInt32 {
+	if !r.values[fieldRequestRate].present() && !r.reader.given[fieldRequestRate].present() && 1 <= requests && requests <= math.MaxInt32 {
 		r.set(fieldConcurrency, countValue(int(requests)), inferred)
 	}
 }

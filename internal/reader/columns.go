@@ -29,7 +29,7 @@ type column struct {
 	// divisor turns the column's values into the metric's unit.
 	divisor float64
 
-	// The rest is set by [intake.column].
+	// The rest is set by [uploadReader.column].
 	squashed, extraName string
 	secret, unfit       bool
 	// resembles is the name that may have been meant by that of an unknown column.
@@ -97,7 +97,7 @@ func (r *row) apply(c *column, f record.Field) bool {
 // harness can add "run" or "variant" to any row, and other numbers become extras. So is one that is plainly a part of
 // the layout, such as num_gpus, as every rate per GPU hangs on it.
 func (r *row) readAdded(f record.Field) {
-	c := r.intake.column(f.Key)
+	c := r.reader.column(f.Key)
 	switch {
 	case c.role == holdsMetric:
 		r.measure(c.metric, f, c.divisor)
@@ -120,7 +120,7 @@ func meansSomethingElse(ours field, f record.Field) bool {
 }
 
 // column returns what a name means in the flat format, and how its values are kept if they are extras.
-func (in *intake) column(key string) *column {
+func (in *uploadReader) column(key string) *column {
 	if c, ok := in.columns[key]; ok {
 		return c
 	}
@@ -163,9 +163,9 @@ var vagueNames = []struct {
 	{regexp.MustCompile(`^gpu$`), "hardware"},
 }
 
-// nearestName returns the field or metric that an unknown name may be a slip for, or nothing.
+// nearestName returns the field or metric that an unknown name may be a typo for, or nothing.
 func nearestName(name string) string {
-	const shortest, longest = 5, 40 // one slip turns a shorter name into another word
+	const shortest, longest = 5, 40 // one typo turns a shorter name into another word
 	if c := flatColumns[squash(name[strings.LastIndex(name, ".")+1:])]; c != nil && c.role == holdsMetric && c.metric.Axis != model.NoAxis {
 		return c.metric.Name // nested, as under "metrics"
 	}
@@ -179,16 +179,16 @@ func nearestName(name string) string {
 		}
 	}
 	for _, known := range flatNames {
-		if len(known.squashed) >= shortest && oneSlipApart(name, known.squashed) {
+		if len(known.squashed) >= shortest && oneTypoApart(name, known.squashed) {
 			return known.name
 		}
 	}
 	return ""
 }
 
-// oneSlipApart reports whether two names differ by a letter added, dropped, changed or swapped with the next.
-// A digit that differs is no slip: p25 is not p75.
-func oneSlipApart(a, b string) bool {
+// oneTypoApart reports whether two names differ by a letter added, dropped, changed or swapped with the next.
+// A digit that differs is no typo: p25 is not p75.
+func oneTypoApart(a, b string) bool {
 	for a != "" && b != "" && a[0] == b[0] {
 		a, b = a[1:], b[1:]
 	}

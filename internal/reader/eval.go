@@ -31,9 +31,9 @@ func readEval(r *row) {
 	count, _, err := questions.Count()
 	r.check(questions, err)
 	eval.Questions = count
-	faults := r.faults
+	problems := r.problems
 	score := cmp.Or(r.score("em_strict", count), r.score("score", count))
-	if score == nil && r.faults == faults {
+	if score == nil && r.problems == problems {
 		r.problem("score", "is missing, and so is em_strict: give the share of right answers, from 0 to 1")
 	}
 	eval.Flexible = cmp.Or(r.score("em_flexible", count), r.score("flexible_score", count))
@@ -47,10 +47,10 @@ func readEval(r *row) {
 	}
 	r.warnOfFuture(eval.Date)
 	// A run's date and mode decide what is charted, so an eval has no say in them.
-	r.set(fieldRun, textValue(model.DayRunID(cmp.Or(eval.Date, r.intake.now))), inferred)
+	r.set(fieldRun, textValue(model.DayRunID(cmp.Or(eval.Date, r.reader.now))), inferred)
 	r.values[fieldDate], r.values[fieldMode] = value{}, value{}
 	if eval.Run, eval.Attempt = r.joinRun(); r.valid() {
-		r.intake.addEval(eval)
+		r.reader.addEval(eval)
 	}
 }
 
@@ -60,7 +60,7 @@ type evalInFile struct {
 	file, attempt int
 }
 
-func (in *intake) addEval(eval *model.Eval) {
+func (in *uploadReader) addEval(eval *model.Eval) {
 	key := evalInFile{eval.Key(), in.readFiles, eval.Attempt}
 	eval.Occurrence = in.equalEvals[key]
 	in.equalEvals[key]++
@@ -72,7 +72,7 @@ func (r *row) readEvalFields() {
 	multinode := r.record.Get("is_multinode")
 	fromCI := r.record.Has("hw")
 	for _, f := range r.record.Fields {
-		c := cmp.Or(inferenceXColumns[f.Key], r.intake.column(f.Key))
+		c := cmp.Or(inferenceXColumns[f.Key], r.reader.column(f.Key))
 		switch {
 		case fromCI && (f.Raw == "unknown" || f.Raw == "UNKNOWN" || f.Key == "conc" && f.Raw == "0"): // what the CI writes for no value
 		case f.Key == "dp_attention" && strings.Contains(f.Raw, "="): // the pools' own fields, summed up
@@ -130,7 +130,7 @@ func (r *row) task() string {
 	if r.check(f, err) && !named {
 		r.problem(f.Name, "is missing: name the set of questions, such as gsm8k")
 	}
-	return r.intake.keep(strings.ToLower(task.text))
+	return r.reader.keep(strings.ToLower(task.text))
 }
 
 // evalLayout returns as much of the layout as is known. Nothing is divided by it, so it needs no GPU count.

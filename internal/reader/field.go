@@ -144,7 +144,7 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func parseText(limit int) parser {
 	return func(f record.Field) (value, bool, error) {
-		if f.Kind == record.List {
+		if f.Type == record.List {
 			return value{}, false, errors.New("is a list: write one text")
 		}
 		text := f.String()

@@ -15,25 +15,25 @@ import (
 	"paretoboard/internal/reader/unpack"
 )
 
-// maxStrangeRows is how many rows of no known format show that a file holds no results.
-const maxStrangeRows = model.MaxProblems
+// maxUnrecognizedRows is how many rows of no known format show that a file holds no results.
+const maxUnrecognizedRows = model.MaxProblems
 
 // errNotResults stops the reading of a file that holds no results.
 var errNotResults = errors.New("the file holds no results")
 
 // file is a file of an upload while it is being read.
 type file struct {
-	intake *intake
+	reader *uploadReader
 	name   string
 	// packed is true for one of several files, among which some may be logs and the like.
 	packed bool
 	// text is the content, in UTF-8. It is nil for a workbook.
 	text *bufio.Reader
 
-	// known is set by the first row of a known format. The faults of the strange rows before it wait, as the file may
+	// known is set by the first row of a known format. The problems of the unrecognized rows before it wait, as the file may
 	// turn out to be none of ours.
-	known   bool
-	strange []model.Problem
+	known        bool
+	unrecognized []model.Problem
 	// format is that of the last row. All the rows of a table have the same.
 	format *format
 	// keys are those of the JSON row in which format was recognised.
@@ -43,11 +43,11 @@ type file struct {
 	accepted int
 }
 
-func (in *intake) readFile(source unpack.File) error {
+func (in *uploadReader) readFile(source unpack.File) error {
 	if _, isParameter := parameterField(source.FormField); isParameter || slices.Contains([]string{"dry_run", "skip_invalid"}, source.FormField) {
 		return model.Errorf(model.Invalid, "parameter %s: is a field of the form: put it in the address, as in ?%[1]s=…", source.FormField)
 	}
-	f := &file{intake: in, name: record.CleanText(source.Name), packed: source.Packed}
+	f := &file{reader: in, name: record.CleanText(source.Name), packed: source.Packed}
 	if source.Workbook != nil {
 		return f.readWorkbook(source.Workbook)
 	}
@@ -128,7 +128,7 @@ func (f *file) isHeader(header *record.Record) bool {
 
 func (f *file) recognize(r *record.Record) *format {
 	format := recognize(r)
-	if format != nil && format.doubtful != nil && f.packed && !f.known && format.doubtful(r) {
+	if format != nil && format.isSettings != nil && f.packed && !f.known && format.isSettings(r) {
 		return nil
 	}
 	return format
@@ -162,7 +162,7 @@ func (f *file) readRecord(r *record.Record) error {
 		return errNotResults
 	case format != nil && !f.known:
 		f.known = true
-		for _, problem := range f.strange {
+		for _, problem := range f.unrecognized {
 			f.reject(problem)
 		}
 	}
@@ -181,12 +181,12 @@ func (f *file) readRecord(r *record.Record) error {
 
 // readRow has a format parse a row, and counts it as accepted or skipped.
 func (f *file) readRow(at place, format *format, source *record.Record) error {
-	in := f.intake
+	in := f.reader
 	r := &in.row
-	*r = row{intake: in, record: source, format: format, place: at, extras: r.extras[:0], warnings: r.warnings[:0]}
+	*r = row{reader: in, record: source, format: format, place: at, extras: r.extras[:0], warnings: r.warnings[:0]}
 	format.read(r)
-	if len(r.lacks) > 0 {
-		in.problems.addLacks(at, r.lacks)
+	if len(r.missing) > 0 {
+		in.problems.addMissing(at, r.missing)
 	}
 	if r.valid() {
 		in.accepted++
@@ -211,22 +211,22 @@ func (f *file) readEnvelope(envelope *record.Record) {
 		}
 	}
 	if envelope.Get("next").Present() {
-		f.intake.warnings.add("partial_export", "", place{file: f.name},
+		f.reader.warnings.add("partial_export", "", place{file: f.name},
 			"this is one page of a longer list: upload the other pages too, or export CSV, which has no pages")
 	}
 }
 
 func (f *file) reject(problem model.Problem) {
-	f.intake.skipped++
-	f.intake.problems.add(problem)
+	f.reader.skipped++
+	f.reader.problems.add(problem)
 }
 
 func (f *file) rejectOrHold(problem model.Problem) error {
 	if f.known {
 		f.reject(problem)
-		return f.intake.checkLimits(f.name)
+		return f.reader.checkLimits(f.name)
 	}
-	if f.strange = append(f.strange, problem); len(f.strange) > maxStrangeRows {
+	if f.unrecognized = append(f.unrecognized, problem); len(f.unrecognized) > maxUnrecognizedRows {
 		return errNotResults
 	}
 	return nil
@@ -235,7 +235,7 @@ func (f *file) rejectOrHold(problem model.Problem) error {
 // broken reports a file that can't be read to its end. It can be skipped only whole, and only among other files.
 func (f *file) broken(at place, message string) {
 	f.known = true
-	f.intake.unreadable = f.intake.unreadable || !f.packed || f.accepted > 0
+	f.reader.unreadable = f.reader.unreadable || !f.packed || f.accepted > 0
 	f.reject(at.problem("", message))
 }
 
@@ -257,7 +257,7 @@ func (f *file) finish(err error) error {
 		if f.known || !f.packed || f.isNamedJSON() {
 			f.broken(at, syntax.Message)
 		}
-	case err == nil && len(f.strange) == 0:
+	case err == nil && len(f.unrecognized) == 0:
 		f.known = true // if only as an empty list
 	case err != nil && !errors.Is(err, errNotResults) && !errors.Is(err, record.ErrNoHeader):
 		return err
@@ -265,9 +265,9 @@ func (f *file) finish(err error) error {
 
 	switch {
 	case f.known:
-		f.intake.readFiles++
+		f.reader.readFiles++
 	case f.packed:
-		f.intake.ignored = append(f.intake.ignored, f.name)
+		f.reader.ignored = append(f.reader.ignored, f.name)
 	case f.refusal != "":
 		f.broken(at, "the file "+f.refusal)
 	default:

@@ -96,11 +96,11 @@ func readFlat(r *row) {
 		switch name, nested := cutFold(f.Name, "env."); {
 		case nested && f.InList:
 			variables = append(variables, recipe.Quote(f.String()))
-		case nested && f.Kind != record.Null:
+		case nested && f.Type != record.Null:
 			variables = append(variables, name+"="+recipe.Quote(f.String()))
 		case f.InList && strings.HasPrefix(f.Key, "flags."):
 			words = append(words, f.String())
-		case !f.Present(), f.Kind == record.List && (f.Key == "env" || f.Key == "flags"):
+		case !f.Present(), f.Type == record.List && (f.Key == "env" || f.Key == "flags"):
 		default:
 			r.readFlatField(f)
 		}
@@ -127,7 +127,7 @@ func cutFold(text, prefix string) (after string, found bool) {
 }
 
 func (r *row) readFlatField(f record.Field) {
-	c := r.intake.column(f.Key)
+	c := r.reader.column(f.Key)
 	if r.apply(c, f) {
 		return
 	}

@@ -14,8 +14,8 @@ type format struct {
 	// read parses a row. A format without it is known but can't be uploaded, and its refusal says what to do.
 	read    func(*row)
 	refusal string
-	// doubtful, if set, tells a row that may as well be a settings file. In an archive such a file is ignored.
-	doubtful func(*record.Record) bool
+	// isSettings, if set, tells a row that may as well be a settings file. In an archive such a file is ignored.
+	isSettings func(*record.Record) bool
 	// spelling and throughput name what a row lacks, where the format's names aren't ours.
 	spelling   map[field]string
 	throughput string
@@ -33,7 +33,7 @@ var formats = []*format{
 		spelling: map[field]string{fieldConcurrency: "conc"},
 	},
 	{
-		recognizes: isInferenceXCI, read: readInferenceXCI, doubtful: lacksInferenceXMetrics, throughput: "tput_per_gpu",
+		recognizes: isInferenceXCI, read: readInferenceXCI, isSettings: lacksInferenceXMetrics, throughput: "tput_per_gpu",
 		spelling: map[field]string{fieldHardware: "hw", fieldConcurrency: "conc"},
 	},
 	{recognizes: isAIPerf, read: readAIPerf, throughput: "total_token_throughput"},
@@ -44,7 +44,7 @@ var formats = []*format{
 	{recognizes: isRunChangelog, read: readRunChangelog},
 	{recognizes: isAvailability, refusal: "is InferenceX's list of the days that have results, and holds none itself: " + saveBenchmarks},
 	{recognizes: hasAll("runs", "runs.0.github_run_id"), refusal: "is InferenceX's list of CI runs, and holds no results itself: " + saveBenchmarks},
-	{recognizes: isFlat, read: readFlat, doubtful: func(r *record.Record) bool { return !hasFlatMetric(r) }},
+	{recognizes: isFlat, read: readFlat, isSettings: func(r *record.Record) bool { return !hasFlatMetric(r) }},
 }
 
 // document is a kind of file that is neither JSON nor a table.

@@ -35,7 +35,7 @@ func readInferenceXAPI(r *row) {
 	}
 	r.addResult()
 	if id := r.record.Get("curve_workflow_run_id"); id.Present() && r.valid() {
-		r.intake.joinCurve(id.String())
+		r.reader.joinCurve(id.String())
 	}
 }
 
@@ -77,7 +77,7 @@ type sharedCurve struct {
 }
 
 // joinCurve notes that the run of the last result is a part of a curve.
-func (in *intake) joinCurve(id string) {
+func (in *uploadReader) joinCurve(id string) {
 	result := in.lastResult()
 	curve := sharedCurve{result.Series, in.keep(id)}
 	if in.curves[curve] == nil {
@@ -88,7 +88,7 @@ func (in *intake) joinCurve(id string) {
 
 // appendLaterRuns makes the later runs of a curve add to its first. They hold only their new points, and would
 // otherwise take the rest off the chart.
-func (in *intake) appendLaterRuns() {
+func (in *uploadReader) appendLaterRuns() {
 	for _, runs := range in.curves {
 		for _, run := range slices.SortedFunc(maps.Keys(runs), (*model.Run).Compare)[1:] {
 			run.Mode = cmp.Or(run.Mode, model.Append)

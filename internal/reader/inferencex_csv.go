@@ -40,7 +40,7 @@ func isDashboard(r *record.Record) bool {
 func readDashboard(r *row) {
 	divisor := r.dashboardDivisor()
 	for _, f := range r.record.Fields {
-		flat := r.intake.column(f.Key)
+		flat := r.reader.column(f.Key)
 		switch c := dashboardColumns[dashboardKey(flat.squashed)]; {
 		case c != nil && c.divisor == milliseconds:
 			r.measure(c.metric, f, divisor)
@@ -75,15 +75,15 @@ func readDashboard(r *row) {
 	}
 	r.ratesPerPool = true
 	if r.addResult(); r.valid() {
-		r.doubtRuns(r.intake.lastResult())
+		r.checkRuns(r.reader.lastResult())
 	}
 }
 
-// doubtRuns warns of a series with rows of several runs. The file doesn't tell whether it compares them, or shows one
+// checkRuns warns of a series with rows of several runs. The file doesn't tell whether it compares them, or shows one
 // curve to which the later runs added.
-func (r *row) doubtRuns(result *model.Result) {
-	first := cmp.Or(r.intake.dashboardRuns[result.Series], result.Run)
-	r.intake.dashboardRuns[result.Series] = first
+func (r *row) checkRuns(result *model.Result) {
+	first := cmp.Or(r.reader.dashboardRuns[result.Series], result.Run)
+	r.reader.dashboardRuns[result.Series] = first
 	if run := result.Run; run != first && run.Mode == "" && run.DefaultMode() == model.Replace {
 		r.warn("several_runs", "", "the series has rows of runs %s and %s, and the later replaces the earlier: "+
 			"if they are one curve, set the later one's mode to append", first.ID, run.ID)
@@ -95,7 +95,7 @@ func (r *row) doubtRuns(result *model.Result) {
 func (r *row) dashboardDivisor() float64 {
 	values := map[*model.Metric]record.Field{}
 	for _, f := range r.record.Fields {
-		if c := dashboardColumns[dashboardKey(r.intake.column(f.Key).squashed)]; c != nil && (c.metric == model.TPOT[model.Median] ||
+		if c := dashboardColumns[dashboardKey(r.reader.column(f.Key).squashed)]; c != nil && (c.metric == model.TPOT[model.Median] ||
 			c.metric == model.TPOT[model.Mean] || c.metric == model.Interactivity[model.Median] || c.metric == model.Interactivity[model.Mean]) {
 			values[c.metric] = f
 		}

@@ -75,7 +75,7 @@ func (r *row) convertPoolRates(result *model.Result) {
 
 	// Both rates add up to the total. One alone makes the part of it that the lengths give, if less exactly.
 	expected, tolerance := total, 0.005
-	if l := r.intake.lengthsOf(result.Series.Workload); hasOutput != hasInput && l.fixed() {
+	if l := r.reader.lengthsOf(result.Series.Workload); hasOutput != hasInput && l.fixed() {
 		length := l.input
 		if hasOutput {
 			length = l.output

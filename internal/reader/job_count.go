@@ -19,10 +19,10 @@ func readJobCount(r *row) {
 	r.require(fieldHardware)
 	r.require(fieldDate)
 	count := model.JobCount{
-		Hardware: r.intake.keep(r.values[fieldHardware].text), Date: r.values[fieldDate].date,
+		Hardware: r.reader.keep(r.values[fieldHardware].text), Date: r.values[fieldDate].date,
 		Succeeded: r.jobs("n_success"), Total: r.jobs("total"),
 	}
-	if r.faults == 0 && count.Succeeded > count.Total {
+	if r.problems == 0 && count.Succeeded > count.Total {
 		r.problem("n_success", "is %d, which is more than the total of %d: correct one of them", count.Succeeded, count.Total)
 	}
 	if status := model.Status(r.values[fieldStatus].text); status != "" && status != model.Published {
@@ -34,7 +34,7 @@ func readJobCount(r *row) {
 	r.warnOfFuture(count.Date)
 	r.warnOfSynthetic()
 
-	in := r.intake
+	in := r.reader
 	if file := in.readFiles + 1; in.jobCountFile != file {
 		in.jobCountFile, in.upload.JobCounts = file, append(in.upload.JobCounts, nil)
 	}
@@ -51,9 +51,9 @@ func (r *row) jobs(name string) int {
 	return count
 }
 
-// warnOfFuture doubts the date of a row that doesn't date its run.
+// warnOfFuture checks the date of a row that doesn't date its run.
 func (r *row) warnOfFuture(date time.Time) {
-	if date.After(r.intake.now.Add(24 * time.Hour)) {
+	if date.After(r.reader.now.Add(24 * time.Hour)) {
 		r.warn("future_date", "", "the date %s is in the future: if it is a typo, withdraw the upload", model.DayOf(date))
 	}
 }

@@ -21,12 +21,12 @@ func (r *row) readLayoutText(text record.Field) {
 	}
 	pool := ""
 	state := func(name, value string) { r.state(layoutField(name), record.NewField(text.Name, value)) }
-	for rest := strings.ToLower(text.String()); rest != "" && r.faults == 0; {
+	for rest := strings.ToLower(text.String()); rest != "" && r.problems == 0; {
 		word := layoutWord.FindStringSubmatch(rest)
 		switch {
 		case word == nil:
 			r.problem(text.Name, "%s is not a layout: write it like \"TP4 EP4\" or \"1P×TP4 + 2D×TP8 DPA\", or give tp, ep and gpus as fields", text.Quoted())
-			r.faulty[fieldGPUs] = true
+			r.invalid[fieldGPUs] = true
 			return
 		case word[1] != "":
 			state(pool+word[1], word[2])

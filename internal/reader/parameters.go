@@ -166,7 +166,7 @@ func parameterField(name string) (field, bool) {
 }
 
 // readParameters checks the parameters. An empty one counts as not given, as forms and CI variables leave them.
-func (in *intake) readParameters(params url.Values) error {
+func (in *uploadReader) readParameters(params url.Values) error {
 	for _, name := range slices.Sorted(maps.Keys(params)) {
 		if err := in.readParameter(name, params[name]); err != nil {
 			return model.Errorf(model.Invalid, "parameter %.60s: %v", record.CleanText(name), err)
@@ -181,7 +181,7 @@ func (in *intake) readParameters(params url.Values) error {
 	return nil
 }
 
-func (in *intake) readParameter(name string, texts []string) error {
+func (in *uploadReader) readParameter(name string, texts []string) error {
 	f, known := parameterField(name)
 	if !known && name != filenameParameter {
 		return errors.New("is not a parameter of an upload" + suggestParameter(name))

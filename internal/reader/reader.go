@@ -9,10 +9,10 @@
 // A format is a recogniser and a parser, in a file of its own, and an entry of the table in formats.go.
 //
 // The parser of results calls [row.state], [row.infer] and [row.measure], and ends with [row.addResult]. A parser of
-// anything else reads row.record, reports faults with [row.problem] or [row.check], and if [row.valid] appends to a field
-// of row.intake.upload. For the same names, parameters and runs as results have, it states its fields in the same way
+// anything else reads row.record, reports problems with [row.problem] or [row.check], and if [row.valid] appends to a field
+// of row.reader.upload. For the same names, parameters and runs as results have, it states its fields in the same way
 // and calls [row.series], [row.layout], [row.require] and, once the row is valid, [row.joinRun]. Text that is kept goes
-// through [intake.keep]. Counting rows, skipping invalid ones and the limits are taken care of.
+// through [uploadReader.keep]. Counting rows, skipping invalid ones and the limits are taken care of.
 //
 // A file that is neither JSON nor a table, such as YAML, is an entry of the table of documents, in the same file.
 package reader
@@ -58,7 +58,7 @@ type Reading struct {
 // A parameter that is unknown or malformed gives a [*model.Error]. Anything wrong with the files, a limit included,
 // gives a [*model.FileError]. The errors of the body and the context are returned wrapped.
 func Read(ctx context.Context, body io.Reader, opts Options) (*Reading, error) {
-	in := newIntake(ctx, opts)
+	in := newUploadReader(ctx, opts)
 	if err := in.readParameters(opts.Params); err != nil {
 		return nil, err
 	}

@@ -23,12 +23,12 @@ func (r *row) addResult() {
 	result.Layout = r.layout(result.Series.Disagg)
 	result.Recipe, result.Fingerprint = r.recipe()
 	result.Concurrency, result.RequestRate = r.values[fieldConcurrency].count(), r.values[fieldRequestRate].number
-	result.KVOffload = r.intake.keep(strings.ToLower(r.values[fieldKVOffload].text))
-	if result.Concurrency == 0 && result.RequestRate == 0 && !r.faulty[fieldConcurrency] && !r.faulty[fieldRequestRate] {
-		r.lack(fieldConcurrency, r.loadHint)
+	result.KVOffload = r.reader.keep(strings.ToLower(r.values[fieldKVOffload].text))
+	if result.Concurrency == 0 && result.RequestRate == 0 && !r.invalid[fieldConcurrency] && !r.invalid[fieldRequestRate] {
+		r.reportMissing(fieldConcurrency, r.loadHint)
 	}
 	result.Failed = r.failed()
-	if !result.Failed && r.faults == 0 && !r.hasThroughput() {
+	if !result.Failed && r.problems == 0 && !r.hasThroughput() {
 		r.problem(cmp.Or(r.format.throughput, model.TotalThroughput.Name),
 			"is missing, and a result needs a throughput: give one, or 0 if the benchmark failed%s", strings.Join(append([]string{""}, r.hints...), "; "))
 	}
@@ -43,9 +43,9 @@ func (r *row) addResult() {
 	if result.Run, result.Attempt = r.joinRun(); !r.valid() {
 		return
 	}
-	r.doubt(result)
-	r.intake.extras += len(result.Extras)
-	r.intake.upload.Results = append(r.intake.upload.Results, result)
+	r.checkPlausible(result)
+	r.reader.extras += len(result.Extras)
+	r.reader.upload.Results = append(r.reader.upload.Results, result)
 }
 
 // ownRunFields describe one run, so a row of another run doesn't take them from the parameters.
@@ -53,13 +53,13 @@ var ownRunFields = []field{fieldAttempt, fieldBranch, fieldCommit, fieldRunURL, 
 
 // applyParameters fills what the row lacks, and overrides what is only inferred.
 func (r *row) applyParameters() {
-	parameters := &r.intake.given
+	parameters := &r.reader.given
 	otherRun := r.values[fieldRun].origin == stated && parameters[fieldRun].present() && r.values[fieldRun].text != parameters[fieldRun].text
 	aggregated := r.values[fieldDisagg].origin == stated && !r.values[fieldDisagg].isTrue()
 	for i := range parameters {
 		f, parameter, own := field(i), &parameters[i], &r.values[i]
 		switch {
-		case !parameter.present() || r.faulty[f], otherRun && slices.Contains(ownRunFields, f):
+		case !parameter.present() || r.invalid[f], otherRun && slices.Contains(ownRunFields, f):
 		case aggregated && f >= fieldPrefillGPUs:
 			r.warn("parameter_overruled", f.String(), "the row isn't disaggregated, so the parameter %s was not used", f)
 		case own.origin != stated:
@@ -96,7 +96,7 @@ func (r *row) series() model.Series {
 	if checkpoint := r.values[fieldCheckpoint]; checkpoint.present() {
 		r.inferModel(record.NewField(checkpoint.name, checkpoint.text))
 	}
-	text := func(f field) string { return r.intake.keep(r.values[f].text) }
+	text := func(f field) string { return r.reader.keep(r.values[f].text) }
 	for _, f := range []field{fieldModel, fieldHardware, fieldFramework, fieldPrecision} {
 		r.require(f)
 	}
@@ -108,7 +108,7 @@ func (r *row) series() model.Series {
 
 // inferModel takes the model from the name or path of its checkpoint.
 func (r *row) inferModel(checkpoint record.Field) {
-	if r.values[fieldModel].present() || r.faulty[fieldModel] {
+	if r.values[fieldModel].present() || r.invalid[fieldModel] {
 		return
 	}
 	if utf8.RuneCountInString(checkpoint.Raw) > model.MaxNameLength {
@@ -144,7 +144,7 @@ func (r *row) statedLayout() model.Layout {
 // layout returns the row's layout, resolved.
 func (r *row) layout(disagg bool) model.Layout {
 	layout := r.statedLayout()
-	if slices.Contains(r.faulty[firstLayoutField:], true) || r.faulty[fieldDisagg] {
+	if slices.Contains(r.invalid[firstLayoutField:], true) || r.invalid[fieldDisagg] {
 		return layout
 	}
 	resolved, problem := layout.Resolve(disagg)
@@ -157,9 +157,9 @@ func (r *row) layout(disagg bool) model.Layout {
 	case layout.GPUs > 0:
 		r.problem(r.nameOf(fieldGPUs), "%s", problem.Message)
 	case layout == model.Layout{}:
-		r.lack(fieldGPUs, "in place of gpus, tp will do, or prefill_gpus and decode_gpus")
+		r.reportMissing(fieldGPUs, "in place of gpus, tp will do, or prefill_gpus and decode_gpus")
 	default:
-		r.lack(fieldGPUs, problem.Message)
+		r.reportMissing(fieldGPUs, problem.Message)
 	}
 	return resolved
 }
@@ -177,15 +177,15 @@ func (r *row) recipe() (_ model.Recipe, fingerprint string) {
 	if len(r.sweptFlags) > 0 {
 		raw.Flags += "\n" + recipe.Join(r.sweptFlags)
 	}
-	clean := r.intake.cleanRecipe(raw)
+	clean := r.reader.cleanRecipe(raw)
 	if clean.err != nil {
 		f, _ := parameterField(clean.err.Field)
 		r.problem(r.nameOf(f), "%s", clean.err.Message)
 	}
-	return clean.Recipe, r.intake.keep(cmp.Or(v[fieldFingerprint].text, clean.fingerprint))
+	return clean.Recipe, r.reader.keep(cmp.Or(v[fieldFingerprint].text, clean.fingerprint))
 }
 
-func (in *intake) cleanRecipe(raw model.Recipe) cleanRecipe {
+func (in *uploadReader) cleanRecipe(raw model.Recipe) cleanRecipe {
 	const remembered = 500
 	if clean, ok := in.recipes[raw]; ok {
 		return clean
@@ -254,7 +254,7 @@ func (r *row) sortedExtras() []model.Extra {
 // joinRun returns the row's attempt and its run, to which it adds what the row says of that.
 // Call it last, and only for a valid row. It may find the row invalid after all.
 func (r *row) joinRun() (run *model.Run, attempt int) {
-	in, v := r.intake, &r.values
+	in, v := r.reader, &r.values
 	own := r.statedRun()
 	if own.ID == "" {
 		own.ID = model.DayRunID(cmp.Or(own.Date, in.now))
@@ -291,7 +291,7 @@ func (r *row) agree(f field, own, earlier string, run *model.Run) {
 // statedRun is what the row and the parameters say of a run.
 func (r *row) statedRun() model.Run {
 	v := &r.values
-	text := func(f field) string { return r.intake.keep(v[f].text) }
+	text := func(f field) string { return r.reader.keep(v[f].text) }
 	return model.Run{
 		ID: text(fieldRun), Date: v[fieldDate].date, Status: model.Status(text(fieldStatus)), Mode: model.Mode(text(fieldMode)),
 		Branch: text(fieldBranch), Commit: text(fieldCommit), URL: text(fieldRunURL), PullRequest: text(fieldPR),

@@ -14,7 +14,7 @@ import (
 
 // row is what a format has made of a record so far.
 type row struct {
-	intake *intake
+	reader *uploadReader
 	record *record.Record
 	format *format
 	place  place
@@ -33,10 +33,10 @@ type row struct {
 	// zeroThroughput is set by a total or output throughput of 0, which Metrics takes for missing.
 	zeroThroughput bool
 
-	// faulty marks the fields whose value was refused, so that they aren't called missing as well.
-	faulty   [len(values{})]bool
-	faults   int
-	lacks    []lack
+	// invalid marks the fields whose value was refused, so that they aren't called missing as well.
+	invalid  [len(values{})]bool
+	problems int
+	missing  []missingField
 	hints    []string
 	warnings []rowWarning
 }
@@ -48,12 +48,12 @@ type rowWarning struct {
 }
 
 // valid reports whether nothing has been found wrong with the row so far.
-func (r *row) valid() bool { return r.faults == 0 && len(r.lacks) == 0 }
+func (r *row) valid() bool { return r.problems == 0 && len(r.missing) == 0 }
 
-// problem reports a fault of a field, named as the file spells it.
+// problem reports what is wrong with a field, named as the file spells it.
 func (r *row) problem(name, format string, args ...any) {
-	r.faults++
-	r.intake.problems.add(r.place.problem(name, fmt.Sprintf(format, args...)))
+	r.problems++
+	r.reader.problems.add(r.place.problem(name, fmt.Sprintf(format, args...)))
 }
 
 // check reports the error of reading a field, and returns whether there was none.
@@ -64,23 +64,23 @@ func (r *row) check(f record.Field, err error) bool {
 	return err == nil
 }
 
-// warn reports a doubt. Rows with the same code and subject share one warning.
+// warn adds a warning. Rows with the same code and subject share one warning.
 func (r *row) warn(code, subject, format string, args ...any) {
 	r.warnings = append(r.warnings, rowWarning{code, subject, format, args})
 }
 
 // require reports a field as missing unless it has a value.
 func (r *row) require(f field) {
-	if !r.values[f].present() && !r.faulty[f] {
-		r.lack(f, "")
+	if !r.values[f].present() && !r.invalid[f] {
+		r.reportMissing(f, "")
 	}
 }
 
-func (r *row) lack(f field, hint string) {
+func (r *row) reportMissing(f field, hint string) {
 	if hint == "" && len(r.hints) > 0 {
 		hint, r.hints = r.hints[0], r.hints[1:]
 	}
-	r.lacks = append(r.lacks, lack{parameter: f.String(), field: r.nameOf(f), hint: hint})
+	r.missing = append(r.missing, missingField{parameter: f.String(), field: r.nameOf(f), hint: hint})
 }
 
 // nameOf returns a field's name as the file spells it, or would.
@@ -104,11 +104,11 @@ func (r *row) read(f field, source record.Field, how origin) {
 	if !source.Present() || r.values[f].origin > how || definitions[f].optional && source.IsBlank() {
 		return
 	}
-	last := &r.intake.parsed[f]
+	last := &r.reader.parsed[f]
 	if last.source != source {
 		v, ok, err := definitions[f].parse(source)
 		if !r.check(source, err) {
-			r.faulty[f] = true
+			r.invalid[f] = true
 			return
 		}
 		v.name = source.Name
@@ -175,14 +175,14 @@ func (r *row) measure(metric *model.Metric, f record.Field, divisor float64) {
 
 // extra keeps a field that the format doesn't know, if it is a number and no secret. It reports whether it was a number.
 func (r *row) extra(f record.Field) bool {
-	if f.InList || f.Kind != record.Number && f.Kind != record.Text || f.Key == "" {
+	if f.InList || f.Type != record.Number && f.Type != record.Text || f.Key == "" {
 		return false
 	}
 	number, ok, err := f.Number()
 	if !ok {
 		return err == nil
 	}
-	c := r.intake.column(f.Key)
+	c := r.reader.column(f.Key)
 	switch {
 	case c.unfit:
 		r.problem(f.Name, "is over the limit of %d characters for a name, or has a control character: rename it", model.MaxNameLength)

@@ -84,7 +84,7 @@ func (r *row) readSwept(f record.Field) {
 	if match := speculativeMethod.FindStringSubmatch(name + ":" + f.Raw); match != nil {
 		r.infer(fieldSpec, record.NewField(f.Name, match[1]))
 	}
-	c := r.intake.column(name)
+	c := r.reader.column(name)
 	switch {
 	case tells && told < firstLayoutField:
 	case c.role == statesField && c.field.String() == name && c.field != fieldModel:
@@ -101,7 +101,7 @@ func (r *row) readSwept(f record.Field) {
 // sweptFlag spells a setting in the same way whether it came from JSON or from the sweep's CSV, where 64 may be 64.0.
 func sweptFlag(name string, f record.Field) []string {
 	switch text := f.String(); {
-	case f.Kind == record.List, strings.EqualFold(text, "true"):
+	case f.Type == record.List, strings.EqualFold(text, "true"):
 		return []string{"--" + name}
 	case strings.EqualFold(text, "false"):
 		return []string{"--no-" + name}

@@ -23,9 +23,9 @@ func (f *file) readWorkbook(source *io.SectionReader) error {
 	isResults := func(sheet record.Sheet) bool { return strings.EqualFold(sheet.Name, "results") }
 	hasResults := slices.ContainsFunc(workbook.Sheets, isResults)
 	for _, sheet := range workbook.Sheets {
-		tab := &file{intake: f.intake, name: f.name + "[" + sheet.Name + "]", packed: true}
+		tab := &file{reader: f.reader, name: f.name + "[" + sheet.Name + "]", packed: true}
 		if !isResults(sheet) && (hasResults || sheet.Hidden) {
-			f.intake.ignored = append(f.intake.ignored, tab.name)
+			f.reader.ignored = append(f.reader.ignored, tab.name)
 		} else if err := tab.readSheet(workbook, sheet); err != nil {
 			return err
 		}

@@ -9,13 +9,13 @@ import (
 	"paretoboard/internal/model"
 )
 
-// workload settles the row's workload, which may be named or follow from two lengths.
+// workload decides the row's workload, which may be named or follow from two lengths.
 func (r *row) workload() {
 	name, isl, osl := &r.values[fieldWorkload], &r.values[fieldISL], &r.values[fieldOSL]
 	switch pair := min(isl.origin, osl.origin); {
-	case r.faulty[fieldWorkload] || r.faulty[fieldISL] || r.faulty[fieldOSL]:
+	case r.invalid[fieldWorkload] || r.invalid[fieldISL] || r.invalid[fieldOSL]:
 	case pair > name.origin:
-		if name.origin == given && r.intake.lengthsOf(name.text) != (lengths{isl.count(), osl.count()}) {
+		if name.origin == given && r.reader.lengthsOf(name.text) != (lengths{isl.count(), osl.count()}) {
 			r.overruled(fieldWorkload, model.Workload(isl.count(), osl.count()), name.String())
 		}
 		*name = value{text: model.Workload(isl.count(), osl.count()), origin: pair}
@@ -27,7 +27,7 @@ func (r *row) workload() {
 }
 
 func (r *row) namedWorkload(name, isl, osl *value) {
-	l := r.intake.lengthsOf(name.text)
+	l := r.reader.lengthsOf(name.text)
 	switch {
 	case !l.fixed():
 		// A dataset has no fixed lengths, so the row's own can only be its means.
@@ -59,10 +59,10 @@ func (r *row) workloadOfMeans() {
 	case isLength(input) && isLength(output):
 		r.values[fieldWorkload] = value{text: model.Workload(int(math.Round(input)), int(math.Round(output))), origin: inferred}
 	case input > 0 && output > 0:
-		r.lack(fieldWorkload, fmt.Sprintf("the mean lengths are %.1f tokens in and %.1f out, so name the workload that was meant, like 1k1k or sharegpt",
+		r.reportMissing(fieldWorkload, fmt.Sprintf("the mean lengths are %.1f tokens in and %.1f out, so name the workload that was meant, like 1k1k or sharegpt",
 			input, output))
 	default:
-		r.lack(fieldWorkload, "")
+		r.reportMissing(fieldWorkload, "")
 	}
 }
 
@@ -77,7 +77,7 @@ func (l lengths) contradict(isl, osl *value) bool {
 }
 
 // lengthsOf is [model.Lengths], which is too slow to call several times for every row.
-func (in *intake) lengthsOf(workload string) lengths {
+func (in *uploadReader) lengthsOf(workload string) lengths {
 	l, known := in.workloads[workload]
 	if !known {
 		l.input, l.output, _ = model.Lengths(workload)
@@ -93,7 +93,7 @@ var lengthsInName = regexp.MustCompile(`(?:^|[^a-z0-9])(\d{1,4}k\d{1,4}k)(?:[^a-
 
 // inferWorkloadFromName takes the workload from the file's name, or else from the nearest folder or archive that has one.
 func (r *row) inferWorkloadFromName() {
-	for _, path := range []string{r.place.file, r.intake.upload.Filename} {
+	for _, path := range []string{r.place.file, r.reader.upload.Filename} {
 		if matches := lengthsInName.FindAllStringSubmatch(strings.ToLower(path), -1); matches != nil {
 			r.set(fieldWorkload, textValue(matches[len(matches)-1][1]), inferred)
 			return

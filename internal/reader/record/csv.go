@@ -32,9 +32,9 @@ func CSV(text *bufio.Reader, isHeader IsHeader, yield func(*Record) error) error
 		return err
 	}
 
-	leashed := &leash{source: source}
-	reader := newCSVReader(leashed, delimiter)
-	leashed.offset, leashed.reach = reader.InputOffset, maxLineBytes
+	limited := &lookaheadLimiter{source: source}
+	reader := newCSVReader(limited, delimiter)
+	limited.offset, limited.limit = reader.InputOffset, maxLineBytes
 	t := table{locale: locale{delimiter: delimiter}, unescape: spreadsheet.Restore}
 	t.next = func() (tableRow, error) {
 		cells, err := reader.Read()

@@ -79,8 +79,8 @@ type jsonScanner struct {
 
 func (s *jsonScanner) start(source io.Reader) {
 	s.source = source
-	leashed := &leash{source: source, reach: maxRowBytes, offset: func() int64 { return s.decoder.InputOffset() }}
-	s.decoder = jsontext.NewDecoder(leashed, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	limited := &lookaheadLimiter{source: source, limit: maxRowBytes, offset: func() int64 { return s.decoder.InputOffset() }}
+	s.decoder = jsontext.NewDecoder(limited, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
 
 // document reads a top-level value.
@@ -165,10 +165,10 @@ func (s *jsonScanner) seal() {
 	}
 }
 
-func (s *jsonScanner) emit(fault error) error {
+func (s *jsonScanner) emit(problem error) error {
 	s.seal()
 	s.rows++
-	s.record.Err, s.inRow = fault, false
+	s.record.Err, s.inRow = problem, false
 	return s.yield(&s.record)
 }
 
@@ -236,7 +236,7 @@ func (s *jsonScanner) value(inList bool) error {
 }
 
 // add ends a field, whose value is at the end of text.
-func (s *jsonScanner) add(kind Kind, inList bool) error {
+func (s *jsonScanner) add(kind Type, inList bool) error {
 	n := len(s.record.Fields)
 	switch {
 	case n >= MaxFields:
@@ -253,7 +253,7 @@ func (s *jsonScanner) add(kind Kind, inList bool) error {
 		field.Name = CleanText(string(s.path))
 		field.Key = Fold(field.Name)
 	}
-	field.Kind, field.InList, field.Items = kind, inList, 0
+	field.Type, field.InList, field.Items = kind, inList, 0
 	s.ends = append(s.ends, len(s.text))
 	return nil
 }
@@ -329,24 +329,24 @@ func (s *jsonScanner) skip() error {
 
 // recover deals with malformed JSON. Where each row starts a line, only that row is lost, and reading goes on at the next.
 func (s *jsonScanner) recover(document jsontext.Kind, cause *jsontext.SyntacticError) error {
-	fault := &SyntaxError{Message: describe(cause)}
+	problem := &SyntaxError{Message: describe(cause)}
 	if !s.inRow {
 		s.begin(nil)
 	}
 	s.seal()
-	fault.Partial = &s.record
+	problem.Partial = &s.record
 	if document == '[' || s.enclosed {
-		return fault
+		return problem
 	}
 	rest, found, err := nextLineObject(bytes.Clone(s.decoder.UnreadBuffer()), s.source)
 	if err != nil {
 		return err
 	}
 	if !found && s.rows == 0 {
-		return fault
+		return problem
 	}
 	s.start(rest)
-	return s.emit(fault)
+	return s.emit(problem)
 }
 
 // nextLineObject returns the text from the next brace that starts a line.

@@ -41,8 +41,8 @@ func (l *locale) learnNumber(cell string) {
 
 // IsBlank reports whether the field is missing, or has one of the ways to write that a number is.
 func (f Field) IsBlank() bool {
-	if f.Kind != Text {
-		return f.Kind == Null
+	if f.Type != Text {
+		return f.Type == Null
 	}
 	const longest = 16 // with some spaces around it
 	if len(f.Raw) > longest || len(f.Raw) > 0 && '0' <= f.Raw[0] && f.Raw[0] <= '9' {
@@ -62,7 +62,7 @@ func (f Field) Number() (value float64, ok bool, err error) {
 		return 0, false, nil
 	}
 	text := f.Raw
-	if f.Kind != Number {
+	if f.Type != Number {
 		if text, err = f.plainNumber(); err != nil {
 			return 0, false, err
 		}
@@ -94,7 +94,7 @@ func (f Field) plainNumber() (string, error) {
 	}
 	// A number stays text in a workbook mostly because its marks are not those of the program that it was pasted into.
 	pointsDoubtful := l.decimalComma || (l.delimiter == ';' || l.serialEpoch != 0) && !l.decimalPoint
-	if f.Kind != Text {
+	if f.Type != Text {
 		return "", f.notANumber()
 	}
 	if !pointsDoubtful && isPlain(f.Raw) {

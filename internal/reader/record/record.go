@@ -13,13 +13,13 @@ import (
 	"golang.org/x/text/encoding/charmap"
 )
 
-// Kind is the type that a file gives to a value.
-type Kind uint8
+// Type is the type that a file gives to a value.
+type Type uint8
 
-// The kinds of value. A CSV file has only Null and Text, and a sheet Number too.
+// The types of value. A CSV file has only Null and Text, and a sheet Number too.
 const (
 	// Null is null, NaN, an infinity or an empty cell.
-	Null Kind = iota
+	Null Type = iota
 	Text
 	Number
 	Bool
@@ -33,7 +33,7 @@ type Field struct {
 	Name string
 	// Key is the name after [Fold], by which the field is looked up.
 	Key  string
-	Kind Kind
+	Type Type
 	// InList marks a value that lies within a JSON array.
 	InList bool
 	// Items is the length of a List, whether or not its items are kept.
@@ -46,18 +46,18 @@ type Field struct {
 
 // NewField returns a field that holds a text from outside a file, such as a parameter.
 func NewField(name, text string) Field {
-	return Field{Name: name, Key: Fold(name), Kind: Text, Raw: text}
+	return Field{Name: name, Key: Fold(name), Type: Text, Raw: text}
 }
 
 // Present reports whether the field has a value.
-func (f Field) Present() bool { return f.Kind != Null }
+func (f Field) Present() bool { return f.Type != Null }
 
 // String returns the value as trimmed, valid UTF-8 with no NUL.
 func (f Field) String() string { return CleanText(f.Raw) }
 
 // Quoted returns the start of the value, for a message.
 func (f Field) Quoted() string {
-	if f.Kind == List {
+	if f.Type == List {
 		return "a list"
 	}
 	return fmt.Sprintf("%.60q", f.String())

@@ -42,7 +42,7 @@ func TestNumbers(t *testing.T) {
 		{"1,2,3", nil, "not a number"},
 		{"50%", nil, "not a number"},
 	} {
-		value, ok, err := Field{Kind: Text, Raw: c.text, locale: c.locale}.Number()
+		value, ok, err := Field{Type: Text, Raw: c.text, locale: c.locale}.Number()
 		got := fmt.Sprint(value)
 		if !ok {
 			got = "missing"
@@ -114,7 +114,7 @@ func FuzzValues(f *testing.F) {
 		f.Add(seed, false)
 	}
 	f.Fuzz(func(t *testing.T, text string, commas bool) {
-		field := Field{Kind: Text, Raw: text, locale: &locale{decimalComma: commas, dayFirst: commas}}
+		field := Field{Type: Text, Raw: text, locale: &locale{decimalComma: commas, dayFirst: commas}}
 		if value, ok, _ := field.Number(); ok {
 			if again, _, err := NewField("", fmt.Sprint(value)).Number(); again != value {
 				t.Errorf("%q is %v, which reads as %v, %v", text, value, again, err)

@@ -160,9 +160,9 @@ func (t *table) emit(row tableRow, yield func(*Record) error) error {
 			continue // the index that pandas writes, or a margin
 		}
 		if row.isNumber(i) {
-			field.Kind, field.Raw = Number, row.cells[i]
+			field.Type, field.Raw = Number, row.cells[i]
 		} else if i < len(row.cells) && strings.TrimSpace(row.cells[i]) != "" {
-			field.Kind, field.Raw = Text, t.text(row.cells[i])
+			field.Type, field.Raw = Text, t.text(row.cells[i])
 		}
 		t.record.Fields = append(t.record.Fields, field)
 	}

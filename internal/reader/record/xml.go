@@ -33,7 +33,7 @@ func (w *Workbook) open(name string) (*xmlPart, error) {
 		return nil, damagedWorkbook(err)
 	}
 	part := &xmlPart{file: file}
-	part.decoder = xml.NewDecoder(&leash{source: file, reach: maxLineBytes, offset: func() int64 { return part.handed }})
+	part.decoder = xml.NewDecoder(&lookaheadLimiter{source: file, limit: maxLineBytes, offset: func() int64 { return part.handed }})
 	return part, nil
 }
 

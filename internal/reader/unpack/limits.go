@@ -46,8 +46,8 @@ func (w *walker) stop(err error) error {
 	return w.stopped
 }
 
-// meter counts the bytes of a file or an archive against the limits, and keeps its first error.
-type meter struct {
+// countingReader counts the bytes of a file or an archive against the limits, and keeps its first error.
+type countingReader struct {
 	walker *walker
 	source io.Reader
 	size   int64
@@ -56,15 +56,15 @@ type meter struct {
 	err   error
 }
 
-func (m *meter) classify(isArchive bool) error {
+func (m *countingReader) classify(isArchive bool) error {
 	m.total = &m.walker.content
 	if isArchive {
 		m.total = &m.walker.packaging
 	}
-	return m.charge(m.size)
+	return m.count(m.size)
 }
 
-func (m *meter) charge(bytes int64) error {
+func (m *countingReader) count(bytes int64) error {
 	w := m.walker
 	if m.total != nil {
 		*m.total += bytes
@@ -78,13 +78,13 @@ func (m *meter) charge(bytes int64) error {
 	return w.stopped
 }
 
-func (m *meter) Read(p []byte) (int, error) {
+func (m *countingReader) Read(p []byte) (int, error) {
 	if m.err != nil {
 		return 0, m.err
 	}
 	n, err := m.source.Read(p)
 	m.size += int64(n)
-	if limit := m.charge(int64(n)); limit != nil {
+	if limit := m.count(int64(n)); limit != nil {
 		n, err = 0, limit
 	}
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -81,10 +81,10 @@ func (w *walker) walk(source io.Reader, file File, layer int) error {
 	if w.buffers[layer] == nil {
 		w.buffers[layer] = bufio.NewReaderSize(nil, peekSize)
 	}
-	meter := &meter{walker: w, source: source}
+	counter := &countingReader{walker: w, source: source}
 	body := w.buffers[layer]
-	body.Reset(meter)
-	head, _ := body.Peek(512) // the meter keeps the error
+	body.Reset(counter)
+	head, _ := body.Peek(512) // the counter keeps the error
 
 	var open func(*bufio.Reader, File, int) error
 	switch {
@@ -97,7 +97,7 @@ func (w *walker) walk(source io.Reader, file File, layer int) error {
 	case formStart.Match(head), layer == 0 && w.boundary != "" && bytes.Contains(head, []byte("--"+w.boundary)):
 		open = w.form
 	}
-	if err := meter.classify(open != nil); err != nil {
+	if err := counter.classify(open != nil); err != nil {
 		return err
 	}
 	if open == nil {
@@ -108,8 +108,8 @@ func (w *walker) walk(source io.Reader, file File, layer int) error {
 		// What wasn't read counts towards the limit too, and a checksum comes last.
 		_, err = io.Copy(io.Discard, body)
 	}
-	if meter.err != nil {
-		return damaged(file.Name, meter.err)
+	if counter.err != nil {
+		return damaged(file.Name, counter.err)
 	}
 	return err
 }
@@ -172,7 +172,7 @@ func (w *walker) form(body *bufio.Reader, file File, layer int) error {
 	if match := formStart.FindSubmatch(head); match != nil {
 		boundary = string(match[1])
 	}
-	form := multipart.NewReader(io.MultiReader(body, strings.NewReader("\r\n"), cutShort{}), boundary)
+	form := multipart.NewReader(io.MultiReader(body, strings.NewReader("\r\n"), unexpectedEOF{}), boundary)
 	for {
 		part, err := form.NextPart()
 		if errors.Is(err, io.EOF) {
@@ -192,11 +192,11 @@ func (w *walker) form(body *bufio.Reader, file File, layer int) error {
 	}
 }
 
-// cutShort follows a form, whose last boundary should end the reading first. The multipart package takes a plain end
+// unexpectedEOF follows a form, whose last boundary should end the reading first. The multipart package takes a plain end
 // within a part's headers for that boundary.
-type cutShort struct{}
+type unexpectedEOF struct{}
 
-func (cutShort) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
+func (unexpectedEOF) Read([]byte) (int, error) { return 0, io.ErrUnexpectedEOF }
 
 func damaged(name string, cause error) error {
 	if known, ok := errors.AsType[*Error](cause); ok {

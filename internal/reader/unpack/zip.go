@@ -51,12 +51,12 @@ func (w *walker) zip(body *bufio.Reader, file File, layer int) error {
 // listZip returns an archive's files and their size, once they are known to be within the limits. The sizes that it
 // declares can be trusted, as the zip package refuses a file that turns out larger.
 func (w *walker) listZip(spool io.ReaderAt, size int64, name string) (members []*zip.File, unpacked int64, err error) {
-	directory := &rationed{source: spool, left: maxDirectoryBytes}
+	directory := &limitedReaderAt{source: spool, left: maxDirectoryBytes}
 	archive, err := zip.NewReader(directory, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // no path is ever opened
 		return nil, 0, damaged(name, err)
 	}
-	directory.lifted = true
+	directory.unlimited = true
 
 	members = slices.DeleteFunc(archive.File, func(f *zip.File) bool { return f.Mode().IsDir() })
 	if w.files+len(members) > MaxFiles {
@@ -85,15 +85,15 @@ func (w *walker) zipMember(member *zip.File, archive File, layer int) error {
 	return w.member(body, archive, File{Name: member.Name}, layer)
 }
 
-// rationed lets only so many bytes be read, until its limit is lifted.
-type rationed struct {
-	source io.ReaderAt
-	left   int
-	lifted bool
+// limitedReaderAt lets only so many bytes be read, until its limit is lifted.
+type limitedReaderAt struct {
+	source    io.ReaderAt
+	left      int
+	unlimited bool
 }
 
-func (r *rationed) ReadAt(p []byte, offset int64) (int, error) {
-	if r.left -= len(p); r.left < 0 && !r.lifted {
+func (r *limitedReaderAt) ReadAt(p []byte, offset int64) (int, error) {
+	if r.left -= len(p); r.left < 0 && !r.unlimited {
 		return 0, errTooManyFiles
 	}
 	return r.source.ReadAt(p, offset)

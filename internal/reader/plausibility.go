@@ -6,8 +6,8 @@ import (
 	"paretoboard/internal/model"
 )
 
-// doubt warns about a valid result that is implausible or incomplete.
-func (r *row) doubt(result *model.Result) {
+// checkPlausible warns about a valid result that is implausible or incomplete.
+func (r *row) checkPlausible(result *model.Result) {
 	m := &result.Metrics
 	successful, _ := m.Get(model.RequestsSuccessful)
 	errored, _ := m.Get(model.RequestsFailed)
@@ -28,11 +28,11 @@ func (r *row) doubt(result *model.Result) {
 		r.warn("too_few_gpus", "", "the layout %s needs at least %d GPUs, but has %d: if the count is wrong, so is every rate per GPU",
 			result.Layout, needed, result.Layout.GPUs)
 	}
-	r.doubtReplicas(result.Layout)
-	r.doubtSum(m)
-	r.doubtLengths(result)
-	if !r.doubtUnits(result) {
-		r.doubtThroughput(result)
+	r.checkReplicas(result.Layout)
+	r.checkSum(m)
+	r.checkLengths(result)
+	if !r.checkUnits(result) {
+		r.checkThroughput(result)
 	}
 }
 
@@ -50,8 +50,8 @@ func typical(m *model.Metrics, family map[model.Stat]*model.Metric) float64 {
 	return median
 }
 
-// doubtReplicas warns where dp may be SGLang's --dp-size, which with DP attention parts the TP group and adds no GPUs.
-func (r *row) doubtReplicas(layout model.Layout) {
+// checkReplicas warns where dp may be SGLang's --dp-size, which with DP attention parts the TP group and adds no GPUs.
+func (r *row) checkReplicas(layout model.Layout) {
 	if r.values[fieldGPUs].present() {
 		return
 	}
@@ -64,7 +64,7 @@ func (r *row) doubtReplicas(layout model.Layout) {
 	}
 }
 
-func (r *row) doubtSum(m *model.Metrics) {
+func (r *row) checkSum(m *model.Metrics) {
 	const tolerance = 0.02
 	total, hasTotal := m.Get(model.TotalThroughput)
 	output, hasOutput := m.Get(model.OutputThroughput)
@@ -82,11 +82,11 @@ func (r *row) meanLengths(result *model.Result) (input, output float64) {
 	if hasInput && hasOutput {
 		return input, output
 	}
-	l := r.intake.lengthsOf(result.Series.Workload)
+	l := r.reader.lengthsOf(result.Series.Workload)
 	return float64(l.input), float64(l.output)
 }
 
-func (r *row) doubtLengths(result *model.Result) {
+func (r *row) checkLengths(result *model.Result) {
 	if !result.Metrics.Has(model.InputTokensMean) || !result.Metrics.Has(model.OutputTokensMean) {
 		return
 	}
@@ -96,7 +96,7 @@ func (r *row) doubtLengths(result *model.Result) {
 		return math.Abs(mean-float64(length)) > shortfall*float64(length)+template
 	}
 	input, output := r.meanLengths(result)
-	if l := r.intake.lengthsOf(result.Series.Workload); l.fixed() && (isFar(input, l.input) || isFar(output, l.output)) {
+	if l := r.reader.lengthsOf(result.Series.Workload); l.fixed() && (isFar(input, l.input) || isFar(output, l.output)) {
 		r.warn("lengths_differ", "", "the mean lengths are %.0f tokens in and %.0f out, far from those of the workload %s: check that it belongs there",
 			input, output, result.Series.Workload)
 	}
@@ -111,8 +111,8 @@ const (
 	longestE2E  = 4 * 3600
 )
 
-// doubtUnits warns about latencies that look like milliseconds, and reports whether there are any.
-func (r *row) doubtUnits(result *model.Result) bool {
+// checkUnits warns about latencies that look like milliseconds, and reports whether there are any.
+func (r *row) checkUnits(result *model.Result) bool {
 	m := &result.Metrics
 	ttft, tpot, itl, e2e := typical(m, model.TTFT), typical(m, model.TPOT), typical(m, model.ITL), typical(m, model.E2E)
 	_, tokens := r.meanLengths(result)
@@ -157,12 +157,12 @@ const (
 	highestRatio = 2.5
 )
 
-func (r *row) doubtThroughput(result *model.Result) {
+func (r *row) checkThroughput(result *model.Result) {
 	ratio := r.expectedRatio(result)
 	// With only a TPOT the time in the queue is unknown, and it can explain any throughput that is too low.
 	waitKnown := typical(&result.Metrics, model.E2E) > 0 || typical(&result.Metrics, model.TTFT) > 0
 	// So can the pauses between the turns of a replayed session, which a workload of fixed lengths doesn't have.
-	busy := r.intake.lengthsOf(result.Series.Workload).fixed()
+	busy := r.reader.lengthsOf(result.Series.Workload).fixed()
 	if ratio > highestRatio || waitKnown && busy && ratio > 0 && ratio < lowestRatio {
 		total, _ := result.Metrics.Get(model.TotalThroughput)
 		r.warn("implausible_throughput", "", "the throughput is %.4g tokens/s per GPU, but concurrency %d, the lengths and the latency give about %.4g "+

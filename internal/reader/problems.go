@@ -34,8 +34,8 @@ func (p place) problem(field, message string) model.Problem {
 	return model.Problem{File: p.file, Row: p.row, Field: fmt.Sprintf("%.*s", model.MaxNameLength, field), Message: message}
 }
 
-// lack is something that a row needs, and that a parameter can supply.
-type lack struct {
+// missingField is something that a row needs, and that a parameter can supply.
+type missingField struct {
 	parameter string
 	// field is the name under which the row's format would state it.
 	field string
@@ -45,74 +45,74 @@ type lack struct {
 
 // problems gathers what is wrong with an upload.
 type problems struct {
-	// all has a problem for each row that lacks something, and faults has only the other problems.
-	all, faults model.FileError
-	// lacks holds the first lack of each parameter.
-	lacks        []lack
-	lackingRows  int
-	firstLacking place
+	// all has a problem for each row that lacks something, and others has only the other problems.
+	all, others model.FileError
+	// missing has each missing parameter once.
+	missing         []missingField
+	incompleteRows  int
+	firstIncomplete place
 	// uneven is set where the rows don't all lack the same.
 	uneven bool
 }
 
 func (p *problems) add(problem model.Problem) {
 	p.all.Add(problem)
-	p.faults.Add(problem)
+	p.others.Add(problem)
 }
 
-func (p *problems) addLacks(at place, lacks []lack) {
-	if p.lackingRows++; p.lackingRows == 1 {
-		p.firstLacking = at
+func (p *problems) addMissing(at place, missing []missingField) {
+	if p.incompleteRows++; p.incompleteRows == 1 {
+		p.firstIncomplete = at
 	}
-	p.all.Add(lackProblem(at, "", lacks))
-	for _, l := range lacks {
-		if slices.ContainsFunc(p.lacks, func(known lack) bool { return known.parameter == l.parameter }) {
+	p.all.Add(missingProblem(at, "", missing))
+	for _, l := range missing {
+		if slices.ContainsFunc(p.missing, func(known missingField) bool { return known.parameter == l.parameter }) {
 			continue
 		}
-		if p.lackingRows > 1 {
+		if p.incompleteRows > 1 {
 			p.uneven = true
 			if l.hint != "" {
 				l.hint = "in " + at.String() + ", " + l.hint
 			}
 		}
-		p.lacks = append(p.lacks, l)
+		p.missing = append(p.missing, l)
 	}
-	p.uneven = p.uneven || len(lacks) != len(p.lacks)
+	p.uneven = p.uneven || len(missing) != len(p.missing)
 }
 
 // report returns the problems. Where no row was valid, what rows lack is a matter of the upload's parameters rather
 // than of any one row, so it is said once.
 func (p *problems) report(noneValid bool) *model.FileError {
 	report := p.all
-	if p.lackingRows > 1 && (noneValid || p.lackingRows > model.MaxProblems/2) {
-		rows := strconv.Itoa(p.lackingRows) + " rows"
+	if p.incompleteRows > 1 && (noneValid || p.incompleteRows > model.MaxProblems/2) {
+		rows := strconv.Itoa(p.incompleteRows) + " rows"
 		if p.uneven {
 			rows = "some or all of " + rows
 		}
 		report = model.FileError{}
-		report.Add(lackProblem(p.firstLacking, " from "+rows+", of which this is the first", p.lacks))
-		for _, fault := range p.faults.Problems {
-			report.Add(fault)
+		report.Add(missingProblem(p.firstIncomplete, " from "+rows+", of which this is the first", p.missing))
+		for _, problem := range p.others.Problems {
+			report.Add(problem)
 		}
-		report.Total = p.faults.Total + 1
+		report.Total = p.others.Total + 1
 	}
-	for _, l := range p.lacks {
+	for _, l := range p.missing {
 		report.Missing = append(report.Missing, l.parameter)
 	}
 	return &report
 }
 
-func lackProblem(at place, where string, lacks []lack) model.Problem {
+func missingProblem(at place, where string, missing []missingField) model.Problem {
 	var parameters, fields []string
 	var hints strings.Builder
-	for _, l := range lacks {
+	for _, l := range missing {
 		parameters, fields = append(parameters, l.parameter), append(fields, l.field)
 		if l.hint != "" {
 			hints.WriteString("; " + l.hint)
 		}
 	}
 	format := "%s are missing%s: give them as upload parameters, or in the file%s"
-	if len(lacks) == 1 {
+	if len(missing) == 1 {
 		format = "%s is missing%s: give it as an upload parameter, or in the file%s"
 	}
 	return at.problem(strings.Join(fields, ", "), fmt.Sprintf(format, listWords(parameters, "and"), where, hints.String()))
@@ -135,7 +135,7 @@ const (
 	filesNamed  = 2
 )
 
-// warnings groups the doubts about an upload by code and subject, in the order in which they first came up.
+// warnings groups the warnings about an upload by code and subject, in the order in which they first came up.
 type warnings struct {
 	groups []*warningGroup
 }

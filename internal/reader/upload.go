@@ -26,8 +26,8 @@ type limitError struct{ model.Problem }
 
 func (e *limitError) Error() string { return e.String() }
 
-// intake is an upload while it is being read.
-type intake struct {
+// uploadReader is an upload while it is being read.
+type uploadReader struct {
 	ctx         context.Context
 	now         time.Time
 	skipInvalid bool
@@ -62,8 +62,8 @@ type intake struct {
 	extras    int
 }
 
-func newIntake(ctx context.Context, opts Options) *intake {
-	return &intake{
+func newUploadReader(ctx context.Context, opts Options) *uploadReader {
+	return &uploadReader{
 		ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{},
 		runs: map[string]*model.Run{}, texts: map[string]string{}, columns: map[string]*column{},
 		recipes: map[model.Recipe]cleanRecipe{}, workloads: map[string]lengths{},
@@ -72,7 +72,7 @@ func newIntake(ctx context.Context, opts Options) *intake {
 }
 
 // keep returns a copy of a text that doesn't hold on to the row it came from.
-func (in *intake) keep(text string) string {
+func (in *uploadReader) keep(text string) string {
 	const overhead = 64 // bytes of an entry in the map
 	kept, ok := in.texts[text]
 	if !ok {
@@ -83,10 +83,12 @@ func (in *intake) keep(text string) string {
 	return kept
 }
 
-func (in *intake) lastResult() *model.Result { return in.upload.Results[len(in.upload.Results)-1] }
+func (in *uploadReader) lastResult() *model.Result {
+	return in.upload.Results[len(in.upload.Results)-1]
+}
 
 // checkLimits returns an error once the upload has grown past a limit.
-func (in *intake) checkLimits(file string) error {
+func (in *uploadReader) checkLimits(file string) error {
 	var limit string
 	switch {
 	case in.accepted+in.skipped > maxRows:
@@ -104,7 +106,7 @@ func (in *intake) checkLimits(file string) error {
 }
 
 // refuse returns the error of an upload that was cut off by a problem, which comes first so that it is among those listed.
-func (in *intake) refuse(problem model.Problem) error {
+func (in *uploadReader) refuse(problem model.Problem) error {
 	problem.File = record.CleanText(problem.File)
 	refusal := in.problems.report(false)
 	refusal.Problems = slices.Insert(refusal.Problems, 0, problem)
@@ -113,7 +115,7 @@ func (in *intake) refuse(problem model.Problem) error {
 	return refusal
 }
 
-func (in *intake) finish() (*Reading, error) {
+func (in *uploadReader) finish() (*Reading, error) {
 	report := in.problems.report(in.accepted == 0)
 	switch {
 	case report.Total > 0 && (!in.skipInvalid || in.unreadable || in.accepted == 0):
@@ -127,7 +129,7 @@ func (in *intake) finish() (*Reading, error) {
 	return &Reading{Upload: in.upload, Skipped: in.skipped, Problems: report.Problems, Ignored: in.ignored, Warnings: in.warnings.list()}, nil
 }
 
-func (in *intake) listIgnored() string {
+func (in *uploadReader) listIgnored() string {
 	if len(in.ignored) == 0 {
 		return ""
 	}
