@@ -14,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v4"
 	"go.yaml.in/yaml/v4/plugin/loaderlimits"
 
+	"paretoboard/internal/charset"
 	"paretoboard/internal/model"
 )
 
@@ -61,6 +62,7 @@ func (d *document) load(source []byte) []value {
 		d.fail(value{}, "a plan may have at most %d MiB: split it into several", MaxBytes>>20)
 		return nil
 	}
+	source = []byte(charset.Decode(string(source)))
 	loader, err := yaml.NewLoader(bytes.NewReader(source), yaml.WithPlugin(loaderlimits.New(loaderlimits.DepthValue(maxDepth))))
 	var roots []value
 	budget := MaxBytes

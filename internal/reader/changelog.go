@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"paretoboard/internal/charset"
 	"paretoboard/internal/model"
 	"paretoboard/internal/reader/record"
 )
@@ -109,7 +109,7 @@ func changelogItems(text io.Reader) ([]*yaml.Node, error) {
 		return nil, model.Errorf(model.TooLarge, "the changelog is over the limit of %d MiB: send it in parts", maxChangelogBytes>>20)
 	}
 	var items []*yaml.Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(content)); ; {
+	for decoder := yaml.NewDecoder(strings.NewReader(charset.Decode(string(content)))); ; {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
 		case errors.Is(err, io.EOF):

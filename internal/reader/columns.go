@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
@@ -134,6 +135,22 @@ func (in *uploadReader) column(key string) *column {
 	c.nameExtra(key)
 	in.columns[key] = c
 	return c
+}
+
+// scoreColumn matches the numbers of an eval.
+var scoreColumn = regexp.MustCompile(`^(?:metrics\.)?(?:em_strict|em_flexible|(?:flexible_)?score)(?:_se|_stderr)?$`)
+
+// columnType is [record.Number] or [record.Date] for a title under which some format has only those.
+func columnType(key string) record.Type {
+	name := squash(key)
+	switch c := cmp.Or(flatColumns[name], vllmColumns[key], inferenceXColumns[key], dashboardColumns[dashboardKey(name)], unused); {
+	case c.role == holdsMetric, c.role == statesField && definitions[c.field].numeric, scoreColumn.MatchString(key):
+		return record.Number
+	case c.role == statesField && (c.field == fieldDate || c.field == fieldRun), key == "timestamp": // a day run's id is a date too
+		return record.Date
+	default:
+		return record.Text
+	}
 }
 
 // squash leaves the letters and digits of a name, in lower case, so that "TTFT p99.9 (s)" equals "ttft_p999_s".

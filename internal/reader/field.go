@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,7 +19,7 @@ import (
 // field is a field of a result other than a metric. It is an index of the table of fields.
 type field int
 
-// The fields. Those of the layout follow the last, in the order of [model.LayoutFields].
+// The fields. Those of [model.SeriesFields] and then [model.LayoutFields] follow the last.
 const (
 	fieldRun field = iota
 	fieldAttempt
@@ -32,16 +33,8 @@ const (
 	fieldNote
 	fieldReason
 	fieldRetractedFrom
-	fieldModel
-	fieldWorkload
 	fieldISL
 	fieldOSL
-	fieldHardware
-	fieldFramework
-	fieldPrecision
-	fieldSpec
-	fieldDisagg
-	fieldVariant
 	fieldConcurrency
 	fieldRequestRate
 	fieldKVOffload
@@ -52,17 +45,32 @@ const (
 	fieldEnv
 	fieldFailed
 	fieldWithdrawn
-	firstLayoutField
+	firstSeriesField
 )
 
-// The fields of the layout that formats single out.
+var firstLayoutField = firstSeriesField + field(len(model.SeriesFields))
+
+// The fields of the series and the layout that formats single out.
 var (
+	fieldModel     = seriesField(model.DimModel)
+	fieldWorkload  = seriesField(model.DimWorkload)
+	fieldHardware  = seriesField(model.DimHardware)
+	fieldFramework = seriesField(model.DimFramework)
+	fieldPrecision = seriesField(model.DimPrecision)
+	fieldSpec      = seriesField(model.DimSpec)
+	fieldDisagg    = seriesField(model.DimDisagg)
+	fieldVariant   = seriesField(model.DimVariant)
+
 	fieldGPUs        = layoutField("gpus")
 	fieldTP          = layoutField("tp")
 	fieldDP          = layoutField("dp")
 	fieldPrefillGPUs = layoutField("prefill_gpus")
 	fieldDecodeGPUs  = layoutField("decode_gpus")
 )
+
+func seriesField(name model.Dimension) field {
+	return firstSeriesField + field(slices.IndexFunc(model.SeriesFields, func(f model.SeriesField) bool { return f.Name == name }))
+}
 
 func layoutField(name string) field {
 	for i, f := range model.LayoutFields {
@@ -96,8 +104,8 @@ type value struct {
 	name string
 }
 
-// values has a value for each field. It is an array so that a row is cleared in one step.
-type values [firstLayoutField + 26]value
+// values has a value for each field. It is an array, with room for a few more, so that a row is cleared in one step.
+type values [firstSeriesField + 38]value
 
 func (v *value) present() bool { return v.origin != absent }
 func (v *value) count() int    { return int(v.number) }
@@ -174,8 +182,8 @@ var parseName = parseLine(model.MaxNameLength)
 var (
 	// roundedID is what a spreadsheet leaves of a long number.
 	roundedID = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
-	// formattedID is a whole number as a spreadsheet or a data frame dresses it up. "2.0" is more likely a version.
-	formattedID = regexp.MustCompile(`^(?:[1-9]\d{2,}\.0|[1-9]\d{0,2}(?:,\d{3})+)$`)
+	// formattedID is a whole number as a spreadsheet or a data frame writes it. A short one, like 550.0, may be a version.
+	formattedID = regexp.MustCompile(`^(?:[1-9]\d{8,}\.0|[1-9]\d{0,2}(?:,\d{3})+)$`)
 )
 
 // groupedID is a long number as much of Europe writes it. It might be a name too, so it is not mended.
@@ -192,7 +200,7 @@ func parseRunID(f record.Field) (value, bool, error) {
 		return value{}, false, fmt.Errorf("%q is an id that a spreadsheet has rounded: format the column as text, and fill it in again", v.text)
 	case strings.ContainsAny(v.text, ". \u00a0\u202f") && groupedID.MatchString(v.text):
 		return value{}, false, fmt.Errorf("%q looks like an id that a spreadsheet has split into thousands: write its digits alone", v.text)
-	case strings.ContainsAny(v.text, ".,") && formattedID.MatchString(v.text):
+	case f.Type == record.Number, strings.ContainsAny(v.text, ".,") && formattedID.MatchString(v.text):
 		v.text = strings.ReplaceAll(strings.TrimSuffix(v.text, ".0"), ",", "")
 	}
 	return v, ok, err

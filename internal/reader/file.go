@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"paretoboard/internal/charset"
 	"paretoboard/internal/model"
 	"paretoboard/internal/reader/record"
 	"paretoboard/internal/reader/unpack"
@@ -51,7 +52,8 @@ func (in *uploadReader) readFile(source unpack.File) error {
 	if source.Workbook != nil {
 		return f.readWorkbook(source.Workbook)
 	}
-	f.text = record.Decode(source.Body)
+	in.text.Reset(charset.NewReader(source.Body))
+	f.text = in.text
 	return f.finish(f.readText())
 }
 
@@ -119,10 +121,13 @@ func (f *file) isNamedJSON() bool {
 	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(path.Ext(f.name)))
 }
 
-// isHeader tells the header of a table from its title, and notes the format of its rows.
+// isHeader tells the header of a table from its title, and notes the format of its rows and the types of its columns.
 func (f *file) isHeader(header *record.Record) bool {
 	f.format = f.recognize(header)
 	f.known = f.known || f.format != nil && f.format.read != nil
+	for i, title := range header.Fields {
+		header.Fields[i].Type = columnType(title.Key)
+	}
 	return f.format != nil
 }
 

@@ -107,7 +107,8 @@ func TestBrokenFilesAndArchives(t *testing.T) {
 		{name: "tar cut short", body: tarred("a.json", row, "b.json", row)[:1100], want: "damaged or cut short"},
 		{name: "form cut short", body: form("a.json", row)[:250], want: "damaged or cut short"},
 		{name: "a damaged workbook", body: zipped("xl/workbook.xml", "<a>"), want: "the workbook is damaged"},
-		{name: "a sheet cut short", body: sheetOf("<row><c t='str'><v>x</v></c>"), want: "the workbook is damaged (it is cut short)"},
+		{name: "a sheet cut short", body: sheetOf("<row><c t='str'><v>x</v></c>"), want: "the workbook is damaged (XML syntax error"},
+		{name: "rows out of order", body: sheetOf(`<s><row r="2"/><row r="1"/></s>`), want: "row 1 is out of place"},
 	})
 
 	reading := mustRead(t, zipped("a.json", row, "b.json", row[:20]), "skip_invalid")
@@ -130,11 +131,14 @@ func TestNoFileIsLostToACut(t *testing.T) {
 
 // sheetOf makes a workbook of the XML within one sheet.
 func sheetOf(rows string) string {
+	const schemas = "http://schemas.openxmlformats.org/"
+	const packaging, office, spreadsheet = schemas + "package/2006/relationships", schemas + "officeDocument/2006/relationships", schemas + "spreadsheetml/2006/main"
 	return zipped(
-		"xl/workbook.xml", `<workbook><sheets><sheet name="a" r:id="1"/></sheets></workbook>`,
-		"xl/_rels/workbook.xml.rels", `<r><r Id="1" Type="x/worksheet" Target="a.xml"/><r Id="2" Type="x/sharedStrings" Target="/s.xml"/></r>`,
-		"s.xml", `<sst><si><t>concurrency</t></si><si><r><t>total_tok</t></r><r><t>_s_per_gpu</t></r><rPh><t>x</t></rPh></si></sst>`,
-		"xl/a.xml", rows)
+		"_rels/.rels", `<Relationships xmlns="`+packaging+`"><Relationship Id="1" Type="`+office+`/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
+		"xl/workbook.xml", `<workbook xmlns="`+spreadsheet+`" xmlns:r="`+office+`"><sheets><sheet name="a" sheetId="1" r:id="1"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels", `<Relationships xmlns="`+packaging+`"><Relationship Id="1" Type="`+office+`/worksheet" Target="worksheets/sheet1.xml"/></Relationships>`,
+		"xl/sharedStrings.xml", `<sst xmlns="`+spreadsheet+`"><si><t>concurrency</t></si><si><r><t>total_tok</t></r><r><t>_s_per_gpu</t></r><rPh><t>x</t></rPh></si></sst>`,
+		"xl/worksheets/sheet1.xml", rows)
 }
 
 func TestAFormFieldIsNotTakenForAParameter(t *testing.T) {

@@ -74,7 +74,7 @@ func isFlat(r *record.Record) bool {
 		case c == nil:
 		case c.role == holdsMetric && c.metric.Group == model.TotalThroughput.Group:
 			return true
-		case c.role == holdsMetric && c.metric.Axis != model.NoAxis, c.role == statesField && c.field >= fieldModel:
+		case c.role == holdsMetric && c.metric.Axis != model.NoAxis, c.role == statesField && c.field >= fieldISL:
 			fields++
 		}
 	}

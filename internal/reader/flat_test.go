@@ -38,7 +38,8 @@ func TestFlatRows(t *testing.T) {
 		{name: "total from its parts", body: flatRow.with("total_tok_s_per_gpu", nil, "input_tok_s_per_gpu", 300, "output_tok_s_per_gpu", 100), want: object{"total_tok_s_per_gpu": 400}},
 		{name: "a dataset's lengths", body: flatRow.with("workload", "chat", "isl", 900, "osl", 800), want: object{"workload": "chat", "input_tokens_mean": 900}},
 		{name: "none", body: flatRow.with("kv_offload", "off", "spec", false, "variant", "NA"), want: object{"kv_offload": nil, "spec": "none", "variant": ""}},
-		{name: "a float for an id", body: flatRow.with("run", "4001.0"), want: object{"run": "4001"}},
+		{name: "a float for an id", body: flatRow.with("run", "27213400001.0"), want: object{"run": "27213400001"}},
+		{name: "a version for an id", body: flatRow, query: "run=550.0", want: object{"run": "550.0"}},
 
 		{name: "layout", body: noLayout.with("layout", "tp4/ep4"), want: object{"layout": "TP4 EP4", "gpus": 4}},
 		{name: "layout and count", body: noLayout.with("layout", "TP1 EP4 DPA", "gpus", 4), want: object{"layout": "TP1 EP4 DPA (4 GPUs)"}},
@@ -188,6 +189,20 @@ func TestTablesReadTheSameHoweverSaved(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestOnlyKnownColumnsTellHowATableIsWritten(t *testing.T) {
+	const query = setup + "model=m&workload=chat&tp=4"
+	runReadCases(t, []readCase{
+		{
+			name: "a list of devices", query: query, body: "concurrency,total_tok_s_per_gpu,interactivity_median,cards\n8,400.125,50.125,\"2,3\"\n",
+			want: object{"total_tok_s_per_gpu": 400.125, "cards": nil}, warnings: "field_not_stored",
+		},
+		{
+			name: "a version", query: query, body: "concurrency;total_tok_s_per_gpu;tpot_median_s;image;date;variant\n8;1.400;0,01;2.5;02.06.2026;1.13.24\n",
+			want: object{"total_tok_s_per_gpu": 1400, "run": "2026-06-02"},
+		},
+	})
 }
 
 func TestAmbiguousTablesAreRefused(t *testing.T) {

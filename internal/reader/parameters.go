@@ -39,6 +39,7 @@ type definition struct {
 	parse parser
 	// optional marks a field for which "NA", "null" and the like mean that there is none.
 	optional bool
+	numeric  bool
 }
 
 const filenameParameter = "filename"
@@ -70,19 +71,11 @@ var definitions = slices.Concat([]definition{
 
 	fieldRetractedFrom: define("run", "retracted_from", parseChoice(string(model.Published), string(model.Candidate)), ""),
 
-	fieldModel:     define("series", "model", parseName, "Model, such as dsr1 or a checkpoint's name"),
-	fieldWorkload:  define("series", "workload", parseName, "Input and output lengths, such as 8k1k or 512x128, or a dataset's name"),
-	fieldISL:       define("series", "isl", parseLength, "Input length in tokens; with osl, it names the workload"),
-	fieldOSL:       define("series", "osl", parseLength, "Output length in tokens; with isl, it names the workload"),
-	fieldHardware:  define("series", "hardware", parseName, "GPU, such as h200 or mi355x"),
-	fieldFramework: define("series", "framework", parseName, "Serving framework, such as vllm or sglang"),
-	fieldPrecision: define("series", "precision", parseName, "Precision of the weights, such as fp8"),
-	fieldSpec:      define("series", "spec", parseOption(model.NoSpec), "Method of speculative decoding, such as mtp; none by default"),
-	fieldDisagg:    defineSwitch("series", "disagg", "Whether prefill and decode run on separate GPUs"),
-	fieldVariant:   defineOptional("series", "variant", parseName, "Label that gives a recipe a line of its own on the chart"),
+	fieldISL: defineNumber("series", "isl", parseLength, "Input length in tokens; with osl, it names the workload"),
+	fieldOSL: defineNumber("series", "osl", parseLength, "Output length in tokens; with isl, it names the workload"),
 
-	fieldConcurrency: define("point", "concurrency", parsePositive, "Requests kept in flight"),
-	fieldRequestRate: defineOptional("point", "request_rate", parseRate, "Requests sent a second"),
+	fieldConcurrency: defineNumber("point", "concurrency", parsePositive, "Requests kept in flight"),
+	fieldRequestRate: {Parameter: Parameter{Group: "point", Name: "request_rate", Help: "Requests sent a second"}, parse: parseRate, optional: true, numeric: true},
 	fieldKVOffload:   define("point", "kv_offload", parseOption(""), "Where the KV cache is offloaded to, such as dram-lmcache"),
 	fieldFingerprint: defineOptional("point", "fingerprint", parseName, "Label that tells apart the recipes of a sweep; by default, a hash of the recipe"),
 
@@ -96,42 +89,52 @@ var definitions = slices.Concat([]definition{
 
 	fieldFailed:    defineSwitch("", "failed", ""),
 	fieldWithdrawn: defineSwitch("", "withdrawn", ""),
-}, layoutDefinitions())
+}, seriesDefinitions(), layoutDefinitions())
 
 func define(group, name string, parse parser, help string) definition {
 	return definition{Parameter: Parameter{Group: group, Name: name, Help: help}, parse: parse}
 }
 
 func defineOptional(group, name string, parse parser, help string) definition {
-	d := define(group, name, parse, help)
-	d.optional = true
-	return d
+	return definition{Parameter: Parameter{Group: group, Name: name, Help: help}, parse: parse, optional: true}
+}
+
+func defineNumber(group, name string, parse parser, help string) definition {
+	return definition{Parameter: Parameter{Group: group, Name: name, Help: help}, parse: parse, numeric: true}
 }
 
 func defineSwitch(group, name, help string) definition {
 	return definition{Parameter: Parameter{Group: group, Name: name, Help: help, Switch: true}, parse: parseSwitch}
 }
 
-func layoutDefinitions() []definition {
-	helps := map[string]string{
-		"gpus": "Number of GPUs", "tp": "Tensor parallelism", "pp": "Pipeline parallelism", "ep": "Expert parallelism",
-		"dp": "Number of replicas", "dp_attention": "Whether attention is data-parallel", "dcp": "Decode context parallelism",
-		"pcp": "Prefill context parallelism", "workers": "Number of servers",
-	}
-	var all []definition
-	for _, f := range model.LayoutFields {
-		pool, name := splitPool(f.Name)
-		help := helps[name]
-		if pool != "" {
-			help += " in the " + pool + " pool"
+// requiredFields are the fields of a series that have no default. Evals have no workload, so that is asked for apart.
+var requiredFields = []field{fieldModel, fieldHardware, fieldFramework, fieldPrecision}
+
+func seriesDefinitions() (all []definition) {
+	for _, f := range model.SeriesFields {
+		switch name, help := string(f.Name), strings.TrimSuffix(f.Help, "."); {
+		case f.Flag != nil:
+			all = append(all, defineSwitch("series", name, help))
+		case f.Name == model.DimSpec:
+			all = append(all, define("series", name, parseOption(model.NoSpec), help))
+		case f.InCatalog:
+			all = append(all, define("series", name, parseName, help))
+		default:
+			all = append(all, defineOptional("series", name, parseName, help))
 		}
-		switch {
+	}
+	return all
+}
+
+func layoutDefinitions() (all []definition) {
+	for _, f := range model.LayoutFields {
+		switch help := strings.TrimSuffix(f.Help, "."); {
 		case f.Flag != nil:
 			all = append(all, defineSwitch("layout", f.Name, help))
-		case name == "gpus":
-			all = append(all, define("layout", f.Name, parseLayoutCount(math.MaxInt32), help))
+		case strings.HasSuffix(f.Name, "gpus"):
+			all = append(all, defineNumber("layout", f.Name, parseLayoutCount(math.MaxInt32), help))
 		default:
-			all = append(all, define("layout", f.Name, parseLayoutCount(maxDegree), help))
+			all = append(all, defineNumber("layout", f.Name, parseLayoutCount(maxDegree), help))
 		}
 	}
 	return all
@@ -150,9 +153,12 @@ func (f field) String() string { return definitions[f].Name }
 func listParameters() []Parameter {
 	var parameters []Parameter
 	for _, group := range []string{"run", "series", "layout", "point", "recipe"} {
-		for _, d := range definitions {
-			if d.Group == group && d.Help != "" {
+		for f, d := range definitions {
+			if d.Group == group && d.Help != "" && field(f) != fieldISL && field(f) != fieldOSL {
 				parameters = append(parameters, d.Parameter)
+			}
+			if d.Group == group && field(f) == fieldWorkload {
+				parameters = append(parameters, definitions[fieldISL].Parameter, definitions[fieldOSL].Parameter)
 			}
 		}
 	}

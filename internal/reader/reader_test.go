@@ -230,7 +230,7 @@ func TestMalformedParametersAreNamed(t *testing.T) {
 }
 
 func TestEveryFieldHasAValue(t *testing.T) {
-	if len(definitions) != len(values{}) {
+	if len(definitions) > len(values{}) {
 		t.Errorf("there are %d fields, and room for %d", len(definitions), len(values{}))
 	}
 }

@@ -74,19 +74,13 @@ func (r *row) overruled(f field, own, parameter string) {
 	r.warn("parameter_overruled", f.String(), "the row states its %s, %s, so the parameter's %s was not used", f, own, parameter)
 }
 
-// catalogKinds gives the fields whose names have aliases.
-var catalogKinds = map[field]model.Dimension{
-	fieldModel: model.DimModel, fieldWorkload: model.DimWorkload, fieldHardware: model.DimHardware,
-	fieldFramework: model.DimFramework, fieldPrecision: model.DimPrecision,
-}
-
 // sameMeaning reports whether a parameter says what a row does, if less exactly or in another spelling.
 func sameMeaning(f field, own, parameter *value) bool {
 	if own.equal(parameter) {
 		return true
 	}
-	if kind, ok := catalogKinds[f]; ok {
-		return catalog.Seed().Key(kind, own.text) == catalog.Seed().Key(kind, parameter.text)
+	if d := model.Dimension(f.String()); slices.Contains(model.CatalogDimensions, d) {
+		return catalog.Seed().Key(d, own.text) == catalog.Seed().Key(d, parameter.text)
 	}
 	return f == fieldDate && model.DayOf(own.date) == model.DayOf(parameter.date)
 }
@@ -96,14 +90,19 @@ func (r *row) series() model.Series {
 	if checkpoint := r.values[fieldCheckpoint]; checkpoint.present() {
 		r.inferModel(record.NewField(checkpoint.name, checkpoint.text))
 	}
-	text := func(f field) string { return r.reader.keep(r.values[f].text) }
-	for _, f := range []field{fieldModel, fieldHardware, fieldFramework, fieldPrecision} {
+	for _, f := range requiredFields {
 		r.require(f)
 	}
-	return model.Series{
-		Model: text(fieldModel), Workload: text(fieldWorkload), Hardware: text(fieldHardware), Framework: text(fieldFramework),
-		Precision: text(fieldPrecision), Spec: cmp.Or(text(fieldSpec), model.NoSpec), Disagg: r.disaggregated(), Variant: text(fieldVariant),
+	series := &r.reader.series
+	for i, f := range model.SeriesFields {
+		if v := &r.values[firstSeriesField+field(i)]; f.Flag != nil {
+			*f.Flag(series) = v.isTrue()
+		} else {
+			*f.Text(series) = r.reader.keep(v.text)
+		}
 	}
+	series.Spec, series.Disagg = cmp.Or(series.Spec, model.NoSpec), r.disaggregated()
+	return *series
 }
 
 // inferModel takes the model from the name or path of its checkpoint.

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 	"paretoboard/internal/reader/record"
+	"paretoboard/internal/reader/unpack"
 )
 
 // The limits on what an upload holds. Together they keep the largest one within about 500 MB of memory.
@@ -50,8 +52,12 @@ type uploadReader struct {
 	problems   problems
 	warnings   warnings
 
+	// text buffers the file being read. An archive may hold thousands, so there is only one.
+	text *bufio.Reader
 	// row is the one being read. It is large, so there is only one.
 	row row
+	// series is where that row's series is put together, which spares an allocation.
+	series model.Series
 	// Rows mostly repeat the text of others, which is stored and worked on once.
 	texts     map[string]string
 	textBytes int
@@ -64,7 +70,7 @@ type uploadReader struct {
 
 func newUploadReader(ctx context.Context, opts Options) *uploadReader {
 	return &uploadReader{
-		ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{},
+		ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{}, text: bufio.NewReaderSize(nil, unpack.PeekSize),
 		runs: map[string]*model.Run{}, texts: map[string]string{}, columns: map[string]*column{},
 		recipes: map[model.Recipe]cleanRecipe{}, workloads: map[string]lengths{},
 		equalEvals: map[evalInFile]int{}, curves: map[sharedCurve]map[*model.Run]bool{}, dashboardRuns: map[model.Series]*model.Run{},

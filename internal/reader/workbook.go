@@ -2,6 +2,7 @@ package reader
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -17,13 +18,14 @@ func (f *file) readWorkbook(source *io.SectionReader) error {
 		f.known = true
 		return f.finish(err)
 	}
+	defer workbook.Close()
 	if len(workbook.Sheets) == 1 {
 		return f.readSheet(workbook, workbook.Sheets[0])
 	}
 	isResults := func(sheet record.Sheet) bool { return strings.EqualFold(sheet.Name, "results") }
 	hasResults := slices.ContainsFunc(workbook.Sheets, isResults)
 	for _, sheet := range workbook.Sheets {
-		tab := &file{reader: f.reader, name: f.name + "[" + sheet.Name + "]", packed: true}
+		tab := &file{reader: f.reader, name: f.name + "[" + fmt.Sprintf("%.31s", record.CleanText(sheet.Name)) + "]", packed: true}
 		if !isResults(sheet) && (hasResults || sheet.Hidden) {
 			f.reader.ignored = append(f.reader.ignored, tab.name)
 		} else if err := tab.readSheet(workbook, sheet); err != nil {

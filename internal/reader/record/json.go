@@ -62,6 +62,8 @@ func scanJSON(text io.Reader, yield func(*Record) error) error {
 // It comes as the Err of a record that holds those fields, after the rows.
 var ErrOutside = errors.New("is outside the list of results, where it isn't read: move it into each row, or give it as a parameter")
 
+// jsonScanner flattens the tokens of jsontext into fields. Unmarshalling into maps would allocate for every value, and
+// hold prompts and per-token lists in memory.
 type jsonScanner struct {
 	source  io.Reader
 	decoder *jsontext.Decoder

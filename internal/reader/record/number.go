@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
@@ -8,35 +9,37 @@ import (
 	"strings"
 )
 
-// locale is how a table writes numbers and dates, as far as its own cells show.
+// locale is how a table writes numbers and dates, as far as its columns of known type show.
 type locale struct {
 	decimalPoint, decimalComma bool
 	dayFirst, monthFirst       bool
-	// delimiter hints at the decimal mark: a comma at points, and a semicolon at commas.
+	// delimiter is 0 outside a CSV file.
 	delimiter rune
 	// serialEpoch is day 0 of a workbook's dates, as days before 1970, and 0 outside a workbook.
 	serialEpoch int
 }
 
 var (
-	// doubtfulNumber has a mark that may part either thousands or decimals.
-	doubtfulNumber = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
-	pointNumber    = regexp.MustCompile(`^[-+]?(?:\d*|[1-9]\d{0,2}(?:[, '’\x{a0}\x{202f}]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?(?:[eE][-+]?\d+)?$`)
-	commaNumber    = regexp.MustCompile(`^[-+]?(?:\d*|[1-9]\d{0,2}(?:[. '’\x{a0}\x{202f}]\d{3})+)(?:,\d+)?(?:[eE][-+]?\d+)?$`)
+	// The ways to write a number with a decimal point, and with a decimal comma. 1,234 and 1.234 match both.
+	pointNumber = regexp.MustCompile(`^[-+]?(?:\d*|[1-9]\d{0,2}(?:[, '’\x{a0}\x{202f}]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d*)?(?:[eE][-+]?\d+)?$`)
+	commaNumber = regexp.MustCompile(`^[-+]?(?:(?:\d*|[1-9]\d{0,2}(?:[. '’\x{a0}\x{202f}]\d{3})+)(?:,\d+)?|\d+(?:,\d+)?[eE][-+]?\d+)$`)
+	// ambiguousNumber has one mark, which may part either thousands or decimals.
+	ambiguousNumber = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
 )
 
 // learnNumber notes the decimal mark of a cell that can be read in only one way.
 func (l *locale) learnNumber(cell string) {
-	news := !l.decimalPoint && strings.ContainsAny(cell, ".,") || !l.decimalComma && strings.Contains(cell, ",")
-	if !news || doubtfulNumber.MatchString(cell) {
-		return
+	if strings.Contains(cell, ",") || !l.decimalPoint && strings.Contains(cell, ".") || strings.Count(cell, ".") > 1 {
+		if point, comma := pointNumber.MatchString(cell), commaNumber.MatchString(cell); point != comma && !ambiguousNumber.MatchString(cell) {
+			l.decimalPoint, l.decimalComma = l.decimalPoint || point, l.decimalComma || comma
+		}
 	}
-	if !l.decimalPoint && pointNumber.MatchString(cell) {
-		l.decimalPoint = true
-	}
-	if !l.decimalComma && strings.Contains(cell, ",") && commaNumber.MatchString(cell) {
-		l.decimalComma = true
-	}
+}
+
+// pointIsDecimal reports whether 1.234 is a little over 1. Semicolons are the delimiter where commas are decimal, and a
+// number stays text in a workbook mostly because its marks are foreign to the spreadsheet.
+func (l *locale) pointIsDecimal() bool {
+	return !l.decimalComma && (l.decimalPoint || l.delimiter != ';' && l.serialEpoch == 0)
 }
 
 // IsBlank reports whether the field is missing, or has one of the ways to write that a number is.
@@ -84,33 +87,24 @@ func (f Field) notANumber() error {
 
 // plainNumber rewrites a number as programs write it.
 func (f Field) plainNumber() (string, error) {
-	var l locale
-	if f.locale != nil {
-		l = *f.locale
-	}
-	if l.delimiter == ',' {
-		// Decimal commas are rare here, and a stray one is more likely a part of some text.
-		l.decimalComma = l.decimalComma && !l.decimalPoint
-	}
-	// A number stays text in a workbook mostly because its marks are not those of the program that it was pasted into.
-	pointsDoubtful := l.decimalComma || (l.delimiter == ';' || l.serialEpoch != 0) && !l.decimalPoint
+	l := cmp.Or(f.locale, &locale{})
 	if f.Type != Text {
 		return "", f.notANumber()
 	}
-	if !pointsDoubtful && isPlain(f.Raw) {
+	if l.pointIsDecimal() && isPlain(f.Raw) {
 		return f.Raw, nil
 	}
 
 	text, comma := strings.Replace(f.String(), "−", "-", 1), false
 	switch {
-	case doubtfulNumber.MatchString(text):
-		if l.decimalComma == l.decimalPoint && (pointsDoubtful || strings.Contains(text, ",")) {
+	case ambiguousNumber.MatchString(text):
+		if l.decimalComma == l.decimalPoint && (!l.pointIsDecimal() || strings.Contains(text, ",")) {
 			return "", fmt.Errorf("%s is ambiguous, as its mark may part thousands or decimals: write %s, or %s0 with a point",
 				f.Quoted(), strings.NewReplacer(".", "", ",", "").Replace(text), strings.ReplaceAll(text, ",", "."))
 		}
 		comma = l.decimalComma
 	case pointNumber.MatchString(text):
-	case commaNumber.MatchString(text):
+	case commaNumber.MatchString(text) && (l.decimalComma || l.delimiter != ','): // else "0,1" is a list
 		comma = true
 	default:
 		return "", f.notANumber()

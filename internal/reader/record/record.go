@@ -1,6 +1,6 @@
 // Package record turns JSON, CSV and XLSX into one shape, a [Record] of named fields, a row at a time.
 //
-// It knows how files are saved: encodings, delimiters, title rows, Python's NaN, and the spellings of numbers and
+// It knows how files are saved: delimiters, title rows, Python's NaN, and the spellings of numbers and
 // dates. It knows nothing of what the fields mean.
 package record
 
@@ -8,9 +8,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
+	"paretoboard/internal/charset"
 )
 
 // Type is the type that a file gives to a value.
@@ -25,6 +24,8 @@ const (
 	Bool
 	// List is a JSON array. Its items, where they are kept, follow it as fields of their own.
 	List
+	// Date is the type of no value. [IsHeader] gives it to a column.
+	Date
 )
 
 // Field is one value of a record.
@@ -122,12 +123,9 @@ func Fold(name string) string {
 	return strings.Join(strings.Fields(strings.ToLower(name)), "_")
 }
 
-// CleanText trims a text and makes it fit to store. What isn't UTF-8 is read as Windows-1252, which Excel saves.
+// CleanText trims a text and makes it fit to store.
 func CleanText(text string) string {
-	if !utf8.ValidString(text) {
-		text, _ = charmap.Windows1252.NewDecoder().String(text) // it has a character for every byte
-	}
-	return strings.TrimFunc(strings.ReplaceAll(text, "\x00", ""), func(r rune) bool {
+	return strings.TrimFunc(strings.ReplaceAll(charset.Decode(text), "\x00", ""), func(r rune) bool {
 		return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b'
 	})
 }

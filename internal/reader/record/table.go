@@ -20,6 +20,7 @@ const (
 var ErrNoHeader = errors.New("no header was found")
 
 // IsHeader reports whether a row of a table is a header. The fields of its record have names and no values.
+// It sets the Type of those known to hold a [Number] or a [Date], whose cells alone tell how the table writes these.
 type IsHeader func(*Record) bool
 
 // tableRow is a row of cells at a line of its file.
@@ -28,6 +29,14 @@ type tableRow struct {
 	cells []string
 	// numbers has, in a sheet, the positions of the cells that are numbers and not text, in order.
 	numbers []int
+}
+
+// size is the bytes that the row would have as CSV.
+func (r tableRow) size() (bytes int) {
+	for _, cell := range r.cells {
+		bytes += len(cell) + 1
+	}
+	return bytes
 }
 
 func (r tableRow) isNumber(cell int) bool {
@@ -138,16 +147,18 @@ func (t *table) sample() (rows []tableRow, err error) {
 		if err != nil {
 			return rows, err
 		}
-		for i, cell := range row.cells {
-			size += len(cell) + 1
-			// The numbers of a sheet have points, which tell nothing of those that are typed as text.
-			if cell = strings.TrimSpace(cell); !row.isNumber(i) && len(cell) > 1 && '0' <= cell[0] && cell[0] <= '9' {
+		if size += row.size(); t.isRemark(row.cells) {
+			continue
+		}
+		rows = append(rows, tableRow{row.line, slices.Clone(row.cells), row.numbers})
+		for i, cell := range row.cells[:min(len(row.cells), len(t.header))] {
+			switch cell = strings.TrimSpace(cell); {
+			case row.isNumber(i) || len(cell) < 2: // a sheet's numbers tell nothing of those that are typed as text
+			case t.header[i].Type == Number:
 				t.locale.learnNumber(cell)
+			case t.header[i].Type == Date:
 				t.locale.learnDate(cell)
 			}
-		}
-		if !t.isRemark(row.cells) {
-			rows = append(rows, tableRow{row.line, slices.Clone(row.cells), slices.Clone(row.numbers)})
 		}
 	}
 	return rows, nil
@@ -159,7 +170,7 @@ func (t *table) emit(row tableRow, yield func(*Record) error) error {
 		if field.Key == "" {
 			continue // the index that pandas writes, or a margin
 		}
-		if row.isNumber(i) {
+		if field.Type = Null; row.isNumber(i) {
 			field.Type, field.Raw = Number, row.cells[i]
 		} else if i < len(row.cells) && strings.TrimSpace(row.cells[i]) != "" {
 			field.Type, field.Raw = Text, t.text(row.cells[i])

@@ -20,8 +20,8 @@ import (
 	"github.com/klauspost/compress/gzip"
 )
 
-// peekSize is how far into a file its format may be looked for.
-const peekSize = 256 << 10
+// PeekSize is how far into a file its format may be looked for.
+const PeekSize = 256 << 10
 
 // File is a file that holds no others.
 type File struct {
@@ -79,7 +79,7 @@ func (w *walker) walk(source io.Reader, file File, layer int) error {
 		return &Error{File: file.Name, Message: fmt.Sprintf("archives are nested over the limit of %d deep: unpack some", maxLayers)}
 	}
 	if w.buffers[layer] == nil {
-		w.buffers[layer] = bufio.NewReaderSize(nil, peekSize)
+		w.buffers[layer] = bufio.NewReaderSize(nil, PeekSize)
 	}
 	counter := &countingReader{walker: w, source: source}
 	body := w.buffers[layer]
