@@ -18,7 +18,7 @@ type aliasCommand struct {
 }
 
 type aliasName struct {
-	Kind  model.Dimension `arg:"" enum:"model,workload,hardware,framework,precision,spec" help:"One of ${enum}."`
+	Kind  model.Dimension `arg:"" enum:"${dimensions}" help:"One of ${enum}."`
 	Alias string          `arg:"" help:"The other spelling, or the typo."`
 }
 

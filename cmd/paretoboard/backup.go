@@ -36,7 +36,7 @@ func (b *backupCommand) Run(ctx context.Context, c *console) error {
 	defer file.discard()
 	_ = file.draft.Chmod(0o600) // A backup of a private server is private too, where the file system has such a thing.
 
-	return b.withDatabase(ctx, remarks(c), func(url string) error {
+	return b.withDatabase(ctx, commandLogger(c), func(url string) error {
 		summary, err := store.Backup(ctx, url, file.draft)
 		if err != nil {
 			return err
@@ -64,7 +64,7 @@ func (r *restoreCommand) Run(ctx context.Context, c *console) error {
 		defer file.Close()
 		in = file
 	}
-	return r.withDatabase(ctx, remarks(c), func(url string) error {
+	return r.withDatabase(ctx, commandLogger(c), func(url string) error {
 		summary, err := store.Restore(ctx, url, in)
 		if err == nil {
 			c.notef("Restored %s. The tokens of that time work here, and no others.", describeBackup(summary))
@@ -78,5 +78,5 @@ func describeBackup(s *store.BackupSummary) string {
 		s.Taken.Format(time.RFC3339), number.Count(int(s.Rows["results"]), "result"), number.Count(int(s.Rows["runs"]), "run"))
 }
 
-// remarks is the logger of a command that is not the server.
-func remarks(c *console) *slog.Logger { return slog.New(slog.NewTextHandler(c.err, nil)) }
+// commandLogger is the logger of a command that is not the server.
+func commandLogger(c *console) *slog.Logger { return slog.New(slog.NewTextHandler(c.err, nil)) }

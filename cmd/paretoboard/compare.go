@@ -52,7 +52,7 @@ func (m *compareCommand) Run(ctx context.Context, c *console) error {
 	case err != nil:
 		return err
 	case comparison.Run == nil:
-		return api.Stranger("its reply names no run")
+		return api.WrongServer("its reply names no run")
 	case m.JSON:
 		if err := c.json(reply.JSON); err != nil {
 			return err

@@ -28,10 +28,10 @@ type exportCommand struct {
 }
 
 type exportSelection struct {
-	Scope string `env:"SCOPE" placeholder:"current|all" help:"The results on the charts, which is the default, or every one stored."`
-	Run   string `env:"RUN" placeholder:"ID" help:"All the results of one run."`
-	AsOf  string `env:"AS_OF" placeholder:"DATE" help:"The charts as they were at the end of a day, or at a time."`
-	seriesFilter
+	Scope  string       `env:"SCOPE" placeholder:"current|all" help:"The results on the charts, which is the default, or every one stored."`
+	Run    string       `env:"RUN" placeholder:"ID" help:"All the results of one run."`
+	AsOf   string       `env:"AS_OF" placeholder:"DATE" help:"The charts as they were at the end of a day, or at a time."`
+	Series seriesFilter `embed:""`
 }
 
 type exportColumns struct {
@@ -98,5 +98,5 @@ func (e *exportCommand) query() url.Values {
 	for hardware, usd := range e.Columns.Price {
 		query.Set("price."+hardware, usd)
 	}
-	return pick.add(query)
+	return pick.Series.add(query)
 }

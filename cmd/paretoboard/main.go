@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 
+	"paretoboard/internal/model"
+
 	"github.com/alecthomas/kong"
 )
 
@@ -65,7 +67,17 @@ func execute(ctx context.Context, args []string, c *console) int {
 
 // newParser returns the parser of command lines. A command's Run may take the context and the console.
 func newParser(ctx context.Context, c *console) *kong.Kong {
-	return kong.Must(&commands{Upload: newUploadCommand()},
+	var all commands
+	all.Upload.Parameters = newParameterFlags()
+	for _, filter := range []*seriesFilter{&all.Run.List.Series, &all.Compare.Series, &all.Export.Results.Series, &all.Plan.Expand.Series} {
+		*filter = newSeriesFilter()
+	}
+	var dimensions []string
+	for _, d := range model.CatalogDimensions {
+		dimensions = append(dimensions, string(d))
+	}
+	return kong.Must(&all,
+		kong.Vars{"dimensions": strings.Join(dimensions, ",")},
 		kong.Name("paretoboard"),
 		kong.Description("A database and dashboard of LLM inference benchmarks."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, NoExpandSubcommands: true}),

@@ -27,13 +27,9 @@ type planCommand struct {
 
 // The filters have variables of their own, so that those set for uploads can't drop jobs unseen.
 type planExpandCommand struct {
-	Files     []string `arg:"" name:"file" help:"Master configs, read as one plan. - is standard input."`
-	Model     []string `env:"PARETOBOARD_PLAN_MODEL" placeholder:"NAME" help:"Only these models. Every filter can be repeated, and takes aliases."`
-	Hardware  []string `env:"PARETOBOARD_PLAN_HARDWARE" placeholder:"NAME" help:"Only these GPUs."`
-	Framework []string `env:"PARETOBOARD_PLAN_FRAMEWORK" placeholder:"NAME" help:"Only these frameworks."`
-	Precision []string `env:"PARETOBOARD_PLAN_PRECISION" placeholder:"NAME" help:"Only these precisions."`
-	Workload  []string `env:"PARETOBOARD_PLAN_WORKLOAD" placeholder:"NAME" help:"Only these workloads, such as 8k1k or agentic."`
-	Recipe    []string `env:"PARETOBOARD_PLAN_RECIPE" placeholder:"KEY" help:"Only the recipes of these keys, in which * stands for any text."`
+	Files  []string     `arg:"" name:"file" help:"Master configs, read as one plan. - is standard input."`
+	Series seriesFilter `embed:"" group:"Which series" envprefix:"PARETOBOARD_PLAN_"`
+	Recipe []string     `env:"PARETOBOARD_PLAN_RECIPE" placeholder:"KEY" help:"Only the recipes of these keys, in which * stands for any text."`
 }
 
 // Validate is called by the parser.
@@ -52,18 +48,9 @@ func (e *planExpandCommand) Run(c *console) error {
 		return err
 	}
 	names := catalog.Seed()
-	keys := func(kind model.Dimension, given []string) (keys []string) {
-		for _, name := range given {
-			keys = append(keys, names.Key(kind, name))
-		}
-		return keys
-	}
 	// Variants are given before the filters apply, so that a job is the same however it was picked.
 	sweeps := plan.Sweeps(parsed.Recipes, names)
-	picked := slices.DeleteFunc(plan.Select(sweeps, model.Filter{
-		Models: keys(model.DimModel, e.Model), Hardware: keys(model.DimHardware, e.Hardware), Frameworks: keys(model.DimFramework, e.Framework),
-		Precisions: keys(model.DimPrecision, e.Precision), Workloads: keys(model.DimWorkload, e.Workload),
-	}), func(s plan.Sweep) bool { return !e.picks(s.Recipe.Key) })
+	picked := slices.DeleteFunc(plan.Select(sweeps, e.Series.resolve(names)), func(s plan.Sweep) bool { return !e.picks(s.Recipe.Key) })
 
 	c.warn(slices.Concat(parsed.Warnings, plan.SharedSeries(sweeps, picked)))
 	jobs := plan.Jobs(picked)

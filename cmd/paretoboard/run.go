@@ -109,7 +109,7 @@ func (r *runChange) send(ctx context.Context, c *console, action string, request
 	case r.JSON:
 		return c.json(reply.JSON)
 	case change.Run == nil:
-		return api.Stranger("its reply names no run")
+		return api.WrongServer("its reply names no run")
 	}
 
 	verb := "is now"

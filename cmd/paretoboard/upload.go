@@ -27,11 +27,9 @@ type uploadCommand struct {
 	NoCI        bool     `name:"no-ci" help:"Take nothing from the variables of GitHub Actions, GitLab CI or Buildkite."`
 	format
 	remote
-	// Parameters is set by newUploadCommand.
+	// Parameters is set by newParser.
 	Parameters any `embed:""`
 }
-
-func newUploadCommand() uploadCommand { return uploadCommand{Parameters: newParameterFlags()} }
 
 // Help adds to the command's --help.
 func (*uploadCommand) Help() string {
@@ -78,7 +76,7 @@ func (u *uploadCommand) Run(ctx context.Context, c *console, parsed *kong.Contex
 	case err != nil:
 		return u.explain(c, err)
 	case receipt.Added < 0:
-		return api.Stranger("the reply is no receipt")
+		return api.WrongServer("the reply is no receipt")
 	case reply.Repeated && receipt.Unchanged > 0 && !u.DryRun:
 		defer c.notef("An earlier try got no clear answer, and may be what stored the unchanged results. " +
 			"If so it has an id of its own, which `paretoboard uploads` shows: to undo this command, withdraw both.")
@@ -140,7 +138,7 @@ func progress(sent, size int64) string {
 
 // explain lists what is wrong with a refused upload, and returns the error that sums it up.
 func (u *uploadCommand) explain(c *console, err error) error {
-	if failure, ok := errors.AsType[*client.UnavailableError](err); ok && failure.InDoubt {
+	if failure, ok := errors.AsType[*client.UnavailableError](err); ok && failure.MayHaveSucceeded {
 		return fmt.Errorf("%w. It is safe to upload the same again: nothing is stored twice", err)
 	}
 	refusal, ok := errors.AsType[*client.RefusedError](err)

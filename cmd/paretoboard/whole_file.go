@@ -9,9 +9,12 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+
+	"github.com/natefinch/atomic"
 )
 
 // wholeFile is output that reaches its place complete or not at all. Half a CSV would pass for a whole one.
+// It keeps its own draft, as atomic.WriteFile can't start again after a broken download, and makes a new file private.
 type wholeFile struct {
 	draft *os.File
 	// path is where the draft goes. It is renamed to a regular file, and copied to a stream such as a pipe.
@@ -86,7 +89,7 @@ func (f *wholeFile) commit() (int64, error) {
 	if err := errors.Join(f.draft.Sync(), f.draft.Close()); err != nil {
 		return 0, err
 	}
-	return size, os.Rename(f.draft.Name(), f.path)
+	return size, atomic.ReplaceFile(f.draft.Name(), f.path)
 }
 
 // discard removes the draft, if it is still there.

@@ -22,7 +22,7 @@ const oldestMajor = 15
 // installPatterns match the places where packages put Postgres off the PATH.
 var installPatterns = []string{
 	"/usr/lib/postgresql/*/bin",                          // Debian, Ubuntu
-	"/usr/pgsql-*/bin",                                   // Red Hat and kin
+	"/usr/pgsql-*/bin",                                   // Red Hat, Fedora
 	"/usr/libexec/postgresql*",                           // Alpine
 	"/usr/lib/postgresql*/bin",                           // SUSE
 	"/usr/local/pgsql/bin",                               // built from source
@@ -32,7 +32,7 @@ var installPatterns = []string{
 	"/Applications/Postgres.app/Contents/Versions/*/bin", // Postgres.app
 }
 
-// A finder knows where Postgres's programs may be had.
+// A finder knows where to look for the programs of Postgres.
 type finder struct {
 	dirs     []string // where they may be installed
 	provider embedded.BinaryProvider

@@ -35,7 +35,7 @@ type Options struct {
 	BinDir string
 	// Disposable gives up durability for speed. It is for tests.
 	Disposable bool
-	// Logger hears of downloads, crashes and restarts. It defaults to [slog.Default].
+	// Logger reports downloads, crashes and restarts. It defaults to [slog.Default].
 	Logger *slog.Logger
 }
 
@@ -83,7 +83,7 @@ func start(ctx context.Context, options Options, binaries finder) (*Cluster, err
 	return c, nil
 }
 
-// prepare claims the data directory and leaves a cluster in it, ready to launch.
+// prepare locks the data directory and leaves a cluster in it, ready to launch.
 func (c *Cluster) prepare(ctx context.Context, options Options, binaries finder) (err error) {
 	if c.account, err = accountFor(c.dir.cluster()); err != nil {
 		return err

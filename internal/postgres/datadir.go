@@ -75,17 +75,17 @@ func (d dataDir) create(ctx context.Context, as account) error {
 			return err
 		}
 	}
-	if barrier := firstBarrier(ctx, as, path); barrier != "" {
+	if barrier := firstClosedDir(ctx, as, path); barrier != "" {
 		return cmp.Or(ctx.Err(), fmt.Errorf("the private Postgres can't run as root, so it runs as %[1]s, who may not enter %[2]s: "+
 			"choose a --data-dir outside it, such as %[3]s, or run chmod o+x %[2]s", as.name, barrier, DefaultDataDir()))
 	}
 	return nil
 }
 
-// firstBarrier returns the outermost directory on the way to path that the
+// firstClosedDir returns the outermost directory on the way to path that the
 // account can't enter, or "" if there is none. It asks the kernel, since
 // permission bits don't tell of access lists.
-func firstBarrier(ctx context.Context, as account, path string) string {
+func firstClosedDir(ctx context.Context, as account, path string) string {
 	barrier := ""
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
 		if as.command(ctx, "/bin/sh", "-c", `test -x "$0"`, path).Run() == nil {

@@ -13,24 +13,24 @@ import (
 
 const (
 	retryInterval = 100 * time.Millisecond
-	// predecessorPatience is how long the Postgres of a killed server gets to
+	// previousTimeout is how long the Postgres of a killed server gets to
 	// finish its last checkpoint.
-	predecessorPatience = time.Minute
+	previousTimeout = time.Minute
 )
 
-// errPredecessor reports that processes of an earlier postmaster still hold the cluster.
-var errPredecessor = errors.New("an earlier Postgres still runs there; stop it")
+// errPreviousRunning reports that processes of an earlier postmaster still hold the cluster.
+var errPreviousRunning = errors.New("an earlier Postgres still runs there; stop it")
 
 // launch starts a postmaster and waits until it accepts connections.
 //
-// Postgres itself is the judge of whether its predecessor is gone: it checks
+// Postgres itself decides whether the previous one is gone: it checks
 // both the process and the shared memory, and deleting its lock file on a
 // weaker test could let two of them write to one cluster.
 func (c *Cluster) launch(ctx context.Context) (*process, error) {
-	deadline := time.Now().Add(predecessorPatience)
+	deadline := time.Now().Add(previousTimeout)
 	for attempt := 0; ; attempt++ {
 		postmaster, err := c.launchOnce(ctx)
-		if !errors.Is(err, errPredecessor) || time.Now().After(deadline) {
+		if !errors.Is(err, errPreviousRunning) || time.Now().After(deadline) {
 			return postmaster, err
 		}
 		if attempt == 0 {
@@ -65,7 +65,7 @@ func (c *Cluster) launchOnce(ctx context.Context) (*process, error) {
 		case <-postmaster.exited:
 			return nil, c.launchError(postmaster.lastOutput())
 		case <-poll.C:
-			// Connecting would prove less, as a predecessor answers on the same socket.
+			// Connecting would prove less, as the previous one answers on the same socket.
 			if state, err := readPIDFile(c.dir); err == nil && state.ready && state.pid == postmaster.cmd.Process.Pid {
 				return postmaster, nil
 			}
@@ -75,7 +75,7 @@ func (c *Cluster) launchOnce(ctx context.Context) (*process, error) {
 
 func (c *Cluster) launchError(output string) error {
 	if strings.Contains(output, "Is another postmaster") || strings.Contains(output, "pre-existing shared memory block") {
-		return fmt.Errorf("start the private Postgres in %s: %w\n%s", c.dir, errPredecessor, output)
+		return fmt.Errorf("start the private Postgres in %s: %w\n%s", c.dir, errPreviousRunning, output)
 	}
 	return fmt.Errorf("the private Postgres did not start; the end of %s says:\n%s", c.dir.log(), output)
 }

@@ -62,7 +62,7 @@ func startProcess(ctx context.Context, as account, logPath, program string, args
 	return p, nil
 }
 
-// stop ends the process by Postgres's fast shutdown, then by harsher means,
+// stop ends the process by Postgres's fast shutdown, then by stronger signals,
 // and returns how it exited.
 func (p *process) stop() error {
 	const patience = 30 * time.Second

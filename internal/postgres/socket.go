@@ -35,13 +35,13 @@ func RunningURL(ctx context.Context, dataDir, database string) (string, error) {
 		return "", fmt.Errorf("data directory %s (run as the user that runs the server): %w", dir, err)
 	}
 	// The file outlives a postmaster that was killed.
-	if !state.ready || !answers(ctx, state.socketDir) {
+	if !state.ready || !acceptsConnections(ctx, state.socketDir) {
 		return "", fmt.Errorf("data directory %s: %w", dir, ErrNotRunning)
 	}
 	return socketURL(state.socketDir, database), nil
 }
 
-func answers(ctx context.Context, socketDir string) bool {
+func acceptsConnections(ctx context.Context, socketDir string) bool {
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", filepath.Join(socketDir, socketName))
 	return err == nil && conn.Close() == nil
 }

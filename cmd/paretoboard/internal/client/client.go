@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/url"
 	"strings"
@@ -20,7 +21,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// Options say which server to call, and how patiently.
+// Options say which server to call, and how to retry.
 type Options struct {
 	// Server is the address of the dashboard, with its path if it has one.
 	Server string
@@ -39,7 +40,8 @@ type Client struct {
 	options Options
 	base    string // without a final slash
 	http    *http.Client
-	sleep   func(context.Context, time.Duration) error
+	// longestWait cuts short the waits between tries, for tests.
+	longestWait time.Duration
 }
 
 // New checks the options, and makes no connection.
@@ -59,9 +61,7 @@ func New(options Options) (*Client, error) {
 	return &Client{
 		options: options,
 		base:    strings.TrimSuffix(strings.TrimRight(address.String(), "/"), apiPath),
-		// A followed redirect would turn an upload into a GET, whose 200 would pass for success.
-		http:  &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }},
-		sleep: sleep,
+		http:    newHTTPClient(options.Timeout), longestWait: math.MaxInt64,
 	}, nil
 }
 
@@ -117,7 +117,7 @@ func (c *Client) Call(ctx context.Context, request Request, value any) (Reply, e
 		return reply, err
 	}
 	if err := json.Unmarshal(reply.JSON, cmp.Or(value, any(new(any)))); err != nil {
-		return reply, c.Stranger("the reply is not the JSON expected")
+		return reply, c.WrongServer("the reply is not the JSON expected")
 	}
 	return reply, nil
 }
@@ -145,9 +145,9 @@ func (c *Client) Text(ctx context.Context, request Request) (string, error) {
 	return text.String(), err
 }
 
-// Stranger is the error for a reply that no Paretoboard server would give.
-func (c *Client) Stranger(why string) *UnavailableError {
-	return &UnavailableError{Server: c.base, lasting: true, Cause: fmt.Errorf("%s: check that this is a Paretoboard's address, path included", why)}
+// WrongServer is the error for a reply that no Paretoboard server would give.
+func (c *Client) WrongServer(why string) *UnavailableError {
+	return &UnavailableError{Server: c.base, permanent: true, Cause: fmt.Errorf("%s: check that this is a Paretoboard's address, path included", why)}
 }
 
 // redact takes the token out of a text from the other side, which may be a proxy that repeats the request.

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -34,10 +33,7 @@ func newScript(t *testing.T, replies ...http.HandlerFunc) *script {
 	if s.Client, err = New(Options{Server: server.URL + "/bench/", Token: secret + "\n", Retries: 3}); err != nil {
 		t.Fatal(err)
 	}
-	s.sleep = func(_ context.Context, wait time.Duration) error {
-		s.waits = append(s.waits, wait)
-		return nil
-	}
+	s.longestWait, s.options.OnRetry = 0, func(_ error, wait time.Duration) { s.waits = append(s.waits, wait) }
 	return s
 }
 
@@ -130,7 +126,7 @@ func TestRetries(t *testing.T) {
 func TestWaitsGrowAndObeyTheServer(t *testing.T) {
 	s := newScript(t,
 		answer(429, "", "Retry-After", "40"),
-		answer(503, "", "Date", "Mon, 01 Jun 2020 10:00:00 GMT", "Retry-After", "Mon, 01 Jun 2020 10:02:00 GMT"),
+		answer(503, "", "Retry-After", "120"),
 		answer(500, "", "Retry-After", "soon"),
 		ok)
 	if _, err := s.Call(t.Context(), post, nil); err != nil {
@@ -143,19 +139,19 @@ func TestWaitsGrowAndObeyTheServer(t *testing.T) {
 	}
 }
 
-func TestARefusedConnectionLeavesNoDoubt(t *testing.T) {
+func TestARefusedConnectionHasNotSucceeded(t *testing.T) {
 	s := newScript(t, ok)
 	s.base = "http://127.0.0.1:0" // where nothing can listen
 	_, err := s.Call(t.Context(), post, nil)
-	if failure, is := errors.AsType[*UnavailableError](err); !is || failure.InDoubt || len(s.waits) != 3 || strings.Contains(err.Error(), secret) {
+	if failure, is := errors.AsType[*UnavailableError](err); !is || failure.MayHaveSucceeded || len(s.waits) != 3 || strings.Contains(err.Error(), secret) {
 		t.Errorf("%v, after %d waits", err, len(s.waits))
 	}
 }
 
 func TestASilentServerIsGivenUp(t *testing.T) {
 	s := newScript(t, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
-	s.options.Timeout = time.Millisecond
-	if _, err := s.Text(t.Context(), Request{}); err == nil || !strings.Contains(err.Error(), "nothing was sent or received for 1ms") {
+	s.options.Timeout, s.http = 50*time.Millisecond, newHTTPClient(50*time.Millisecond)
+	if _, err := s.Text(t.Context(), Request{}); err == nil || !strings.Contains(err.Error(), "nothing was sent or received for 50ms") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -2,14 +2,12 @@ package client
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"mime"
 	"net"
 	"net/http"
-	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -44,12 +42,11 @@ func (r *RefusedError) Error() string {
 type UnavailableError struct {
 	Server string
 	Cause  error
-	// InDoubt is true where the request changes something, and the server may have carried it out.
-	InDoubt bool
+	// MayHaveSucceeded is true where the request changes something, and the server may have carried it out.
+	MayHaveSucceeded bool
 
-	// lasting marks a fault that waiting won't mend, and retryAfter is the wait that the server asked for.
-	lasting    bool
-	retryAfter time.Duration
+	// permanent marks an error that waiting won't fix.
+	permanent bool
 }
 
 func (u *UnavailableError) Error() string {
@@ -57,7 +54,7 @@ func (u *UnavailableError) Error() string {
 	if failed, ok := errors.AsType[*net.OpError](u.Cause); ok && failed.Op == "dial" {
 		text += ": check that the server is running, and that --server or PARETOBOARD_SERVER is its address"
 	}
-	if u.InDoubt {
+	if u.MayHaveSucceeded {
 		text += " (the request may have gone through all the same)"
 	}
 	return text
@@ -65,13 +62,13 @@ func (u *UnavailableError) Error() string {
 
 func (u *UnavailableError) Unwrap() error { return u.Cause }
 
-// judge returns the error that a reply stands for, or nil for one that can be read.
-func (c *Client) judge(response *http.Response) error {
+// checkResponse returns the error that a reply stands for, or nil for one that can be read.
+func (c *Client) checkResponse(response *http.Response) error {
 	status := response.StatusCode
 	media, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type"))
 	switch {
 	case status/100 == 2 && media == "text/html":
-		return c.Stranger("the reply is a web page, perhaps a proxy's sign-in")
+		return c.WrongServer("the reply is a web page, perhaps a proxy's sign-in")
 	case status/100 == 2:
 		return nil
 	case status/100 == 3:
@@ -80,7 +77,7 @@ func (c *Client) judge(response *http.Response) error {
 			location.User, location.RawQuery = nil, ""
 			target = "to " + c.redact(location.String())
 		}
-		return c.Stranger("it redirects " + target)
+		return c.WrongServer("it redirects " + target)
 	}
 
 	refusal := &RefusedError{Status: status}
@@ -96,22 +93,12 @@ func (c *Client) judge(response *http.Response) error {
 		if refusal.Detail != "" {
 			statusLine += ": " + refusal.Detail
 		}
-		return &UnavailableError{
-			Server: c.base, Cause: errors.New(statusLine), InDoubt: status >= http.StatusInternalServerError,
-			retryAfter: retryAfter(response.Header),
-		}
+		return &UnavailableError{Server: c.base, Cause: errors.New(statusLine), MayHaveSucceeded: status >= http.StatusInternalServerError}
 	case refusal.JSON == nil && (status == http.StatusNotFound || status == http.StatusMethodNotAllowed):
-		return c.Stranger(statusLine)
+		return c.WrongServer(statusLine)
 	case status == http.StatusUnauthorized && c.options.Token == "":
 		refusal.Detail = "this needs a token: set PARETOBOARD_TOKEN, or give --token"
 	}
 	refusal.Detail = cmp.Or(refusal.Detail, statusLine+", perhaps from a proxy in front of the server")
 	return refusal
-}
-
-// lacksAPI tells why a request got a 404: a server says the same of a run that it lacks as of a wrong path to its API.
-func (c *Client) lacksAPI(ctx context.Context) bool {
-	err := c.try(ctx, Request{Path: API("openapi.json")}, func(io.Reader) error { return nil })
-	refusal, ok := errors.AsType[*RefusedError](err)
-	return ok && refusal.Status == http.StatusNotFound
 }

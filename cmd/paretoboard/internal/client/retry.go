@@ -7,8 +7,11 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
-	"strconv"
+	"net/http/httptrace"
+	"sync/atomic"
 	"time"
+
+	"github.com/hashicorp/go-retryablehttp"
 )
 
 const (
@@ -19,67 +22,80 @@ const (
 	maxRetryAfter = 15 * time.Minute
 )
 
+// call is a request with the outcome of its tries so far.
+type call struct {
+	*Client
+	request Request
+	read    func(io.Reader) error
+
+	connected atomic.Bool // whether this try reached the server
+	// repeated is true where a failed try may have been carried out, and last is the error of the last try.
+	repeated bool
+	last     error
+}
+
 // do tries a request until read has taken a whole reply. It reports whether an earlier try may have been carried out.
 func (c *Client) do(ctx context.Context, request Request, read func(io.Reader) error) (repeated bool, err error) {
-	changes := request.Method != "" && request.Method != http.MethodGet
-	backoff := firstBackoff
-	for retries := c.options.Retries; ; retries-- {
-		err := c.try(ctx, request, read)
-		if refusal, ok := errors.AsType[*RefusedError](err); ok {
-			refusal.Repeated = repeated
-			if refusal.Status == http.StatusNotFound && c.lacksAPI(ctx) {
-				return repeated, c.Stranger("it has no API")
-			}
-		}
-		failure, ok := errors.AsType[*UnavailableError](err)
-		if !ok {
-			return repeated, err
-		}
-		cause := failure.Cause
-		repeated = repeated || changes && failure.InDoubt
-		failure.InDoubt = repeated
-
-		switch {
-		case retries <= 0 || failure.lasting || repeated && request.Once || ctx.Err() != nil:
-			return repeated, failure
-		case failure.retryAfter > maxRetryAfter:
-			failure.Cause = fmt.Errorf("%w; it asks to be left alone for %s", cause, failure.retryAfter)
-			return repeated, failure
-		}
-		// The jitter keeps the jobs of one sweep, which fail together, from coming back together.
-		wait := max(backoff, failure.retryAfter) + rand.N(backoff/2)
-		backoff = min(2*backoff, maxBackoff)
-		if c.options.OnRetry != nil {
-			c.options.OnRetry(cause, wait)
-		}
-		if failure.Cause = c.sleep(ctx, wait); failure.Cause != nil {
-			return repeated, failure
-		}
-	}
-}
-
-// retryAfter reads the wait that a reply asks for, in seconds or as a date, or gives 0.
-func retryAfter(header http.Header) time.Duration {
-	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(value, 10, 32); err == nil || errors.Is(err, strconv.ErrRange) {
-		return time.Duration(seconds) * time.Second
-	}
-	until, err := http.ParseTime(value)
+	k := &call{Client: c, request: request, read: read}
+	trace := &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { k.connected.Store(true) }}
+	outgoing, err := c.prepare(httptrace.WithClientTrace(ctx, trace), request)
 	if err != nil {
-		return 0
+		return false, err
 	}
-	// The date is by the server's clock, which may differ from ours.
-	if now, err := http.ParseTime(header.Get("Date")); err == nil {
-		return until.Sub(now)
+	retrier := &retryablehttp.Client{HTTPClient: c.http, RetryMax: c.options.Retries, CheckRetry: k.finishTry, Backoff: k.backoff}
+	_, _ = retrier.Do(outgoing) //nolint:bodyclose // finishTry has closed the reply, and has an error that doesn't quote the URL
+
+	if failure, ok := errors.AsType[*UnavailableError](k.last); ok && ctx.Err() != nil {
+		failure.Cause = context.Cause(ctx)
 	}
-	return time.Until(until)
+	if refusal, ok := errors.AsType[*RefusedError](k.last); ok {
+		refusal.Repeated = k.repeated
+		if refusal.Status == http.StatusNotFound && (request.Path == specPath || c.hasNoAPI(ctx)) {
+			return k.repeated, c.WrongServer("it has no API")
+		}
+	}
+	return k.repeated, k.last
 }
 
-func sleep(ctx context.Context, wait time.Duration) error {
-	select {
-	case <-time.After(wait):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
+// finishTry reads the reply of a try, so that one that breaks off is retried too, and reports whether to try again.
+func (k *call) finishTry(ctx context.Context, response *http.Response, err error) (bool, error) {
+	if connected := k.connected.Swap(false); err != nil {
+		k.last = k.networkError(err, connected)
+	} else {
+		k.last = k.receive(response, k.read)
 	}
+	failure, ok := errors.AsType[*UnavailableError](k.last)
+	if !ok {
+		return false, nil
+	}
+	changes := k.request.Method != "" && k.request.Method != http.MethodGet
+	k.repeated = k.repeated || changes && failure.MayHaveSucceeded
+	failure.MayHaveSucceeded = k.repeated
+	if asked := retryablehttp.DefaultBackoff(0, 0, 0, response); asked > maxRetryAfter {
+		failure.Cause, failure.permanent = fmt.Errorf("%w; it asks to be left alone for %s", failure.Cause, asked), true
+	}
+	return !failure.permanent && (!k.repeated || !k.request.Once) && ctx.Err() == nil, nil
+}
+
+func (k *call) backoff(_, _ time.Duration, retries int, response *http.Response) time.Duration {
+	least := retryablehttp.DefaultBackoff(firstBackoff, maxBackoff, retries, nil)
+	// The jitter keeps the jobs of one sweep, which fail together, from coming back together.
+	wait := retryablehttp.DefaultBackoff(least, least, 0, response)
+	wait = max(wait, least) + rand.N(least/2)
+	if failure, ok := errors.AsType[*UnavailableError](k.last); ok && k.options.OnRetry != nil {
+		k.options.OnRetry(failure.Cause, wait)
+	}
+	return min(wait, k.longestWait)
+}
+
+// specPath is a route that every server has.
+var specPath = API("openapi.json")
+
+// hasNoAPI tells why a request got a 404: a server says the same of a run that it lacks as of a wrong path to its API.
+func (c *Client) hasNoAPI(ctx context.Context) bool {
+	once := *c
+	once.options.Retries = 0
+	_, err := once.do(ctx, Request{Path: specPath}, func(io.Reader) error { return nil })
+	failure, ok := errors.AsType[*UnavailableError](err)
+	return ok && failure.permanent
 }
