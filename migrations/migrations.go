@@ -4,7 +4,6 @@ package migrations
 import (
 	"embed"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,20 +22,15 @@ func Latest() int64 {
 	return version
 }
 
-var createTable = regexp.MustCompile(`(?m)^CREATE TABLE (\w+)`)
-
-// Tables names the tables that any migration creates, which are those that a backup carries.
-func Tables() []string {
-	var tables []string
-	for _, name := range fileNames() {
-		text, _ := FS.ReadFile(name) // it is embedded
-		for _, match := range createTable.FindAllSubmatch(text, -1) {
-			tables = append(tables, string(match[1]))
-		}
-	}
-	slices.Sort(tables)
-	return slices.Compact(tables)
+// tables lists every table that a migration creates, even if a later one drops it. A test holds it equal to the schema.
+var tables = []string{
+	"aliases", "catalog", "changelog", "curves", "deprecations", "eval_spellings", "evals", "events", "job_counts", "layouts",
+	"plan_recipes", "plan_scopes", "plan_versions", "price_books", "recipes", "results", "revision", "runs", "series", "sign_ins",
+	"spellings", "tokens", "upload_attempts", "upload_runs", "uploads",
 }
+
+// Tables names the tables that any migration creates. A backup carries those of them that its database has.
+func Tables() []string { return slices.Sorted(slices.Values(tables)) }
 
 func fileNames() []string {
 	names, _ := fs.Glob(FS, "*.sql") // only a malformed pattern fails

@@ -10,12 +10,9 @@ import (
 	"testing"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/pressly/goose/v3"
 
 	"paretoboard/internal/model"
 	"paretoboard/internal/postgres/postgrestest"
-	"paretoboard/migrations"
 	"paretoboard/store"
 	"paretoboard/store/storetest"
 )
@@ -134,13 +131,8 @@ func TestABackupShowsOneInstant(t *testing.T) {
 func TestABackupOfAnOlderSchemaIsMigrated(t *testing.T) {
 	t.Parallel()
 	source := withTwoResults(t)
-	db := stdlib.OpenDB(*connect(t, source).Config())
-	defer db.Close()
-	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations.FS, goose.WithTableName("paretoboard_migrations"))
-	if err == nil {
-		_, err = provider.DownTo(t.Context(), 3)
-	}
-	if err != nil {
+	provider := migrator(t, source)
+	if _, err := provider.DownTo(t.Context(), 3); err != nil {
 		t.Fatal(err)
 	}
 	backup := backUp(t, source)

@@ -22,7 +22,7 @@ func loadCatalog(ctx context.Context, tx pgx.Tx) (*catalog.Catalog, error) {
 
 // seedCatalog adds the entries of the seed that the catalog lacks, and leaves an admin's edits alone.
 func (s *Store) seedCatalog(ctx context.Context) error {
-	return s.write(ctx, model.Token{}, func(w *writer) error {
+	return s.write(ctx, serverItself, func(w *writer) error {
 		fresh := slices.DeleteFunc(slices.Clone(catalog.Seed().Entries()), func(e catalog.Entry) bool {
 			_, known := w.Catalog.Entry(e.Kind, e.Key)
 			return known
@@ -33,13 +33,13 @@ func (s *Store) seedCatalog(ctx context.Context) error {
 		if err := w.saveEntries(ctx, fresh...); err != nil {
 			return err
 		}
-		return w.refile(ctx)
+		return w.reassignSeries(ctx)
 	})
 }
 
 // SaveEntry sets the display name, vendor and power of a key, which it adds to the catalog if need be.
 // It leaves the key's aliases as they are, and returns the entry as stored.
-func (s *Store) SaveEntry(ctx context.Context, by model.Token, entry catalog.Entry) (catalog.Entry, error) {
+func (s *Store) SaveEntry(ctx context.Context, by model.Actor, entry catalog.Entry) (catalog.Entry, error) {
 	entry.Key, entry.Aliases = catalog.Tidy(entry.Kind, entry.Key), nil
 	err := s.write(ctx, by, func(w *writer) error {
 		if key, isAlias := w.Catalog.AliasOf(entry.Kind, entry.Key); isAlias {
@@ -48,17 +48,17 @@ func (s *Store) SaveEntry(ctx context.Context, by model.Token, entry catalog.Ent
 		if err := w.saveEntries(ctx, entry); err != nil {
 			return err
 		}
-		if err := w.refile(ctx); err != nil {
+		if err := w.reassignSeries(ctx); err != nil {
 			return err
 		}
 		entry, _ = w.Catalog.Entry(entry.Kind, entry.Key)
-		return w.record(ctx, "catalog.save", entry.Key, fmt.Sprintf("%s named %q, vendor %q, %g kW", entry.Kind, entry.Name, entry.Vendor, entry.KW))
+		return w.record(ctx, model.CatalogEntrySaved, entry.Key, fmt.Sprintf("%s named %q, vendor %q, %g kW", entry.Kind, entry.Name, entry.Vendor, entry.KW))
 	})
 	return entry, err
 }
 
 // AddAlias makes a name mean a key, in earlier results too. It returns the key's entry.
-func (s *Store) AddAlias(ctx context.Context, by model.Token, kind model.Dimension, alias, key string) (entry catalog.Entry, err error) {
+func (s *Store) AddAlias(ctx context.Context, by model.Actor, kind model.Dimension, alias, key string) (entry catalog.Entry, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
 		alias, key = catalog.Tidy(kind, alias), w.Catalog.Key(kind, key)
 		if current, isAlias := w.Catalog.AliasOf(kind, alias); isAlias && current != key {
@@ -72,17 +72,17 @@ func (s *Store) AddAlias(ctx context.Context, by model.Token, kind model.Dimensi
 		if err := w.saveEntries(ctx, entry); err != nil {
 			return err
 		}
-		if err := w.refile(ctx); err != nil {
+		if err := w.reassignSeries(ctx); err != nil {
 			return err
 		}
 		entry, _ = w.Catalog.Entry(kind, key)
-		return w.record(ctx, "alias.add", alias, fmt.Sprintf("%s %s", kind, key))
+		return w.record(ctx, model.AliasAdded, alias, fmt.Sprintf("%s %s", kind, key))
 	})
 	return entry, err
 }
 
 // RemoveAlias undoes an alias: the results that were uploaded under it go back to a series of that name.
-func (s *Store) RemoveAlias(ctx context.Context, by model.Token, kind model.Dimension, alias string) error {
+func (s *Store) RemoveAlias(ctx context.Context, by model.Actor, kind model.Dimension, alias string) error {
 	alias = catalog.Tidy(kind, alias)
 	return s.write(ctx, by, func(w *writer) error {
 		removed, err := w.count(ctx, "remove the alias", `DELETE FROM aliases WHERE kind = $1 AND alias = $2`, kind, alias)
@@ -92,14 +92,14 @@ func (s *Store) RemoveAlias(ctx context.Context, by model.Token, kind model.Dime
 		if removed == 0 {
 			return model.Errorf(model.NotFound, "%q is not an alias of any %s: the catalog lists the aliases", alias, kind)
 		}
-		if err := w.refile(ctx); err != nil {
+		if err := w.reassignSeries(ctx); err != nil {
 			return err
 		}
-		return w.record(ctx, "alias.remove", alias, string(kind))
+		return w.record(ctx, model.AliasRemoved, alias, string(kind))
 	})
 }
 
-// saveEntries stores entries, and those of their aliases that mean nothing yet. The results must then be refiled.
+// saveEntries stores entries, and those of their aliases that mean nothing yet. The results must then be reassigned.
 func (w *writer) saveEntries(ctx context.Context, entries ...catalog.Entry) error {
 	err := w.exec(ctx, "save the catalog", `
 		INSERT INTO catalog (kind, key, name, vendor, kw)

@@ -8,6 +8,7 @@ import (
 
 	"paretoboard/internal/coverage"
 	"paretoboard/internal/curve"
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
@@ -58,7 +59,7 @@ func (s *Snapshot) recentCurves(ctx context.Context, seriesIDs []int32, asOf tim
 		return nil, err
 	}
 	s.sortCurves(rows)
-	return s.inflate(ctx, rows)
+	return s.withResults(ctx, rows)
 }
 
 // records gathers what has been measured of the matching series.
@@ -100,14 +101,14 @@ func oldestPosition(c *curve.Curve) []byte {
 		return []byte{}
 	}
 	oldest := slices.MinFunc(c.Points, func(a, b curve.Standing) int { return a.Run.Compare(b.Run) })
-	return (&runRow{Run: *oldest.Run}).position()
+	return oldest.Run.Position()
 }
 
 // addFailures gives records, by the ids of their series, the failed results of some curves.
-func (s *Snapshot) addFailures(ctx context.Context, records map[int32]*coverage.Record, keys []curveKey) error {
+func (s *Snapshot) addFailures(ctx context.Context, records map[int32]*coverage.Record, keys []ingest.CurveKey) error {
 	failures, err := s.failuresOf(ctx, keys)
 	for _, key := range keys {
-		records[key.series].Failed = append(records[key.series].Failed, failures[key]...)
+		records[key.Series].Failed = append(records[key.Series].Failed, failures[key]...)
 	}
 	return err
 }

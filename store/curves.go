@@ -6,6 +6,7 @@ import (
 
 	"paretoboard/internal/curve"
 	"paretoboard/internal/frontier"
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
@@ -15,7 +16,7 @@ func (s *Snapshot) Curves(ctx context.Context, filter model.Filter) ([]*curve.Cu
 	if err != nil {
 		return nil, err
 	}
-	return s.inflate(ctx, rows)
+	return s.withResults(ctx, rows)
 }
 
 // Outlines is [Snapshot.Curves] without the results.
@@ -40,24 +41,24 @@ func (s *Snapshot) History(ctx context.Context, filter model.Filter) ([]curve.Ou
 }
 
 // sortCurves orders curves by the names of their series, then oldest first.
-func (r *Reference) sortCurves(rows []*curveRow) {
-	slices.SortFunc(rows, func(a, b *curveRow) int {
-		if a.series == b.series {
-			return compareCurveRows(a, b)
+func (r *Reference) sortCurves(rows []*ingest.Curve) {
+	slices.SortFunc(rows, func(a, b *ingest.Curve) int {
+		if a.Series == b.Series {
+			return a.Compare(b)
 		}
-		return r.seriesByID[a.series].Compare(r.seriesByID[b.series].Series)
+		return r.seriesByID[a.Series].Compare(r.seriesByID[b.Series].Series)
 	})
 }
 
-// inflate loads the results that the rows' marks name.
-func (s *Snapshot) inflate(ctx context.Context, rows []*curveRow) ([]*curve.Curve, error) {
+// withResults loads the results that the rows' marks name.
+func (s *Snapshot) withResults(ctx context.Context, rows []*ingest.Curve) ([]*curve.Curve, error) {
 	var ids []int64
 	for _, row := range rows {
-		for _, mark := range row.summary {
+		for _, mark := range row.Marks {
 			ids = append(ids, mark.Result)
 		}
 	}
-	if err := s.loadRuns(ctx, column(rows, func(c *curveRow) int32 { return c.run })); err != nil {
+	if err := s.loadRuns(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Run })); err != nil {
 		return nil, err
 	}
 	results, err := s.resultsByID(ctx, ids)
@@ -72,27 +73,27 @@ func (s *Snapshot) inflate(ctx context.Context, rows []*curveRow) ([]*curve.Curv
 	curves := make([]*curve.Curve, len(rows))
 	for i, row := range rows {
 		curves[i] = &curve.Curve{
-			Series: s.seriesByID[row.series].Series, Run: &s.runs[row.run].Run, Narrowed: row.narrowed,
-			Points: row.summary.Standings(byID),
+			Series: s.seriesByID[row.Series].Series, Run: &s.runs[row.Run].Run, Narrowed: row.Narrowed,
+			Points: row.Marks.Standings(byID),
 		}
 	}
 	return curves, nil
 }
 
-func (s *Snapshot) outline(ctx context.Context, rows []*curveRow) ([]curve.Outline, error) {
-	recipeIDs := column(rows, func(c *curveRow) []int32 { return c.summary.Recipes() })
+func (s *Snapshot) outline(ctx context.Context, rows []*ingest.Curve) ([]curve.Outline, error) {
+	recipeIDs := column(rows, func(c *ingest.Curve) []int32 { return c.Marks.Recipes() })
 	if err := recipes.load(ctx, s.tx, s.recipes, slices.Concat(recipeIDs...)); err != nil {
 		return nil, err
 	}
-	if err := s.loadRuns(ctx, column(rows, func(c *curveRow) int32 { return c.run })); err != nil {
+	if err := s.loadRuns(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Run })); err != nil {
 		return nil, err
 	}
 	outlines := make([]curve.Outline, len(rows))
 	for i, row := range rows {
 		images := column(recipeIDs[i], func(id int32) string { return s.recipes[id].Image })
 		outlines[i] = curve.Outline{
-			Series: s.seriesByID[row.series].Series, Run: &s.runs[row.run].Run, Narrowed: row.narrowed,
-			Frontier: frontier.Of(row.summary.Points()), Points: row.summary.Count(), Images: curve.DistinctImages(images),
+			Series: s.seriesByID[row.Series].Series, Run: &s.runs[row.Run].Run, Narrowed: row.Narrowed,
+			Frontier: frontier.Of(row.Marks.Points()), Points: row.Marks.Count(), Images: curve.DistinctImages(images),
 		}
 	}
 	return outlines, nil

@@ -21,7 +21,7 @@ type SeriesDay struct {
 func (s *Snapshot) SeriesDays(ctx context.Context, only model.Day) ([]SeriesDay, error) {
 	from, until := []byte{}, positionAfter(time.Time{})
 	if only != "" {
-		from, until = timePosition(only.Start()), positionAfter(only.End())
+		from, until = model.PositionAt(only.Start()), positionAfter(only.End())
 	}
 	days, err := collect(ctx, s.tx, "the days of series", func(row pgx.CollectableRow) (SeriesDay, error) {
 		var id int32
@@ -58,7 +58,7 @@ func (s *Snapshot) PublishedOn(ctx context.Context, day model.Day) ([]AttemptedR
 			SELECT attempt FROM evals JOIN uploads ON uploads.id = upload_id WHERE run_id = runs.id AND withdrawn_at IS NULL
 		) AS measured
 		WHERE status = 'published' AND position >= $1 AND position < $2
-		GROUP BY runs.id ORDER BY runs.position`, timePosition(day.Start()), positionAfter(day.End()))
+		GROUP BY runs.id ORDER BY runs.position`, model.PositionAt(day.Start()), positionAfter(day.End()))
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // Deprecate stores a deprecation in place of any of the same scope, and returns it under the catalog's names.
-func (s *Store) Deprecate(ctx context.Context, by model.Token, d model.Deprecation) (model.Deprecation, error) {
+func (s *Store) Deprecate(ctx context.Context, by model.Actor, d model.Deprecation) (model.Deprecation, error) {
 	err := s.write(ctx, by, func(w *writer) error {
 		d = normalizeDeprecation(d, w.Catalog)
 		switch {
@@ -30,13 +30,13 @@ func (s *Store) Deprecate(ctx context.Context, by model.Token, d model.Deprecati
 		if err != nil {
 			return err
 		}
-		return w.record(ctx, "deprecation.add", scopeOf(d), fmt.Sprintf("as of %s: %s", d.Date, d.Reason))
+		return w.record(ctx, model.DeprecationAdded, scopeOf(d), fmt.Sprintf("as of %s: %s", d.Date, d.Reason))
 	})
 	return d, err
 }
 
 // Undeprecate removes the stated deprecation of a scope.
-func (s *Store) Undeprecate(ctx context.Context, by model.Token, scope model.Deprecation) error {
+func (s *Store) Undeprecate(ctx context.Context, by model.Actor, scope model.Deprecation) error {
 	return s.write(ctx, by, func(w *writer) error {
 		scope = normalizeDeprecation(scope, w.Catalog)
 		removed, err := w.deleteDeprecations(ctx, scope)
@@ -48,7 +48,7 @@ func (s *Store) Undeprecate(ctx context.Context, by model.Token, scope model.Dep
 				"as in the list of deprecations; one that follows from archived recipes ends when a current plan has the model again",
 				scopeOf(scope))
 		}
-		return w.record(ctx, "deprecation.remove", scopeOf(scope), "")
+		return w.record(ctx, model.DeprecationRemoved, scopeOf(scope), "")
 	})
 }
 

@@ -66,7 +66,7 @@ func (d dictionary[T]) store(ctx context.Context, w *writer, values []T) ([]int3
 
 // load reads into known the values of those ids that it lacks.
 func (d dictionary[T]) load(ctx context.Context, tx pgx.Tx, known map[int32]T, ids []int32) error {
-	missing := lacking(known, ids)
+	missing := unknownIDs(known, ids)
 	if len(missing) == 0 {
 		return nil
 	}
@@ -89,8 +89,8 @@ func (d dictionary[T]) read(ctx context.Context, tx pgx.Tx, into map[int32]T, wh
 	return nil
 }
 
-// lacking lists, once each, the ids that aren't known.
-func lacking[T any](known map[int32]T, ids []int32) []int32 {
+// unknownIDs lists, once each, the ids that aren't known.
+func unknownIDs[T any](known map[int32]T, ids []int32) []int32 {
 	missing := map[int32]bool{}
 	for _, id := range ids {
 		if _, ok := known[id]; !ok {

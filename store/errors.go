@@ -13,6 +13,11 @@ import (
 // Unavailable tells a fault that will pass, such as a stopped database or a full disk, from a bug.
 // Its reason is fit to show to users. err must come from the store.
 func Unavailable(err error) (reason string, ok bool) {
+	for _, mismatch := range []error{errNewerRules, errOlderRules} {
+		if errors.Is(err, mismatch) {
+			return mismatch.Error(), true
+		}
+	}
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		// The codes are those of "PostgreSQL Error Codes" in its manual.
 		switch code := refusal.Code; {

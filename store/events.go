@@ -8,11 +8,11 @@ import (
 	"paretoboard/internal/model"
 )
 
-// record notes who made a change and when. action is a noun and a verb, such as "run.retract".
-func (w *writer) record(ctx context.Context, action, subject, detail string) error {
+// record notes who made a change and when.
+func (w *writer) record(ctx context.Context, action model.Action, subject, detail string) error {
 	return w.exec(ctx, "record the change",
-		`INSERT INTO events (at, token, action, subject, detail) VALUES ($1, $2, $3, $4, $5)`,
-		w.now, w.by.Name, action, subject, detail)
+		`INSERT INTO events (at, token, actor_type, actor_id, action, subject, detail) VALUES ($1, $2, $3, $4, $5, $6, $7)`,
+		w.now, w.by.Name, w.by.Type, w.by.ID, action, subject, detail)
 }
 
 // EventListing picks a page of events. A zero field lets everything through, but there must be a limit.
@@ -29,11 +29,11 @@ type EventListing struct {
 func (s *Snapshot) Events(ctx context.Context, listing EventListing) ([]model.Event, error) {
 	return collect(ctx, s.tx, "events", func(row pgx.CollectableRow) (model.Event, error) {
 		var e model.Event
-		err := row.Scan(&e.ID, &e.Time, &e.Token, &e.Action, &e.Subject, &e.Detail)
+		err := row.Scan(&e.ID, &e.Time, &e.Token, &e.ActorType, &e.ActorID, &e.Action, &e.Subject, &e.Detail)
 		e.Time = e.Time.UTC()
 		return e, err
 	}, `
-		SELECT id::text, at, token, action, subject, detail FROM events
+		SELECT id::text, at, token, actor_type, actor_id, action, subject, detail FROM events
 		WHERE ($1 = '' OR split_part(action, '.', 1) = $1) AND ($2 = '' OR subject = $2) AND ($3::bigint = 0 OR id < $3)
 		ORDER BY events.id DESC LIMIT $4`, listing.Noun, listing.Subject, listing.Below, listing.Limit)
 }

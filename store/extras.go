@@ -7,6 +7,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
@@ -39,17 +40,20 @@ func (w *writer) addExtraNames(ctx context.Context, results []*resultRow) error 
 	names := map[extraName]bool{}
 	for _, r := range results {
 		for _, extra := range r.Extras {
-			names[extraName{r.key.series, extra.Name, w.runs[r.key.run].Status == model.Published}] = true
+			names[extraName{r.key.Series, extra.Name, w.runs[r.key.Run].Status == model.Published}] = true
 		}
 	}
 	return w.saveExtraNames(ctx, slices.Collect(maps.Keys(names)))
 }
 
-// publishExtraNames notes the names of the extras of a run that is now published.
-func (w *writer) publishExtraNames(ctx context.Context, run *runRow) error {
-	names, err := collect(ctx, w.tx, "the names of the run's extras", pgx.RowToStructByPos[extraName], `
-		SELECT DISTINCT series_id, jsonb_object_keys(extras), true
-		FROM curves c JOIN results r USING (series_id, run_id) WHERE c.run_id = $1`, run.id)
+// addExtraNamesOf notes the names of the extras that the stored results of some curves have.
+func (w *writer) addExtraNamesOf(ctx context.Context, keys []ingest.CurveKey) error {
+	seriesIDs, runIDs := keyColumns(keys)
+	names, err := collect(ctx, w.tx, "the names of extras", pgx.RowToStructByPos[extraName], `
+		SELECT DISTINCT series_id, name_of_extra, 'published' IN (status, retracted_from)
+		FROM unnest($1::integer[], $2::integer[]) AS key (series_id, run_id) JOIN runs ON runs.id = run_id,
+		LATERAL (SELECT jsonb_object_keys(extras) FROM results r WHERE r.series_id = key.series_id AND r.run_id = key.run_id) AS r (name_of_extra)`,
+		seriesIDs, runIDs)
 	if err != nil {
 		return err
 	}
@@ -78,17 +82,4 @@ func (w *writer) saveExtraNames(ctx context.Context, names []extraName) error {
 		column(names, func(n extraName) int32 { return n.Series }),
 		column(names, func(n extraName) string { return n.Name }),
 		column(names, func(n extraName) bool { return n.Published }))
-}
-
-// carryExtraNames gives each series the names of the extras of one whose results move into it.
-func (w *writer) carryExtraNames(ctx context.Context, from, to []int32) error {
-	var names []extraName
-	for i, id := range from {
-		for _, published := range []bool{false, true} {
-			for _, name := range w.seriesByID[id].extraNames(published) {
-				names = append(names, extraName{to[i], name, published})
-			}
-		}
-	}
-	return w.saveExtraNames(ctx, names)
 }

@@ -9,6 +9,7 @@ import (
 
 	"paretoboard/internal/ahead"
 	"paretoboard/internal/curve"
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
@@ -116,10 +117,10 @@ func (l *lister) currentCurves(ctx context.Context, seriesIDs []int32) (map[int3
 	if err != nil {
 		return nil, err
 	}
-	curves, err := l.inflate(ctx, rows)
+	curves, err := l.withResults(ctx, rows)
 	bySeries := make(map[int32]*curve.Curve, len(curves))
 	for i, c := range curves {
-		bySeries[rows[i].series] = c
+		bySeries[rows[i].Series] = c
 	}
 	return bySeries, err
 }
@@ -136,8 +137,8 @@ func (l *lister) visitStanding(current *curve.Curve) error {
 // visitStored lists the results of a series a few runs at a time.
 func (l *lister) visitStored(ctx context.Context, seriesID int32, current *curve.Curve) error {
 	from := []byte{}
-	if l.after != nil && l.after.key.series == seriesID {
-		from = timePosition(l.after.Run.Date)
+	if l.after != nil && l.after.key.Series == seriesID {
+		from = model.PositionAt(l.after.Run.Date)
 	}
 	var onlyRun *int32
 	if l.run != nil {
@@ -155,10 +156,10 @@ func (l *lister) visitStored(ctx context.Context, seriesID int32, current *curve
 		return err
 	}
 
-	var keys []curveKey
+	var keys []ingest.CurveKey
 	pending := 0
 	for i, size := range sizes {
-		keys, pending = append(keys, curveKey{seriesID, size.Run}), pending+size.Results
+		keys, pending = append(keys, ingest.CurveKey{Series: seriesID, Run: size.Run}), pending+size.Results
 		if pending >= resultsAtOnce || i == len(sizes)-1 {
 			if err := l.visitCurves(ctx, keys, current); err != nil {
 				return err
@@ -169,7 +170,7 @@ func (l *lister) visitStored(ctx context.Context, seriesID int32, current *curve
 	return nil
 }
 
-func (l *lister) visitCurves(ctx context.Context, keys []curveKey, current *curve.Curve) error {
+func (l *lister) visitCurves(ctx context.Context, keys []ingest.CurveKey, current *curve.Curve) error {
 	if len(l.runs)+len(l.layouts)+len(l.recipes) > namesKept {
 		l.forget()
 	}

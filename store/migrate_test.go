@@ -1,13 +1,17 @@
 package store_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
 	"golang.org/x/sync/errgroup"
 
 	"paretoboard/internal/postgres/postgrestest"
+	"paretoboard/migrations"
 	"paretoboard/store"
 	"paretoboard/store/storetest"
 )
@@ -80,5 +84,41 @@ func TestAnotherProgramsDatabaseIsLeftAlone(t *testing.T) {
 	openOn(t, url)
 	if versions := queryTexts(t, url, `SELECT version_id::text FROM goose_db_version`); len(versions) != 1 {
 		t.Errorf("the other program now has the versions %v", versions)
+	}
+}
+
+// migrator migrates a database step by step.
+func migrator(t *testing.T, url string) *goose.Provider {
+	t.Helper()
+	db := stdlib.OpenDB(*connect(t, url).Config())
+	t.Cleanup(func() { db.Close() })
+	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations.FS, goose.WithTableName("paretoboard_migrations"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return provider
+}
+
+func TestTheListOfTablesIsThatOfTheSchema(t *testing.T) {
+	t.Parallel()
+	url := postgrestest.Database(t, nil)
+	provider, db := migrator(t, url), connect(t, url)
+	var tables []string
+	for range provider.ListSources() {
+		if _, err := provider.UpByOne(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		rows, _ := db.Query(t.Context(), `SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'paretoboard_migrations'`)
+		var err error
+		if tables, err = pgx.AppendRows(tables, rows, pgx.RowTo[string]); err != nil {
+			t.Fatal(err)
+		}
+	}
+	slices.Sort(tables)
+	if tables = slices.Compact(tables); !slices.Equal(tables, migrations.Tables()) {
+		t.Errorf("the migrations make the tables %v, and a backup would carry %v", tables, migrations.Tables())
+	}
+	if _, err := provider.DownTo(t.Context(), 0); err != nil {
+		t.Error(err)
 	}
 }

@@ -7,20 +7,21 @@ import (
 	"time"
 
 	"paretoboard/internal/analysis"
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
 // RunPairs sets a run's curve in each matching series against its base. That is the curve of baseRun if there is one,
 // else the curve at the filter's time if it has one, else the default base. It reads nothing else of history.
 func (s *Snapshot) RunPairs(ctx context.Context, id, baseRun string, filter model.Filter) ([]analysis.Pair, error) {
-	heads, bases, err := s.rehearsedCurves(ctx, id, filter)
+	heads, bases, err := s.previewCurves(ctx, id, filter)
 	if err != nil {
 		return nil, err
 	}
 	backdated := map[model.Series]bool{}
 	for _, c := range heads {
-		if base := bases[c.series]; base != nil && bytes.Compare(base.position, c.position) > 0 {
-			backdated[s.seriesByID[c.series].Series] = s.runs[c.run].Status == model.Candidate
+		if base := bases[c.Series]; base != nil && bytes.Compare(base.Position, c.Position) > 0 {
+			backdated[s.seriesByID[c.Series].Series] = s.runs[c.Run].Status == model.Candidate
 		}
 	}
 
@@ -51,14 +52,14 @@ func (s *Snapshot) DatePairs(ctx context.Context, from time.Time, filter model.F
 	if err != nil {
 		return nil, 0, err
 	}
-	heads := slices.DeleteFunc(slices.Clone(all), func(c *curveRow) bool { return bases[c.series] != nil && bases[c.series].run == c.run })
+	heads := slices.DeleteFunc(slices.Clone(all), func(c *ingest.Curve) bool { return bases[c.Series] != nil && bases[c.Series].Run == c.Run })
 	pairs, err = s.pair(ctx, heads, bases)
 	return pairs, len(all) - len(heads), err
 }
 
-// rehearsedCurves returns a run's curves as they are or would be when published, and their default bases by series.
+// previewCurves returns a run's curves as they are or would be when published, and their default bases by series.
 // A series in which every job failed has a curve with no marks.
-func (s *Snapshot) rehearsedCurves(ctx context.Context, id string, filter model.Filter) ([]*curveRow, map[int32]*curveRow, error) {
+func (s *Snapshot) previewCurves(ctx context.Context, id string, filter model.Filter) ([]*ingest.Curve, map[int32]*ingest.Curve, error) {
 	run, err := s.runNamed(ctx, id)
 	if err != nil {
 		return nil, nil, err
@@ -69,37 +70,37 @@ func (s *Snapshot) rehearsedCurves(ctx context.Context, id string, filter model.
 	if err != nil {
 		return nil, nil, err
 	}
-	bases, err := s.curvesBySeries(ctx, column(rows, func(c *curveRow) int32 { return c.series }), run.basePosition())
+	bases, err := s.curvesBySeries(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Series }), run.basePosition())
 	for _, c := range rows {
-		c.rehearse(bases[c.series])
+		c.PreviewAsPublished(bases[c.Series])
 	}
 	return rows, bases, err
 }
 
-func (s *Snapshot) curvesAsBases(ctx context.Context, id string, filter model.Filter) (map[int32]*curveRow, error) {
-	rows, _, err := s.rehearsedCurves(ctx, id, filter)
-	bases := make(map[int32]*curveRow, len(rows))
+func (s *Snapshot) curvesAsBases(ctx context.Context, id string, filter model.Filter) (map[int32]*ingest.Curve, error) {
+	rows, _, err := s.previewCurves(ctx, id, filter)
+	bases := make(map[int32]*ingest.Curve, len(rows))
 	for _, c := range rows {
-		if c.own > 0 {
-			bases[c.series] = c
+		if c.Own > 0 {
+			bases[c.Series] = c
 		}
 	}
 	return bases, err
 }
 
 // pair loads the results of some curves and of their bases, and the failed results of the curves' own runs.
-func (s *Snapshot) pair(ctx context.Context, heads []*curveRow, bases map[int32]*curveRow) ([]analysis.Pair, error) {
+func (s *Snapshot) pair(ctx context.Context, heads []*ingest.Curve, bases map[int32]*ingest.Curve) ([]analysis.Pair, error) {
 	rows := slices.Clone(heads)
-	var withFailures []curveKey
+	var withFailures []ingest.CurveKey
 	for _, c := range heads {
-		if base := bases[c.series]; base != nil {
+		if base := bases[c.Series]; base != nil {
 			rows = append(rows, base)
 		}
-		if c.failed > 0 {
-			withFailures = append(withFailures, c.curveKey)
+		if c.Failed > 0 {
+			withFailures = append(withFailures, c.CurveKey)
 		}
 	}
-	curves, err := s.inflate(ctx, rows)
+	curves, err := s.withResults(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
@@ -110,8 +111,8 @@ func (s *Snapshot) pair(ctx context.Context, heads []*curveRow, bases map[int32]
 
 	pairs, baseCurves := make([]analysis.Pair, len(heads)), curves[len(heads):]
 	for i, c := range heads {
-		pairs[i] = analysis.Pair{Series: curves[i].Series, Head: curves[i], Failed: failures[c.curveKey]}
-		if bases[c.series] != nil {
+		pairs[i] = analysis.Pair{Series: curves[i].Series, Head: curves[i], Failed: failures[c.CurveKey]}
+		if bases[c.Series] != nil {
 			pairs[i].Base, baseCurves = baseCurves[0], baseCurves[1:]
 		}
 	}

@@ -17,7 +17,7 @@ import (
 //
 // Versions are told apart by name, date and whether they are archives, so they may come in any order. Another file under
 // the same three replaces the first, which is how a mistake is mended.
-func (s *Store) SavePlan(ctx context.Context, by model.Token, upload plan.Upload) (plan.Receipt, error) {
+func (s *Store) SavePlan(ctx context.Context, by model.Actor, upload plan.Upload) (plan.Receipt, error) {
 	parsed, err := plan.Parse(upload.File)
 	if err != nil {
 		return plan.Receipt{}, err
@@ -46,13 +46,13 @@ func (s *Store) SavePlan(ctx context.Context, by model.Token, upload plan.Upload
 		if err := w.warnOfSharedSeries(ctx, &receipt, parsed.Recipes); err != nil {
 			return err
 		}
-		return w.planChanged(ctx, "plan.save", receipt.Version)
+		return w.planChanged(ctx, model.PlanSaved, receipt.Version)
 	})
 	return receipt, err
 }
 
 // DeletePlanVersion removes a version that was uploaded by mistake. The one before it comes back into force.
-func (s *Store) DeletePlanVersion(ctx context.Context, by model.Token, id int64) error {
+func (s *Store) DeletePlanVersion(ctx context.Context, by model.Actor, id int64) error {
 	return s.write(ctx, by, func(w *writer) error {
 		version, err := w.PlanVersion(ctx, id)
 		if err != nil {
@@ -61,7 +61,7 @@ func (s *Store) DeletePlanVersion(ctx context.Context, by model.Token, id int64)
 		if err := w.exec(ctx, "delete the plan", `DELETE FROM plan_versions WHERE id = $1`, id); err != nil {
 			return err
 		}
-		return w.planChanged(ctx, "plan.delete", version)
+		return w.planChanged(ctx, model.PlanDeleted, version)
 	})
 }
 
@@ -111,18 +111,22 @@ func (w *writer) insertPlan(ctx context.Context, upload plan.Upload, recipes []p
 	return w.PlanVersion(ctx, id)
 }
 
-// planChanged keeps plan_scopes true, and records the change.
-func (w *writer) planChanged(ctx context.Context, action string, version plan.Version) error {
+// updatePlanScopes recomputes what the versions in force measure.
+func (w *writer) updatePlanScopes(ctx context.Context) error {
 	if err := w.exec(ctx, "clear the scopes of plans", `DELETE FROM plan_scopes`); err != nil {
 		return err
 	}
-	err := w.exec(ctx, "find the scopes of plans", `
+	return w.exec(ctx, "find the scopes of plans", `
 		INSERT INTO plan_scopes (model, workload, archived_on)
 		SELECT r.model, workload, max(CASE WHEN v.archived THEN `+archivedOn+` END)
 		FROM plan_versions v JOIN plan_recipes r ON r.version_id = v.id, unnest(r.workloads) AS workload
 		WHERE `+inForce+`
 		GROUP BY r.model, workload, v.archived`, nil)
-	if err != nil {
+}
+
+// planChanged follows a change to the plans, and records it.
+func (w *writer) planChanged(ctx context.Context, action model.Action, version plan.Version) error {
+	if err := w.updatePlanScopes(ctx); err != nil {
 		return err
 	}
 	kind := "version"

@@ -15,7 +15,7 @@ import (
 
 // AddPriceBook stores a book, and returns it with its hardware under the catalog's keys. Adding the same book again
 // changes nothing.
-func (s *Store) AddPriceBook(ctx context.Context, by model.Token, book model.PriceBook) (model.PriceBook, error) {
+func (s *Store) AddPriceBook(ctx context.Context, by model.Actor, book model.PriceBook) (model.PriceBook, error) {
 	err := s.write(ctx, by, func(w *writer) (err error) {
 		if book.Prices, err = w.keyedPrices(book.Prices); err != nil {
 			return err
@@ -40,7 +40,7 @@ func (s *Store) AddPriceBook(ctx context.Context, by model.Token, book model.Pri
 		if err != nil {
 			return err
 		}
-		return w.record(ctx, "price_book.add", book.Name, book.Source)
+		return w.record(ctx, model.PriceBookAdded, book.Name, book.Source)
 	})
 	return book, err
 }

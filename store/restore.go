@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"slices"
 
 	"github.com/jackc/pgx/v5"
@@ -20,7 +21,7 @@ import (
 var seededTables = []string{"revision", "catalog", "aliases", "price_books", "tokens", "sign_ins"}
 
 // Restore fills a database that has no data from a backup, wholly or not at all. The rows go into the schema that they
-// came from, which is then migrated as any database is.
+// came from, which is then upgraded as any database is.
 func Restore(ctx context.Context, url string, in io.Reader) (summary *BackupSummary, err error) {
 	backup, err := openBackup(in)
 	if err != nil {
@@ -47,7 +48,7 @@ func Restore(ctx context.Context, url string, in io.Reader) (summary *BackupSumm
 		if _, upErr := provider.Up(context.WithoutCancel(ctx)); upErr != nil {
 			return errors.Join(err, fmt.Errorf("migrate: %w", upErr))
 		}
-		return err
+		return errors.Join(err, newStore(pool).rebuildIfOutdated(context.WithoutCancel(ctx), slog.Default()))
 	})
 	return summary, err
 }
@@ -74,7 +75,7 @@ func refuseData(ctx context.Context, db querier) error {
 		if slices.Contains(seededTables, t.Name) {
 			continue
 		} else if t.Name == "events" {
-			rows, args = `events WHERE (token, action, subject) <> ($1, 'token.create', $2)`, []any{firstAdminMaker, firstAdminName}
+			rows, args = `events WHERE (token, action, subject) <> ($1, $2, $3)`, []any{serverItself.Name, model.TokenCreated, firstAdminName}
 		}
 		found, err := collect(ctx, db, "the table "+t.Name, pgx.RowTo[bool], `SELECT true FROM `+rows+` LIMIT 1`, args...)
 		if err != nil {

@@ -10,13 +10,14 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
 
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
 // resultRow is a result with the ids of what it refers to.
 type resultRow struct {
 	*model.Result
-	key                      curveKey
+	key                      ingest.CurveKey
 	spelling, layout, recipe int32
 }
 
@@ -42,7 +43,7 @@ func (s *Snapshot) Siblings(ctx context.Context, id int64) ([]*model.Result, err
 	if err != nil {
 		return nil, err
 	}
-	byCurve, err := s.resultsOf(ctx, []curveKey{row.key})
+	byCurve, err := s.resultsOf(ctx, []ingest.CurveKey{row.key})
 	return plain(byCurve[row.key]), err
 }
 
@@ -62,8 +63,8 @@ func (s *Snapshot) resultsByID(ctx context.Context, ids []int64) ([]*resultRow, 
 }
 
 // resultsOf returns all the results that some runs have in some series, each curve's in the order of their ids.
-func (s *Snapshot) resultsOf(ctx context.Context, keys []curveKey) (map[curveKey][]*resultRow, error) {
-	byCurve := make(map[curveKey][]*resultRow, len(keys))
+func (s *Snapshot) resultsOf(ctx context.Context, keys []ingest.CurveKey) (map[ingest.CurveKey][]*resultRow, error) {
+	byCurve := make(map[ingest.CurveKey][]*resultRow, len(keys))
 	if len(keys) == 0 {
 		return byCurve, nil
 	}
@@ -82,9 +83,9 @@ func (s *Snapshot) resultsOf(ctx context.Context, keys []curveKey) (map[curveKey
 }
 
 // failuresOf is [Snapshot.resultsOf] for the results that failed and aren't withdrawn.
-func (s *Snapshot) failuresOf(ctx context.Context, keys []curveKey) (map[curveKey][]*model.Result, error) {
+func (s *Snapshot) failuresOf(ctx context.Context, keys []ingest.CurveKey) (map[ingest.CurveKey][]*model.Result, error) {
 	results, err := s.resultsOf(ctx, keys)
-	failures := make(map[curveKey][]*model.Result, len(results))
+	failures := make(map[ingest.CurveKey][]*model.Result, len(results))
 	for key, rows := range results {
 		failures[key] = slices.DeleteFunc(plain(rows), func(r *model.Result) bool { return !r.Failed || r.Withdrawn })
 	}
@@ -97,7 +98,7 @@ func (s *Snapshot) queryResults(ctx context.Context, query string, args ...any) 
 	if err != nil {
 		return nil, err
 	}
-	if err := s.loadRuns(ctx, column(rows, func(r *resultRow) int32 { return r.key.run })); err != nil {
+	if err := s.loadRuns(ctx, column(rows, func(r *resultRow) int32 { return r.key.Run })); err != nil {
 		return nil, err
 	}
 	if err := layouts.load(ctx, s.tx, s.layouts, column(rows, func(r *resultRow) int32 { return r.layout })); err != nil {
@@ -107,7 +108,7 @@ func (s *Snapshot) queryResults(ctx context.Context, query string, args ...any) 
 		return nil, err
 	}
 	for _, r := range rows {
-		r.Series, r.Run = s.seriesByID[r.key.series].Series, &s.runs[r.key.run].Run
+		r.Series, r.Run = s.seriesByID[r.key.Series].Series, &s.runs[r.key.Run].Run
 		r.Layout, r.Recipe = s.layouts[r.layout], s.recipes[r.recipe]
 	}
 	return rows, nil
@@ -123,7 +124,7 @@ func newResultScanner() pgx.RowToFunc[*resultRow] {
 		extras      []byte
 	)
 	targets := []any{
-		&result.ID, &rate, &r.key.series, &r.key.run, &result.Upload, &r.spelling, &r.layout, &r.recipe,
+		&result.ID, &rate, &r.key.Series, &r.key.Run, &result.Upload, &r.spelling, &r.layout, &r.recipe,
 		&result.Attempt, &concurrency, &result.Failed, &result.Withdrawn, &result.KVOffload, &result.Fingerprint,
 		&metricsArray{metrics: &result.Metrics}, &extras,
 	}
@@ -151,7 +152,7 @@ func (w *writer) insertResults(ctx context.Context, rows []*resultRow) error {
 		metrics.metrics = &r.Metrics
 		extras, err := encodeExtras(r.Extras)
 		return []any{
-			r.ID, model.OrNil(r.RequestRate), r.key.series, r.key.run, r.Upload, r.spelling, r.layout, r.recipe,
+			r.ID, model.OrNil(r.RequestRate), r.key.Series, r.key.Run, r.Upload, r.spelling, r.layout, r.recipe,
 			r.Attempt, model.OrNil(r.Concurrency), r.Failed, r.Withdrawn, r.KVOffload, r.Fingerprint, &metrics, extras,
 		}, err
 	}))

@@ -8,6 +8,7 @@ import (
 
 	"paretoboard/internal/curve"
 	"paretoboard/internal/frontier"
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
@@ -17,7 +18,7 @@ func (w *writer) resettle(ctx context.Context, run *runRow) (*model.RunChange, e
 	if err != nil {
 		return nil, err
 	}
-	seriesIDs := column(own, func(c *curveRow) int32 { return c.series })
+	seriesIDs := column(own, func(c *ingest.Curve) int32 { return c.Series })
 	before, err := w.curvesBySeries(ctx, seriesIDs, positionAfter(time.Time{}))
 	if err != nil {
 		return nil, err
@@ -25,7 +26,7 @@ func (w *writer) resettle(ctx context.Context, run *runRow) (*model.RunChange, e
 	if err := w.saveRuns(ctx, []*runRow{run}); err != nil {
 		return nil, err
 	}
-	if own, err = w.settle(ctx, nil, run.id); err != nil {
+	if own, err = w.updateCurves(ctx, nil, run.id); err != nil {
 		return nil, err
 	}
 	after, err := w.curvesBySeries(ctx, seriesIDs, positionAfter(time.Time{}))
@@ -37,16 +38,16 @@ func (w *writer) resettle(ctx context.Context, run *runRow) (*model.RunChange, e
 	var allFailed []string
 	w.sortCurves(own)
 	for _, c := range own {
-		if c.own > 0 {
-			change.Series = append(change.Series, w.seriesChange(c, before[c.series], after[c.series]))
-		} else if c.failed > 0 {
-			allFailed = append(allFailed, w.seriesByID[c.series].String())
+		if c.Own > 0 {
+			change.Series = append(change.Series, w.seriesChange(c, before[c.Series], after[c.Series]))
+		} else if c.Failed > 0 {
+			allFailed = append(allFailed, w.seriesByID[c.Series].String())
 		}
 	}
 	if run.Status != model.Published {
 		return change, nil
 	}
-	if err := w.publishExtraNames(ctx, run); err != nil {
+	if err := w.addExtraNamesOf(ctx, column(own, func(c *ingest.Curve) ingest.CurveKey { return c.CurveKey })); err != nil {
 		return nil, err
 	}
 	change.Warnings = warnOfUncharted(change, allFailed)
@@ -54,19 +55,19 @@ func (w *writer) resettle(ctx context.Context, run *runRow) (*model.RunChange, e
 }
 
 // seriesChange sets a run's curve against the current one before and after a change. Either of those may be nil.
-func (w *writer) seriesChange(own, before, after *curveRow) model.SeriesChange {
-	change := model.SeriesChange{Series: w.seriesByID[own.series].Series, Points: own.ownMarks().Count(), Narrowed: own.narrowed}
+func (w *writer) seriesChange(own, before, after *ingest.Curve) model.SeriesChange {
+	change := model.SeriesChange{Series: w.seriesByID[own.Series].Series, Points: own.OwnMarks().Count(), Narrowed: own.Narrowed}
 	if after == nil {
 		return change
 	}
-	change.CurrentRun = &w.runs[after.run].ID
-	shown := make(map[int64]bool, len(after.summary))
-	for _, mark := range after.summary {
+	change.CurrentRun = &w.runs[after.Run].ID
+	shown := make(map[int64]bool, len(after.Marks))
+	for _, mark := range after.Marks {
 		shown[mark.Result] = true
 	}
-	change.Charted = slices.DeleteFunc(slices.Clone(own.ownMarks()), func(m curve.Mark) bool { return !shown[m.Result] }).Count()
+	change.Charted = slices.DeleteFunc(slices.Clone(own.OwnMarks()), func(m curve.Mark) bool { return !shown[m.Result] }).Count()
 	// A run can also narrow the current curve from the past, by replacing what later runs append to.
-	if own.charted && frontier.Compare(before.points(), after.points(), frontier.DefaultThreshold).Narrowed {
+	if own.Charted && frontier.Compare(before.Points(), after.Points(), frontier.DefaultThreshold).Narrowed {
 		change.Narrowed = true
 	}
 	return change

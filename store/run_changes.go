@@ -9,9 +9,9 @@ import (
 )
 
 // Publish puts a candidate on the charts, at its own date. Unless forced, it refuses one that would narrow a curve.
-func (s *Store) Publish(ctx context.Context, by model.Token, id string, force bool) (*model.RunChange, error) {
+func (s *Store) Publish(ctx context.Context, by model.Actor, id string, force bool) (*model.RunChange, error) {
 	return s.changeRun(ctx, by, id, runEdit{
-		action: "run.publish", guarded: !force,
+		action: model.RunPublished, guarded: !force,
 		apply: func(run *runRow) (string, error) {
 			if run.Status == model.Retracted {
 				return "", model.Errorf(model.Conflict, "run %q is retracted (%s): restore it first", run.ID, run.Reason)
@@ -23,8 +23,8 @@ func (s *Store) Publish(ctx context.Context, by model.Token, id string, force bo
 }
 
 // Retract takes a run off the charts, or corrects the reason of one that is retracted already.
-func (s *Store) Retract(ctx context.Context, by model.Token, id, reason string) (*model.RunChange, error) {
-	return s.changeRun(ctx, by, id, runEdit{action: "run.retract", apply: func(run *runRow) (string, error) {
+func (s *Store) Retract(ctx context.Context, by model.Actor, id, reason string) (*model.RunChange, error) {
+	return s.changeRun(ctx, by, id, runEdit{action: model.RunRetracted, apply: func(run *runRow) (string, error) {
 		if run.Status != model.Retracted {
 			run.Status, run.RetractedFrom = model.Retracted, run.Status
 		}
@@ -34,8 +34,8 @@ func (s *Store) Retract(ctx context.Context, by model.Token, id, reason string) 
 }
 
 // Restore gives a retracted run the status that it had.
-func (s *Store) Restore(ctx context.Context, by model.Token, id string) (*model.RunChange, error) {
-	return s.changeRun(ctx, by, id, runEdit{action: "run.restore", apply: func(run *runRow) (string, error) {
+func (s *Store) Restore(ctx context.Context, by model.Actor, id string) (*model.RunChange, error) {
+	return s.changeRun(ctx, by, id, runEdit{action: model.RunUnretracted, apply: func(run *runRow) (string, error) {
 		if run.Status == model.Retracted {
 			run.Status, run.RetractedFrom, run.Reason = run.RetractedFrom, "", ""
 		}
@@ -44,8 +44,8 @@ func (s *Store) Restore(ctx context.Context, by model.Token, id string) (*model.
 }
 
 // SetMode corrects a run's mode. A token of scope candidate can do so for a candidate only.
-func (s *Store) SetMode(ctx context.Context, by model.Token, id string, mode model.Mode) (*model.RunChange, error) {
-	return s.changeRun(ctx, by, id, runEdit{action: "run.mode", apply: func(run *runRow) (string, error) {
+func (s *Store) SetMode(ctx context.Context, by model.Actor, id string, mode model.Mode) (*model.RunChange, error) {
+	return s.changeRun(ctx, by, id, runEdit{action: model.RunModeSet, apply: func(run *runRow) (string, error) {
 		if run.Status != model.Candidate && !by.Scope.Includes(model.ScopePublish) {
 			return "", model.Errorf(model.Forbidden,
 				"run %q is %s, and this token can change candidate runs only: use a token of scope publish", run.ID, run.Status)
@@ -57,14 +57,14 @@ func (s *Store) SetMode(ctx context.Context, by model.Token, id string, mode mod
 
 // runEdit is a change to a run's status or mode.
 type runEdit struct {
-	action string
+	action model.Action
 	// apply changes the run in memory, and returns the detail of the event.
 	apply func(*runRow) (detail string, err error)
 	// guarded refuses the edit if it narrows a curve.
 	guarded bool
 }
 
-func (s *Store) changeRun(ctx context.Context, by model.Token, id string, edit runEdit) (*model.RunChange, error) {
+func (s *Store) changeRun(ctx context.Context, by model.Actor, id string, edit runEdit) (*model.RunChange, error) {
 	var change *model.RunChange
 	err := s.write(ctx, by, func(w *writer) error {
 		w.keepsReference = true

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"encoding/binary"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -28,20 +27,12 @@ func scanRun(row pgx.CollectableRow) (*runRow, error) {
 	return &r, err
 }
 
-// position encodes the run's place so that bytewise order is the order of [model.Run.Compare].
-func (r *runRow) position() []byte { return append(timePosition(r.Date), r.SortKey()...) }
-
-func timePosition(t time.Time) []byte {
-	const signBit = 1 << 63 // flipped, so that times before 1970 come first
-	return binary.BigEndian.AppendUint64(nil, uint64(t.UnixMicro())^signBit)
-}
-
 // positionAfter is above the position of every run up to a time, and below those of later runs. Zero means all runs.
 func positionAfter(asOf time.Time) []byte {
 	if asOf.IsZero() {
 		return []byte{0xff}
 	}
-	return append(timePosition(asOf), 0xff)
+	return append(model.PositionAt(asOf), 0xff)
 }
 
 // Run returns the run of an id.
@@ -66,7 +57,7 @@ func (s *Snapshot) runNamed(ctx context.Context, name string) (*runRow, error) {
 
 // loadRuns makes sure that s.runs holds these runs.
 func (s *Snapshot) loadRuns(ctx context.Context, ids []int32) error {
-	missing := lacking(s.runs, ids)
+	missing := unknownIDs(s.runs, ids)
 	if len(missing) == 0 {
 		return nil
 	}
@@ -87,7 +78,7 @@ func (s *Snapshot) queryRuns(ctx context.Context, clauses string, args ...any) (
 }
 
 // saveRuns stores new and changed runs, and gives the new ones their ids.
-// Where a run's date, status or mode changed, its curves must then be settled.
+// Where a run's date, status or mode changed, its curves must then be updated.
 func (w *writer) saveRuns(ctx context.Context, runs []*runRow) error {
 	if len(runs) == 0 {
 		return nil
@@ -101,7 +92,7 @@ func (w *writer) saveRuns(ctx context.Context, runs []*runRow) error {
 		text(func(r *runRow) string { return r.ID }),
 		column(runs, func(r *runRow) time.Time { return r.Date }),
 		column(runs, func(r *runRow) bool { return r.dated }),
-		column(runs, (*runRow).position),
+		column(runs, (*runRow).Position),
 		text(func(r *runRow) string { return string(r.Status) }),
 		text(func(r *runRow) string { return string(r.Mode) }),
 		column(runs, func(r *runRow) bool { return r.modeNamed }),

@@ -32,7 +32,7 @@ func (s *Snapshot) Runs(ctx context.Context, listing RunListing) (runs []analysi
 		if err != nil {
 			return nil, false, err
 		}
-		before = slices.MinFunc([][]byte{before, last.position()}, slices.Compare)
+		before = slices.MinFunc([][]byte{before, last.Position()}, slices.Compare)
 	}
 	statuses := listing.Statuses
 	if len(statuses) == 0 {
@@ -111,8 +111,8 @@ func (s *Snapshot) summarize(ctx context.Context, runs []*runRow, seriesIDs []in
 		return nil, err
 	}
 	for _, c := range heads {
-		c.rehearse(bases[c.curveKey])
-		byID[c.run].Verdicts.Add(c.verdict, c.narrowed, 1)
+		c.PreviewAsPublished(bases[c.CurveKey])
+		byID[c.Run].Verdicts.Add(c.Verdict, c.Narrowed, 1)
 	}
 	return summaries, nil
 }

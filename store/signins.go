@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/rand"
@@ -15,7 +16,7 @@ import (
 const SignInLifetime = 30 * 24 * time.Hour
 
 // ConfiguredAdmin is the admin token whose secret is in a server's settings instead of the database.
-var ConfiguredAdmin = model.Token{Name: "PARETOBOARD_ADMIN_TOKEN", Scope: model.ScopeAdmin}
+var ConfiguredAdmin = model.Actor{Type: model.ActorConfiguredAdmin, Name: "PARETOBOARD_ADMIN_TOKEN", Scope: model.ScopeAdmin}
 
 // keyedHash is what is stored of a sign-in of [ConfiguredAdmin]. Under another secret the same id finds nothing, and
 // without the id the hash is no help in guessing the secret.
@@ -30,13 +31,13 @@ func keyedHash(id, adminSecret string) []byte {
 func (s *Store) SignIn(ctx context.Context, token model.Token, adminSecret string) (string, error) {
 	id, now := rand.Text(), s.now()
 	hash := hashSecret(id)
-	if token == ConfiguredAdmin {
+	if token.Type == model.ActorConfiguredAdmin {
 		hash = keyedHash(id, adminSecret)
 	}
 	_, err := s.primary.Exec(ctx, `
 		WITH expired AS (DELETE FROM sign_ins WHERE expires_at <= $3)
-		INSERT INTO sign_ins (hash, token_id, expires_at) VALUES ($1, $2::text::integer, $4)`,
-		hash, model.OrNil(token.ID), now, now.Add(SignInLifetime))
+		INSERT INTO sign_ins (hash, token_id, expires_at, actor_type) VALUES ($1, $2::text::integer, $4, $5)`,
+		hash, model.OrNil(token.ID), now, now.Add(SignInLifetime), cmp.Or(token.Type, model.ActorToken))
 	if err != nil {
 		return "", fmt.Errorf("sign in: %w", err)
 	}
@@ -49,14 +50,14 @@ func (s *Store) SignedIn(ctx context.Context, id, adminSecret string) (model.Tok
 		SELECT `+tokenColumns+` FROM sign_ins JOIN tokens ON tokens.id = token_id
 		WHERE sign_ins.hash = $1 AND expires_at > $3 AND revoked_at IS NULL
 		UNION ALL
-		SELECT '', '', '', expires_at FROM sign_ins WHERE hash = $2 AND expires_at > $3 AND token_id IS NULL`,
+		SELECT actor_type, '', '', '', expires_at FROM sign_ins WHERE hash = $2 AND expires_at > $3 AND actor_type = 'configured_admin'`,
 		hashSecret(id), keyedHash(id, adminSecret), s.now())
 	switch {
 	case err != nil:
 		return model.Token{}, err
 	case len(tokens) == 0:
 		return model.Token{}, model.Errorf(model.Unauthenticated, "your sign-in has ended: sign in again")
-	case tokens[0].ID == "":
+	case tokens[0].Type == model.ActorConfiguredAdmin:
 		return ConfiguredAdmin, nil
 	default:
 		return tokens[0], nil

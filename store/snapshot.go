@@ -16,6 +16,8 @@ type Snapshot struct {
 	Revision string
 
 	tx pgx.Tx
+	// rules is the [ingest.RulesVersion] by which the derived tables were made.
+	rules int
 	// What has been read so far, by id.
 	runs    map[int32]*runRow
 	layouts map[int32]model.Layout
@@ -30,8 +32,11 @@ func (s *Store) Read(ctx context.Context, use func(*Snapshot) error) error {
 	}
 	defer tx.Rollback(ctx)
 
-	snapshot, err := s.snapshot(ctx, tx, `SELECT data::text, reference::text FROM revision`)
+	snapshot, err := s.snapshot(ctx, tx, `SELECT data::text, reference::text, rules FROM revision`)
 	if err != nil {
+		return err
+	}
+	if err := snapshot.checkRules(); err != nil {
 		return err
 	}
 	return use(snapshot)
@@ -51,7 +56,7 @@ func (s *Store) snapshot(ctx context.Context, tx pgx.Tx, revisionQuery string) (
 	snapshot.forget()
 
 	var referenceRevision string
-	if err := tx.QueryRow(ctx, revisionQuery).Scan(&snapshot.Revision, &referenceRevision); err != nil {
+	if err := tx.QueryRow(ctx, revisionQuery).Scan(&snapshot.Revision, &referenceRevision, &snapshot.rules); err != nil {
 		return nil, fmt.Errorf("read the revision: %w", err)
 	}
 	if snapshot.Reference == nil || snapshot.revision != referenceRevision {

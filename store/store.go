@@ -4,14 +4,16 @@
 // run is published, so reading a chart at any date never looks at history, and a write looks only as far as its effect
 // reaches.
 //
-// Writes take turns: each is one transaction that first locks the database's revision. That is what makes concurrent
-// uploads simple to get right, and it costs little, as files are read and checked before their turn. Reads never wait:
+// Writes are serialised: each is one transaction that first locks the database's revision. That is what makes concurrent
+// uploads simple to get right, and it costs little, as files are read and checked before the lock. Reads never wait:
 // [Store.Read] gives them one consistent [Snapshot].
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -27,6 +29,8 @@ type Options struct {
 	ReadURL string
 	// Now tells the time. Nil means time.Now.
 	Now func() time.Time
+	// Logger is told how an upgrade is going. Nil means slog's default.
+	Logger *slog.Logger
 }
 
 // Store is a Paretoboard database. It is safe for concurrent use, and any number of stores can share one database.
@@ -34,34 +38,42 @@ type Store struct {
 	primary *pgxpool.Pool
 	replica *pgxpool.Pool // the primary, where there is no replica
 	now     func() time.Time
-	// turn is held during a write, so that writes waiting for the revision's lock don't hold all the connections.
-	turn      chan struct{}
+	// writing is held during a write, so that writes waiting for the revision's lock don't hold all the connections.
+	writing   chan struct{}
 	reference atomic.Pointer[Reference]
 }
 
-// Open connects to a database, migrates it, and adds what its catalog lacks of the seed.
+// Open connects to a database, migrates it, rebuilds its derived tables if their rules have changed, and adds the new
+// built-in names to its catalog.
 func Open(ctx context.Context, options Options) (*Store, error) {
 	primary, err := connect(ctx, options.URL)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{primary: primary, replica: primary, now: time.Now, turn: make(chan struct{}, 1)}
+	s := newStore(primary)
 	if options.Now != nil {
 		s.now = options.Now
 	}
-	if err := s.prepare(ctx, options.ReadURL); err != nil {
+	if err := s.prepare(ctx, options); err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Store) prepare(ctx context.Context, readURL string) error {
+func newStore(primary *pgxpool.Pool) *Store {
+	return &Store{primary: primary, replica: primary, now: time.Now, writing: make(chan struct{}, 1)}
+}
+
+func (s *Store) prepare(ctx context.Context, options Options) error {
 	if err := migrate(ctx, s.primary.Config().ConnConfig); err != nil {
 		return err
 	}
-	if readURL != "" {
-		replica, err := connect(ctx, readURL)
+	if err := s.rebuildIfOutdated(ctx, cmp.Or(options.Logger, slog.Default())); err != nil {
+		return err
+	}
+	if options.ReadURL != "" {
+		replica, err := connect(ctx, options.ReadURL)
 		if err != nil {
 			return fmt.Errorf("read replica: %w", err)
 		}

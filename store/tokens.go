@@ -15,16 +15,15 @@ import (
 // secretPrefix lets people and secret scanners recognise a token.
 const secretPrefix = "pb_"
 
-// The admin token that a first start makes is recorded under these names.
-const (
-	firstAdminName  = "admin"
-	firstAdminMaker = "server"
-)
+// firstAdminName names the admin token that a first start makes.
+const firstAdminName = "admin"
+
+var serverItself = model.Actor{Type: model.ActorServer, Name: "server"}
 
 // ErrUnknownToken refuses a secret that is no token's.
 var ErrUnknownToken = model.Errorf(model.Unauthenticated, "the token is unknown or revoked: check it, or ask an admin for a new one")
 
-const tokenColumns = `tokens.id::text, tokens.name, tokens.scope, tokens.created_at`
+const tokenColumns = `'token', tokens.id::text, tokens.name, tokens.scope, tokens.created_at`
 
 func scanToken(row pgx.CollectableRow) (model.Token, error) {
 	token, err := pgx.RowToStructByPos[model.Token](row)
@@ -38,7 +37,7 @@ func hashSecret(secret string) []byte {
 }
 
 // CreateToken makes a token, and returns its secret, which can't be had again.
-func (s *Store) CreateToken(ctx context.Context, by model.Token, name string, scope model.Scope) (token model.Token, secret string, err error) {
+func (s *Store) CreateToken(ctx context.Context, by model.Actor, name string, scope model.Scope) (token model.Token, secret string, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
 		token, secret, err = w.createToken(ctx, name, scope)
 		return err
@@ -48,7 +47,7 @@ func (s *Store) CreateToken(ctx context.Context, by model.Token, name string, sc
 
 // EnsureAdminToken makes an admin token if the database has none, and returns its secret. Otherwise it returns "".
 func (s *Store) EnsureAdminToken(ctx context.Context) (secret string, err error) {
-	err = s.write(ctx, model.Token{Name: firstAdminMaker}, func(w *writer) error {
+	err = s.write(ctx, serverItself, func(w *writer) error {
 		err := w.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM tokens WHERE scope = 'admin' AND revoked_at IS NULL)`).Scan(&w.discard)
 		if err != nil {
 			return fmt.Errorf("look for an admin token: %w", err)
@@ -70,11 +69,11 @@ func (w *writer) createToken(ctx context.Context, name string, scope model.Scope
 	if err != nil {
 		return model.Token{}, "", err
 	}
-	return created[0], secret, w.record(ctx, "token.create", name, string(scope))
+	return created[0], secret, w.record(ctx, model.TokenCreated, name, string(scope))
 }
 
 // RevokeToken ends a token's access at once.
-func (s *Store) RevokeToken(ctx context.Context, by model.Token, id int64) error {
+func (s *Store) RevokeToken(ctx context.Context, by model.Actor, id int64) error {
 	return s.write(ctx, by, func(w *writer) error {
 		w.keepsReference = true
 		revoked, err := collect(ctx, w.tx, "the revoked token", scanToken,
@@ -85,7 +84,7 @@ func (s *Store) RevokeToken(ctx context.Context, by model.Token, id int64) error
 		if len(revoked) == 0 {
 			return model.Errorf(model.NotFound, "there is no token %d in use: give an id from the list of tokens", id)
 		}
-		return w.record(ctx, "token.revoke", revoked[0].Name, string(revoked[0].Scope))
+		return w.record(ctx, model.TokenRevoked, revoked[0].Name, string(revoked[0].Scope))
 	})
 }
 

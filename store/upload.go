@@ -8,11 +8,12 @@ import (
 	"slices"
 	"strconv"
 
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
 // Upload stores an upload in one transaction, and says what it did. A dry run gives the same receipt and stores nothing.
-func (s *Store) Upload(ctx context.Context, by model.Token, upload *model.Upload, dryRun bool) (*model.Receipt, error) {
+func (s *Store) Upload(ctx context.Context, by model.Actor, upload *model.Upload, dryRun bool) (*model.Receipt, error) {
 	receipt := &model.Receipt{DryRun: dryRun}
 	err := s.write(ctx, by, func(w *writer) error {
 		w.keepsReference, w.discard = true, dryRun
@@ -50,8 +51,8 @@ type uploader struct {
 }
 
 func (u *uploader) begin(ctx context.Context) error {
-	err := u.tx.QueryRow(ctx, `INSERT INTO uploads (created_at, token, filename) VALUES ($1, $2, $3) RETURNING id`,
-		u.now, u.by.Name, u.upload.Filename).Scan(&u.id)
+	err := u.tx.QueryRow(ctx, `INSERT INTO uploads (created_at, token, actor_type, actor_id, filename) VALUES ($1, $2, $3, $4, $5) RETURNING id`,
+		u.now, u.by.Name, u.by.Type, u.by.ID, u.upload.Filename).Scan(&u.id)
 	if err != nil {
 		return fmt.Errorf("record the upload: %w", err)
 	}
@@ -76,12 +77,12 @@ func (u *uploader) groupResults(ctx context.Context) error {
 		return err
 	}
 
-	byKey := map[curveKey]*batch{}
+	byKey := map[ingest.CurveKey]*batch{}
 	for i, spelling := range spelled {
 		series := u.seriesByName[normalized[i]]
 		for _, r := range bySpelling[spelling] {
 			claim := u.claims[r.Run.ID]
-			key := curveKey{series.id, claim.run.id}
+			key := ingest.CurveKey{Series: series.id, Run: claim.run.id}
 			if byKey[key] == nil {
 				byKey[key] = &batch{key: key, series: series.Series, claim: claim}
 				u.batches = append(u.batches, byKey[key])
@@ -90,14 +91,14 @@ func (u *uploader) groupResults(ctx context.Context) error {
 		}
 	}
 	slices.SortFunc(u.batches, func(a, b *batch) int {
-		return cmp.Or(a.series.Compare(b.series), cmp.Compare(a.key.run, b.key.run))
+		return cmp.Or(a.series.Compare(b.series), cmp.Compare(a.key.Run, b.key.Run))
 	})
 	return nil
 }
 
 // matchResults tells the new results from those that their runs have already.
 func (u *uploader) matchResults(ctx context.Context) error {
-	var keys []curveKey
+	var keys []ingest.CurveKey
 	for _, b := range u.batches {
 		if !b.claim.isNew {
 			keys = append(keys, b.key)
@@ -192,17 +193,14 @@ func (u *uploader) amendResults(ctx context.Context, rows []*resultRow) error {
 }
 
 func (u *uploader) settleCurves(ctx context.Context) error {
-	tallies := make(map[curveKey]tally, len(u.batches))
-	for _, b := range u.batches {
-		tallies[b.key] = tallyOf(slices.Concat(b.stored, b.fresh), b.series.Workload)
-	}
+	curves := column(u.batches, func(b *batch) *ingest.Curve { return u.newCurve(b.key, slices.Concat(b.stored, b.fresh)) })
 	var movedRuns []int32
 	for _, c := range u.claims {
 		if c.moved {
 			movedRuns = append(movedRuns, c.run.id)
 		}
 	}
-	curves, err := u.settle(ctx, tallies, movedRuns...)
+	curves, err := u.updateCurves(ctx, curves, movedRuns...)
 	u.warnOfNarrowing(curves)
 	return err
 }

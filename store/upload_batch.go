@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"paretoboard/internal/curve"
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
 // batch is the results that an upload has for one series and run.
 type batch struct {
-	key      curveKey
+	key      ingest.CurveKey
 	series   model.Series
 	claim    *claim
 	incoming []*model.Result

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 )
@@ -65,19 +66,19 @@ func (u *uploader) warnOfUndated(claims []*claim) {
 	}
 }
 
-func (u *uploader) warnOfNarrowing(curves []*curveRow) {
-	narrowed := slices.DeleteFunc(slices.Clone(curves), func(c *curveRow) bool { return !c.narrowed })
+func (u *uploader) warnOfNarrowing(curves []*ingest.Curve) {
+	narrowed := slices.DeleteFunc(slices.Clone(curves), func(c *ingest.Curve) bool { return !c.Narrowed })
 	if len(narrowed) == 0 {
 		return
 	}
 	u.sortCurves(narrowed)
 	cure := "if more of the sweep is to come, upload it to the same run"
-	if slices.ContainsFunc(narrowed, func(c *curveRow) bool { return !c.appends }) {
+	if slices.ContainsFunc(narrowed, func(c *ingest.Curve) bool { return !c.Appends }) {
 		cure += ", and if the run was meant to add points, set its mode to append"
 	}
 	u.warn("narrowed", "the upload leaves a curve narrower than the one before it: %s; %s",
-		someOf(column(narrowed, func(c *curveRow) string {
-			return fmt.Sprintf("%s in run %s", u.seriesByID[c.series].Series, u.runs[c.run].ID)
+		someOf(column(narrowed, func(c *ingest.Curve) string {
+			return fmt.Sprintf("%s in run %s", u.seriesByID[c.Series].Series, u.runs[c.Run].ID)
 		})), cure)
 }
 

@@ -6,12 +6,13 @@ import (
 	"slices"
 	"strconv"
 
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
 // Withdraw makes the results that an upload added stop counting, and takes back the dates and attempts that it gave.
 // It returns the number of results, evals, job counts and changelog entries that it withdrew, which is 0 the second time.
-func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int64) (withdrawn int, err error) {
+func (s *Store) Withdraw(ctx context.Context, by model.Actor, uploadID int64) (withdrawn int, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
 		w.keepsReference = true
 		others, err := w.countEvalsAndJobCounts(ctx, uploadID)
@@ -26,7 +27,7 @@ func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int64) (w
 		if err != nil {
 			return err
 		}
-		results, tallies, err := w.withdrawResults(ctx, uploadID, column(runs, func(r *runRow) int32 { return r.id }))
+		results, keys, err := w.withdrawResults(ctx, uploadID, column(runs, func(r *runRow) int32 { return r.id }))
 		if err != nil {
 			return err
 		}
@@ -35,10 +36,10 @@ func (s *Store) Withdraw(ctx context.Context, by model.Token, uploadID int64) (w
 		if err != nil {
 			return err
 		}
-		if _, err := w.settle(ctx, tallies, movedRuns...); err != nil {
+		if err := w.recomputeCurves(ctx, keys, movedRuns...); err != nil {
 			return err
 		}
-		return w.record(ctx, "upload.withdraw", strconv.FormatInt(uploadID, 10), fmt.Sprintf("%d results", withdrawn))
+		return w.record(ctx, model.UploadWithdrawn, strconv.FormatInt(uploadID, 10), fmt.Sprintf("%d results", withdrawn))
 	})
 	return withdrawn, err
 }
@@ -66,8 +67,8 @@ func (w *writer) markWithdrawn(ctx context.Context, uploadID int64) ([]*runRow, 
 }
 
 // withdrawResults marks the results that a withdrawn upload added to its runs, and lowers the attempts that it raised.
-// It returns the number of the former, and the tallies of all the curves that changed.
-func (w *writer) withdrawResults(ctx context.Context, uploadID int64, runIDs []int32) (int, map[curveKey]tally, error) {
+// It returns the number of the former, and the keys of all the curves that changed.
+func (w *writer) withdrawResults(ctx context.Context, uploadID int64, runIDs []int32) (int, []ingest.CurveKey, error) {
 	withdrawn, err := collect(ctx, w.tx, "withdrawn results", scanCurveKey, `
 		UPDATE results r SET withdrawn = true
 		FROM curves c
@@ -87,8 +88,7 @@ func (w *writer) withdrawResults(ctx context.Context, uploadID int64, runIDs []i
 	if err != nil {
 		return 0, nil, err
 	}
-	tallies, err := w.retally(ctx, slices.Concat(withdrawn, lowered))
-	return len(withdrawn), tallies, err
+	return len(withdrawn), slices.Concat(withdrawn, lowered), nil
 }
 
 // countEvalsAndJobCounts counts those that withdrawing an upload would take back, and checks that the token may.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -13,20 +14,30 @@ import (
 // writer is a transaction that holds the revision's lock. Its queries see its own changes.
 type writer struct {
 	*Snapshot
-	// by is the token that makes the change, and now its time.
-	by  model.Token
+	// by is who makes the change, and now its time.
+	by  model.Actor
 	now time.Time
 	// keepsReference is set by a write that is sure to have changed nothing in a [Reference].
 	keepsReference bool
-	// discard is set by a write that is only a rehearsal.
+	// discard is set by a write that must be rolled back, such as a dry run.
 	discard bool
 }
 
-// write runs change in a transaction, when its turn comes, and commits unless it fails.
-func (s *Store) write(ctx context.Context, by model.Token, change func(*writer) error) error {
+// write runs change in a transaction, after the writes before it, and commits unless it fails.
+func (s *Store) write(ctx context.Context, by model.Actor, change func(*writer) error) error {
+	return s.transact(ctx, by, func(w *writer) error {
+		if err := w.checkRules(); err != nil {
+			return err
+		}
+		return change(w)
+	})
+}
+
+// transact is [Store.write] for a database of any version of the rules.
+func (s *Store) transact(ctx context.Context, by model.Actor, change func(*writer) error) error {
 	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
+	case s.writing <- struct{}{}:
+		defer func() { <-s.writing }()
 	case <-ctx.Done():
 		return fmt.Errorf("wait for other writes: %w", ctx.Err())
 	}
@@ -38,10 +49,11 @@ func (s *Store) write(ctx context.Context, by model.Token, change func(*writer) 
 	}
 	defer tx.Rollback(ctx)
 
-	snapshot, err := s.snapshot(ctx, tx, `SELECT data::text, reference::text FROM revision FOR UPDATE`)
+	snapshot, err := s.snapshot(ctx, tx, `SELECT data::text, reference::text, rules FROM revision FOR UPDATE`)
 	if err != nil {
 		return err
 	}
+	by.Type = cmp.Or(by.Type, model.ActorToken)
 	w := &writer{Snapshot: snapshot, by: by, now: s.now().UTC().Truncate(time.Microsecond)}
 	if err := change(w); err != nil || w.discard {
 		return err

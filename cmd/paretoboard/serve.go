@@ -52,6 +52,7 @@ func (s *serveCommand) Run(ctx context.Context, c *console) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, stopDatabase()) }()
+	options.Logger = config.Logger
 	st, err := store.Open(ctx, options)
 	if err != nil {
 		return err

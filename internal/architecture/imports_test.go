@@ -23,6 +23,7 @@ var layers = [][]string{
 	{"server"},
 	{"store", "web"},
 	{"internal/reader", "internal/export", "internal/demo", "internal/present"},
+	{"internal/ingest"},
 	{"internal/analysis", "internal/coverage", "internal/quality"},
 	{"internal/plan"},
 	{"internal/curve", "internal/catalog", "internal/recipe", "internal/number"},

@@ -84,9 +84,21 @@ func TestPlotFollowsItsAxes(t *testing.T) {
 	}
 }
 
-func TestPointKeysNeverChange(t *testing.T) {
-	point := model.Point{Layout: model.Layout{Pool: model.Pool{TP: 4, EP: 4, DPAttention: true, GPUs: 4}}, Concurrency: 64, KVOffload: "dram"}
-	if got, want := curve.PointKey(point), int64(-411322929870029274); got != want {
-		t.Errorf("the key is %d, and databases hold %d", got, want)
+func TestMarksSurviveEncoding(t *testing.T) {
+	results := []*model.Result{result(1, 100, tpot(0.02)), result(2, 101), result(3, 200, at(8)), result(4, 300, at(8))}
+	results[3].Fingerprint = "abc"
+	results[3].Metrics.Set(model.TTFT[model.P99], 1.5)
+	marks := curve.Summarize(curve.Resolve(results), "1k1k", func(r *model.Result) (int32, int32) { return 7, int32(r.ID / 4) })
+	if last := marks[3]; !marks[1].Repeat || last.Job != marks[2].Job || last.Point == marks[2].Point || last.Job == marks[0].Job || last.TTFT != 1.5 {
+		t.Errorf("the marks are %+v", marks)
+	}
+	ids, encoded := []int64{1, 2, 3, 4}, marks.Encode()
+	if decoded, err := curve.Decode(ids, encoded); err != nil || !slices.Equal(decoded, marks) {
+		t.Errorf("decoded %+v (%v), want %+v", decoded, err, marks)
+	}
+	for length := range encoded {
+		if _, err := curve.Decode(ids, encoded[:length]); err == nil {
+			t.Errorf("the first %d of %d bytes were decoded", length, len(encoded))
+		}
 	}
 }

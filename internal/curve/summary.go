@@ -10,30 +10,44 @@ import (
 	"paretoboard/internal/model"
 )
 
-// Mark is a result reduced to what is needed to carry a curve from run to run, and to judge it on the default axes.
+// Mark is one result of a stored curve: its id, and what is needed to carry the curve from run to run and to compare it
+// with another without loading any result.
 type Mark struct {
 	Result int64
-	// Point is the [PointKey] of the result.
-	Point int64
-	// Recipe is the store's id of the result's recipe.
-	Recipe int32
-	// X is the workload's default interactivity and Y the total throughput per GPU. Either is 0 where it is missing.
+	// Point is the [PointKey] of the result. Job is its [JobKey], which is the same whatever the recipe.
+	Point, Job int64
+	// Layout and Recipe are the store's ids.
+	Layout, Recipe int32
+	// Concurrency is 0 for a load set by rate alone.
+	Concurrency int32
+	// Repeat is true for a repeat of the standing result before it.
+	Repeat bool
+	// X is the workload's default interactivity and Y the total throughput per GPU. Like the latencies, either is 0
+	// where it is missing.
 	X, Y float64
+	// TTFT and TPOT are at p99, in seconds.
+	TTFT, TPOT float32
 }
 
-// Summary is a curve as marks. Each standing result is followed by its repeats, which have the same Point.
+// Summary is a curve as marks. Each standing result is followed by its repeats.
 type Summary []Mark
 
-// Summarize reduces the standing results of a workload to marks.
-func Summarize(points []Standing, workload string, recipeID func(model.Recipe) int32) Summary {
+// Summarize reduces the standing results of a workload to marks. ids gives the ids of a result's layout and recipe.
+func Summarize(points []Standing, workload string, ids func(*model.Result) (layout, recipe int32)) Summary {
 	summary := make(Summary, 0, len(points))
-	x := model.DefaultX(workload)
+	x, ttft, tpot := model.DefaultX(workload), model.TTFT[model.P99], model.TPOT[model.P99]
 	for _, point := range points {
-		key := PointKey(point.Point)
-		for _, r := range append([]*model.Result{point.Result}, point.Repeats...) {
-			mark := Mark{Result: r.ID, Point: key, Recipe: recipeID(r.Recipe)}
-			mark.X, _ = x.Of(&r.Metrics, model.Costs{})
-			mark.Y, _ = r.Metrics.Get(model.TotalThroughput)
+		job := JobKey(point.Point)
+		for i, r := range append([]*model.Result{point.Result}, point.Repeats...) {
+			value := func(metric *model.Metric) float64 {
+				value, _ := metric.Of(&r.Metrics, model.Costs{})
+				return value
+			}
+			mark := Mark{
+				Result: r.ID, Point: job ^ fingerprintKey(r.Fingerprint), Job: job, Concurrency: int32(r.Concurrency), Repeat: i > 0,
+				X: value(x), Y: value(model.TotalThroughput), TTFT: float32(value(ttft)), TPOT: float32(value(tpot)),
+			}
+			mark.Layout, mark.Recipe = ids(r)
 			summary = append(summary, mark)
 		}
 	}
@@ -58,29 +72,26 @@ func (s Summary) Then(own Summary, mode model.Mode) Summary {
 	return next
 }
 
-// stands reports whether the mark at a position stands for its point, rather than being a repeat.
-func (s Summary) stands(i int) bool { return i == 0 || s[i-1].Point != s[i].Point }
-
 // Standings gives the summary its results back.
 func (s Summary) Standings(byID map[int64]*model.Result) []Standing {
 	points := make([]Standing, 0, len(s))
-	for i, mark := range s {
-		if s.stands(i) {
+	for _, mark := range s {
+		if !mark.Repeat {
 			points = append(points, Standing{Result: byID[mark.Result]})
 		} else {
 			last := &points[len(points)-1]
 			last.Repeats = append(last.Repeats, byID[mark.Result])
 		}
 	}
-	slices.SortFunc(points, func(a, b Standing) int { return a.Point.Compare(b.Point) })
+	slices.SortStableFunc(points, func(a, b Standing) int { return a.Point.Compare(b.Point) })
 	return points
 }
 
 // Count is the number of points.
 func (s Summary) Count() int {
 	count := 0
-	for i := range s {
-		if s.stands(i) {
+	for _, mark := range s {
+		if !mark.Repeat {
 			count++
 		}
 	}
@@ -90,8 +101,8 @@ func (s Summary) Count() int {
 // Recipes lists the recipes of the standing results, once each.
 func (s Summary) Recipes() []int32 {
 	var ids []int32
-	for i, mark := range s {
-		if s.stands(i) && (len(ids) == 0 || ids[len(ids)-1] != mark.Recipe) {
+	for _, mark := range s {
+		if !mark.Repeat && (len(ids) == 0 || ids[len(ids)-1] != mark.Recipe) {
 			ids = append(ids, mark.Recipe)
 		}
 	}
@@ -102,16 +113,19 @@ func (s Summary) Recipes() []int32 {
 // Points places the standing results that have both metrics on the default axes.
 func (s Summary) Points() []frontier.Point {
 	points := make([]frontier.Point, 0, len(s))
-	for i, mark := range s {
-		if s.stands(i) && mark.X > 0 && mark.Y > 0 {
+	for _, mark := range s {
+		if !mark.Repeat && mark.X > 0 && mark.Y > 0 {
 			points = append(points, frontier.Point{X: mark.X, Y: mark.Y})
 		}
 	}
 	return points
 }
 
-// PointKey identifies a point within its series. Keys are stored, so the hash never changes.
-func PointKey(p model.Point) int64 {
+// PointKey identifies a point within its series. Keys are stored, so a change to them needs a rebuild of the curves.
+func PointKey(p model.Point) int64 { return JobKey(p) ^ fingerprintKey(p.Fingerprint) }
+
+// JobKey identifies a point's layout, load and offloading, and ignores its fingerprint.
+func JobKey(p model.Point) int64 {
 	data := make([]byte, 0, 128)
 	for _, pool := range [...]model.Pool{p.Layout.Pool, p.Layout.Prefill, p.Layout.Decode} {
 		attention := 0
@@ -122,11 +136,20 @@ func PointKey(p model.Point) int64 {
 			data = binary.AppendVarint(data, int64(n))
 		}
 	}
-	data = binary.AppendVarint(data, int64(p.Concurrency))
 	data = binary.BigEndian.AppendUint64(data, math.Float64bits(p.RequestRate))
-	data = append(append(append(data, p.KVOffload...), 0), p.Fingerprint...)
+	// The concurrency is added rather than hashed, so that [Summary.Encode] stores one hash for a whole sweep of it.
+	return hash(append(data, p.KVOffload...)) + int64(p.Concurrency)
+}
 
-	hash := fnv.New64a()
-	hash.Write(data)
-	return int64(hash.Sum64())
+func fingerprintKey(fingerprint string) int64 {
+	if fingerprint == "" {
+		return 0
+	}
+	return hash([]byte(fingerprint))
+}
+
+func hash(data []byte) int64 {
+	h := fnv.New64a()
+	h.Write(data)
+	return int64(h.Sum64())
 }

@@ -6,11 +6,33 @@ import "time"
 type Event struct {
 	ID   string    `json:"id"`
 	Time time.Time `json:"time"`
-	// Token is the name of the token that made the change.
-	Token string `json:"token"`
-	// Action is a noun and a verb, such as "run.retract".
+	Author
+	// Action is the text of an [Action].
 	Action string `json:"action"`
 	// Subject is the id or name of what changed.
 	Subject string `json:"subject"`
 	Detail  string `json:"detail"`
 }
+
+// Action is the type of an event: a noun and a verb.
+type Action string
+
+// The actions.
+const (
+	UploadAdded        Action = "upload.add"
+	UploadWithdrawn    Action = "upload.withdraw"
+	RunPublished       Action = "run.publish"
+	RunRetracted       Action = "run.retract"
+	RunUnretracted     Action = "run.restore"
+	RunModeSet         Action = "run.mode"
+	CatalogEntrySaved  Action = "catalog.save"
+	AliasAdded         Action = "alias.add"
+	AliasRemoved       Action = "alias.remove"
+	DeprecationAdded   Action = "deprecation.add"
+	DeprecationRemoved Action = "deprecation.remove"
+	PriceBookAdded     Action = "price_book.add"
+	PlanSaved          Action = "plan.save"
+	PlanDeleted        Action = "plan.delete"
+	TokenCreated       Action = "token.create"
+	TokenRevoked       Action = "token.revoke"
+)

@@ -61,7 +61,7 @@ const Slots = 52
 
 // Metrics holds the stored metrics of a result. The zero value has none: a missing metric is never 0.
 type Metrics struct {
-	present uint64 // a bit for each slot
+	present [(Slots + 63) / 64]uint64 // a bit for each slot
 	values  [Slots]float64
 }
 
@@ -91,22 +91,46 @@ func (m *Metrics) Set(metric *Metric, value float64) {
 
 // Clear makes a stored metric missing.
 func (m *Metrics) Clear(metric *Metric) {
-	m.present &^= 1 << metric.slot
+	m.present[metric.slot/64] &^= 1 << (metric.slot % 64)
 	m.values[metric.slot] = 0
 }
 
 // Len counts the metrics that are present.
-func (m *Metrics) Len() int { return bits.OnesCount64(m.present) }
+func (m *Metrics) Len() (count int) {
+	for _, word := range m.present {
+		count += bits.OnesCount64(word)
+	}
+	return count
+}
 
 // Span is the number of slots up to and including the last one that is present.
-func (m *Metrics) Span() int { return bits.Len64(m.present) }
+func (m *Metrics) Span() (span int) {
+	for i, word := range m.present {
+		if word != 0 {
+			span = i*64 + bits.Len64(word)
+		}
+	}
+	return span
+}
 
 // Slot returns the metric at a place of the storage order.
-func (m *Metrics) Slot(slot int) (float64, bool) { return m.values[slot], m.present&(1<<slot) != 0 }
+func (m *Metrics) Slot(slot int) (float64, bool) {
+	return m.values[slot], m.present[slot/64]&(1<<(slot%64)) != 0
+}
+
+// sharesAny reports whether some metric is present in both.
+func (m *Metrics) sharesAny(other *Metrics) bool {
+	for i, word := range m.present {
+		if word&other.present[i] != 0 {
+			return true
+		}
+	}
+	return false
+}
 
 // SetSlot stores the metric at a place of the storage order.
 func (m *Metrics) SetSlot(slot int, value float64) {
-	m.present |= 1 << slot
+	m.present[slot/64] |= 1 << (slot % 64)
 	m.values[slot] = value
 }
 

@@ -131,7 +131,7 @@ func (r *Result) Agrees(other *Result) bool {
 	_, agree := r.overlap(other, func(a, b float64) bool {
 		return math.Abs(a-b) <= roundingTolerance*max(math.Abs(a), math.Abs(b))
 	})
-	return agree && r.Metrics.present&other.Metrics.present != 0
+	return agree && r.Metrics.sharesAny(&other.Metrics)
 }
 
 // overlap counts the values that both results state, and reports whether they agree on all of them.
@@ -140,8 +140,9 @@ func (r *Result) overlap(other *Result, equal func(a, b float64) bool) (shared i
 		return 0, false
 	}
 	for slot := range Slots {
-		if r.Metrics.present&other.Metrics.present&(1<<slot) != 0 {
-			if !equal(r.Metrics.values[slot], other.Metrics.values[slot]) {
+		ours, stated := r.Metrics.Slot(slot)
+		if theirs, ok := other.Metrics.Slot(slot); ok && stated {
+			if !equal(ours, theirs) {
 				return 0, false
 			}
 			shared++
@@ -185,7 +186,7 @@ func (r *Result) CompareValues(other *Result) int {
 	}
 	ours, theirs := r.Recipe.fields(), other.Recipe.fields()
 	return cmp.Or(
-		cmp.Compare(r.Metrics.present, other.Metrics.present),
+		slices.Compare(r.Metrics.present[:], other.Metrics.present[:]),
 		slices.CompareFunc(r.Extras, other.Extras, func(a, b Extra) int {
 			return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Value, b.Value))
 		}),

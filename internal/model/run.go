@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"strings"
 	"time"
@@ -93,4 +94,13 @@ func (r *Run) SortKey() string {
 	}
 	digits := strings.TrimLeft(r.ID, "0")
 	return fmt.Sprintf("0%03d%s%s", len(digits), digits, r.ID[:len(r.ID)-len(digits)])
+}
+
+// Position encodes the run's place in history, so that bytewise order is the order of [Run.Compare].
+func (r *Run) Position() []byte { return append(PositionAt(r.Date), r.SortKey()...) }
+
+// PositionAt is below the position of every run from a time on, and above those of earlier runs.
+func PositionAt(t time.Time) []byte {
+	const signBit = 1 << 63 // flipped, so that times before 1970 come first
+	return binary.BigEndian.AppendUint64(nil, uint64(t.UnixMicro())^signBit)
 }

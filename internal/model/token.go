@@ -33,12 +33,37 @@ const MinSecretLength = 16
 // Token is a named right of access. Its secret is shown once, and only a hash of it is kept.
 type Token = Actor
 
-// Actor is whoever makes a request or a change.
+// Actor is whoever makes a request or a change. Names are for people and may be shared: Type and ID tell actors apart.
 type Actor struct {
+	// Type is taken to be [ActorToken] where it is empty.
+	Type      ActorType `json:"-"`
 	ID        string    `json:"id"`
 	Name      string    `json:"name"`
 	Scope     Scope     `json:"scope"`
 	CreatedAt time.Time `json:"created_at"`
+}
+
+// ActorType says how an actor came by its scope.
+type ActorType string
+
+// The types of actor.
+const (
+	// ActorToken is a token in the database.
+	ActorToken ActorType = "token"
+	// ActorConfiguredAdmin is the admin token in a server's settings. It has no id.
+	ActorConfiguredAdmin ActorType = "configured_admin"
+	// ActorPerson is someone who signed in through an identity provider.
+	ActorPerson ActorType = "person"
+	// ActorServer is the server acting by itself, as when it makes the first admin token. It has no id.
+	ActorServer ActorType = "server"
+)
+
+// Author is what is recorded of the actor who made a change.
+type Author struct {
+	// Token is the actor's name, whatever its type.
+	Token     string    `json:"token"`
+	ActorType ActorType `json:"actor_type"`
+	ActorID   string    `json:"actor_id"`
 }
 
 // issuedSecret matches the secrets that a server makes.

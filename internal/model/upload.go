@@ -19,8 +19,7 @@ type Upload struct {
 type UploadRecord struct {
 	ID        string    `json:"id"`
 	CreatedAt time.Time `json:"created_at"`
-	// Token is the name of the token that made the upload.
-	Token     string   `json:"token"`
+	Author
 	Filename  string   `json:"filename"`
 	Added     int      `json:"added"`
 	Unchanged int      `json:"unchanged"`

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"paretoboard/internal/coverage"
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 )
@@ -52,36 +53,36 @@ func (s *Snapshot) recordsOfRun(ctx context.Context, run *runRow) (standing, rep
 		return nil, nil, err
 	}
 	// A series whose results were all withdrawn is no longer one of the run's.
-	rows = slices.DeleteFunc(rows, func(c *curveRow) bool { return c.own == 0 && c.failed == 0 })
-	latest, err := s.curvesBySeries(ctx, column(rows, func(c *curveRow) int32 { return c.series }), positionAfter(time.Time{}))
+	rows = slices.DeleteFunc(rows, func(c *ingest.Curve) bool { return c.Own == 0 && c.Failed == 0 })
+	latest, err := s.curvesBySeries(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Series }), positionAfter(time.Time{}))
 	if err != nil {
 		return nil, nil, err
 	}
-	var withFailures []curveKey
+	var withFailures []ingest.CurveKey
 	for _, row := range rows {
-		if base := latest[row.series]; base != nil && !row.charted {
-			row.summary = base.summary.Then(row.ownMarks(), run.Mode)
+		if base := latest[row.Series]; base != nil && !row.Charted {
+			row.Marks = base.Marks.Then(row.OwnMarks(), run.Mode)
 		}
-		if row.failed > 0 {
-			withFailures = append(withFailures, row.curveKey)
+		if row.Failed > 0 {
+			withFailures = append(withFailures, row.CurveKey)
 		}
 	}
-	curves, err := s.inflate(ctx, rows)
+	curves, err := s.withResults(ctx, rows)
 	if err != nil {
 		return nil, nil, err
 	}
 	records := map[int32]*coverage.Record{}
 	for i, row := range rows {
-		records[row.series] = &coverage.Record{Series: curves[i].Series, Curves: curves[i : i+1]}
+		records[row.Series] = &coverage.Record{Series: curves[i].Series, Curves: curves[i : i+1]}
 	}
 	if err := s.addFailures(ctx, records, withFailures); err != nil {
 		return nil, nil, err
 	}
 	for _, row := range rows {
-		if last := latest[row.series]; run.Status == model.Candidate || last == nil || compareCurveRows(last, row) <= 0 {
-			standing = append(standing, *records[row.series])
+		if last := latest[row.Series]; run.Status == model.Candidate || last == nil || last.Compare(row) <= 0 {
+			standing = append(standing, *records[row.Series])
 		} else {
-			replaced = append(replaced, *records[row.series])
+			replaced = append(replaced, *records[row.Series])
 		}
 	}
 	return standing, replaced, nil

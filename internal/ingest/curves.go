@@ -1,0 +1,156 @@
+package ingest
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"paretoboard/internal/curve"
+	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
+)
+
+// CurveKey names the results that one run has in one series, by the store's ids.
+type CurveKey struct{ Series, Run int32 }
+
+// Curve is what is derived from the results that one run has in one series. It is a row of the table curves.
+type Curve struct {
+	CurveKey
+	// Results counts the run's results in the series, and Failed those that failed and aren't withdrawn.
+	Results, Failed int
+	// Marks starts with the run's own, of which there are Own. A charted run in mode append inherits the rest.
+	Marks curve.Summary
+	Own   int
+	// Charted is true where the run is published, and has a result here that counts.
+	Charted bool
+	// Appends and Position are copied from the run.
+	Appends  bool
+	Position []byte
+	Judgement
+}
+
+// Judgement is a charted curve compared with the one before it.
+type Judgement struct {
+	BaseRun  int32
+	Verdict  frontier.Verdict
+	Change   float64
+	Narrowed bool
+}
+
+// NewCurve derives a curve from all the results that a run has in a series. ids gives the ids of a result's layout
+// and recipe. The curve has no place in history until [Curve.Place] gives it one.
+func NewCurve(key CurveKey, workload string, results []*model.Result, ids func(*model.Result) (layout, recipe int32)) *Curve {
+	c := &Curve{CurveKey: key, Results: len(results), Marks: curve.Summarize(curve.Resolve(results), workload, ids)}
+	c.Own = len(c.Marks)
+	for _, r := range results {
+		if r.Failed && !r.Withdrawn {
+			c.Failed++
+		}
+	}
+	return c
+}
+
+// Place copies the date, status and mode of the curve's run, and drops what the curve took from the one before it.
+func (c *Curve) Place(run *model.Run) {
+	c.Marks, c.Judgement = c.OwnMarks(), Judgement{}
+	c.Charted, c.Appends, c.Position = run.Status == model.Published && c.Own > 0, run.Mode == model.Append, run.Position()
+}
+
+// OwnMarks leaves out the marks that the curve inherits.
+func (c *Curve) OwnMarks() curve.Summary { return c.Marks[:c.Own] }
+
+// Points places a curve, which may be nil, on the default axes.
+func (c *Curve) Points() []frontier.Point {
+	if c == nil {
+		return nil
+	}
+	return c.Marks.Points()
+}
+
+// Compare orders curves by the ids of their series, then oldest first.
+func (c *Curve) Compare(other *Curve) int {
+	if c.Series != other.Series {
+		return cmp.Compare(c.Series, other.Series)
+	}
+	return bytes.Compare(c.Position, other.Position)
+}
+
+// PreviewAsPublished gives a curve that isn't charted the marks and the judgement that it would have after a base,
+// which may be nil.
+func (c *Curve) PreviewAsPublished(base *Curve) {
+	if !c.Charted && c.Own > 0 {
+		c.follow(cmp.Or(base, &Curve{}))
+	}
+}
+
+// follow makes c the curve that comes after base, which is empty before the first.
+func (c *Curve) follow(base *Curve) {
+	mode := model.Replace
+	if c.Appends {
+		mode = model.Append
+	}
+	c.Marks = base.Marks.Then(c.OwnMarks(), mode)
+	comparison := frontier.Compare(base.Points(), c.Points(), frontier.DefaultThreshold)
+	if len(base.Marks) == 0 {
+		comparison.Verdict = frontier.New
+	}
+	c.Judgement = Judgement{BaseRun: base.Run, Verdict: comparison.Verdict, Change: comparison.Change, Narrowed: comparison.Narrowed}
+}
+
+// Span holds the first and the last position at which a series' charted curves changed.
+type Span struct{ First, Last []byte }
+
+// Spans finds the span of each series among some curves, as they were before a change and as they are after it.
+func Spans(changed []*Curve) map[int32]Span {
+	spans := map[int32]Span{}
+	for _, c := range changed {
+		if !c.Charted {
+			continue
+		}
+		s, seen := spans[c.Series]
+		if !seen || bytes.Compare(c.Position, s.First) < 0 {
+			s.First = c.Position
+		}
+		if !seen || bytes.Compare(c.Position, s.Last) > 0 {
+			s.Last = c.Position
+		}
+		spans[c.Series] = s
+	}
+	return spans
+}
+
+// Chain makes each charted curve follow the one before it. changed are the new curves, and neighbours the stored ones
+// that they can affect: from the one before a series' span to the first after it that replaces.
+//
+// It returns the neighbours that came out different, and the position of the latest curve of each series where that
+// may have changed, which is nil if no curve is left.
+func Chain(changed, neighbours []*Curve, spans map[int32]Span) (affected []*Curve, latest map[int32][]byte) {
+	stored := make(map[*Curve]Curve, len(neighbours))
+	for _, c := range neighbours {
+		stored[c] = *c
+	}
+	latest = make(map[int32][]byte, len(spans))
+	for series := range spans {
+		latest[series] = nil
+	}
+	chain := slices.DeleteFunc(slices.Concat(changed, neighbours), func(c *Curve) bool { return !c.Charted })
+	slices.SortFunc(chain, (*Curve).Compare)
+	for i, c := range chain {
+		span := spans[c.Series]
+		if latest[c.Series] = c.Position; bytes.Compare(c.Position, span.Last) > 0 {
+			delete(latest, c.Series)
+		}
+		if bytes.Compare(c.Position, span.First) < 0 {
+			continue // the curve before the change, from which the chain starts
+		}
+		base := &Curve{}
+		if i > 0 && chain[i-1].Series == c.Series {
+			base = chain[i-1]
+		}
+		c.follow(base)
+		if was, ok := stored[c]; ok && (was.Judgement != c.Judgement || !slices.Equal(was.Marks, c.Marks)) {
+			affected = append(affected, c)
+		}
+	}
+	return affected, latest
+}

@@ -1,0 +1,112 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"maps"
+	"slices"
+	"sort"
+
+	"paretoboard/internal/ingest"
+	"paretoboard/internal/model"
+)
+
+// newCurve derives a curve from all its results, which are in the order of their ids.
+func (r *Reference) newCurve(key ingest.CurveKey, rows []*resultRow) *ingest.Curve {
+	return ingest.NewCurve(key, r.seriesByID[key.Series].Workload, plain(rows), func(result *model.Result) (layout, recipe int32) {
+		row := rows[sort.Search(len(rows), func(i int) bool { return rows[i].ID >= result.ID })]
+		return row.layout, row.recipe
+	})
+}
+
+// recomputeCurves derives some curves from their stored results again, and updates them. A key may be repeated.
+func (w *writer) recomputeCurves(ctx context.Context, keys []ingest.CurveKey, changedRuns ...int32) error {
+	const curvesAtOnce = 500
+	slices.SortFunc(keys, func(a, b ingest.CurveKey) int {
+		return cmp.Or(cmp.Compare(a.Series, b.Series), cmp.Compare(a.Run, b.Run))
+	})
+	var curves []*ingest.Curve
+	for some := range slices.Chunk(slices.Compact(keys), curvesAtOnce) {
+		byCurve, err := w.resultsOf(ctx, some)
+		if err != nil {
+			return err
+		}
+		for _, key := range some {
+			curves = append(curves, w.newCurve(key, byCurve[key]))
+		}
+	}
+	_, err := w.updateCurves(ctx, curves, changedRuns...)
+	return err
+}
+
+// updateCurves is the one place that writes the table curves. It stores the curves whose results changed, moves those
+// of the runs whose date, status or mode changed, and returns both. The curves that follow them are brought up to date.
+//
+// In each series it reads only the curves that the change can reach: from the one before it to the next that replaces.
+func (w *writer) updateCurves(ctx context.Context, changed []*ingest.Curve, changedRuns ...int32) ([]*ingest.Curve, error) {
+	changed, err := w.withCurvesOf(ctx, changed, changedRuns)
+	if err != nil || len(changed) == 0 {
+		return nil, err
+	}
+	outdated, err := w.deleteCurves(ctx, changed)
+	if err != nil {
+		return nil, err
+	}
+	if err := w.loadRuns(ctx, column(changed, func(c *ingest.Curve) int32 { return c.Run })); err != nil {
+		return nil, err
+	}
+	changed = slices.DeleteFunc(changed, func(c *ingest.Curve) bool { return c.Results == 0 })
+	for _, c := range changed {
+		c.Place(&w.runs[c.Run].Run)
+	}
+
+	spans := ingest.Spans(slices.Concat(outdated, changed))
+	neighbours, err := w.neighbours(ctx, spans)
+	if err != nil {
+		return nil, err
+	}
+	affected, latest := ingest.Chain(changed, neighbours, spans)
+	if _, err := w.deleteCurves(ctx, affected); err != nil {
+		return nil, err
+	}
+	if err := w.insertCurves(ctx, slices.SortedFunc(slices.Values(slices.Concat(changed, affected)), (*ingest.Curve).Compare)); err != nil {
+		return nil, err
+	}
+	return changed, w.saveLatest(ctx, latest)
+}
+
+// withCurvesOf adds the other stored curves of some runs to the changed ones.
+func (w *writer) withCurvesOf(ctx context.Context, changed []*ingest.Curve, runIDs []int32) ([]*ingest.Curve, error) {
+	if len(runIDs) == 0 {
+		return changed, nil
+	}
+	stored, err := w.curvesOfRuns(ctx, runIDs...)
+	byKey := map[ingest.CurveKey]*ingest.Curve{}
+	for _, c := range slices.Concat(stored, changed) {
+		byKey[c.CurveKey] = c
+	}
+	return slices.Collect(maps.Values(byKey)), err
+}
+
+//go:embed sql/neighbours.sql
+var neighboursSQL string
+
+func (w *writer) neighbours(ctx context.Context, spans map[int32]ingest.Span) ([]*ingest.Curve, error) {
+	ids := slices.Collect(maps.Keys(spans))
+	return w.queryCurves(ctx, `SELECT `+curveColumns+` FROM (`+neighboursSQL+`) AS c`, ids,
+		column(ids, func(id int32) []byte { return spans[id].First }),
+		column(ids, func(id int32) []byte { return spans[id].Last }))
+}
+
+// saveLatest stores the position of the latest curve of some series.
+func (w *writer) saveLatest(ctx context.Context, latest map[int32][]byte) error {
+	ids := slices.Collect(maps.Keys(latest))
+	for _, id := range ids {
+		w.keepsReference = w.keepsReference && w.seriesByID[id].charted == (latest[id] != nil)
+	}
+	return w.exec(ctx, "note the latest curves", `
+		UPDATE series SET latest = found.latest FROM unnest($1::integer[], $2::bytea[]) AS found (id, latest)
+		WHERE series.id = ANY($1) AND series.id = found.id AND series.latest IS DISTINCT FROM found.latest`,
+		ids, column(ids, func(id int32) []byte { return latest[id] }))
+}
