@@ -152,5 +152,5 @@ func TestAnAdminMergesAndPartsNamesOnTheCatalogPage(t *testing.T) {
 
 	wantRedirect(t, browser.Submit("/catalog/aliases/remove", alias), "/catalog?kind=hardware")
 	wantStoredResults(t, s, "h2000 4", "h2000 16")
-	wantTexts(t, browser.Get("/events").Want(http.StatusOK).HTML(), "#events code", "alias.remove", "alias.add")
+	wantTexts(t, browser.Get("/events").Want(http.StatusOK).HTML(), "#events code", "alias.remove", "alias.add", "upload.add")
 }

@@ -11,7 +11,7 @@ import (
 
 // basePosition is the position before which a run's default base is the last curve. A run that has never been
 // published is set against the current curve, and any other against the one that it replaced.
-func (r *runRow) basePosition() []byte {
+func basePosition(r *ingest.Run) []byte {
 	if r.Status == model.Candidate || r.RetractedFrom == model.Candidate {
 		return positionAfter(time.Time{})
 	}
@@ -35,7 +35,7 @@ func (s *Snapshot) curvesBySeries(ctx context.Context, seriesIDs []int32, positi
 func (s *Snapshot) defaultBases(ctx context.Context, heads []*ingest.Curve) (map[ingest.CurveKey]*ingest.Curve, error) {
 	byPosition := map[string][]*ingest.Curve{}
 	for _, c := range heads {
-		position := string(s.runs[c.Run].basePosition())
+		position := string(basePosition(s.runs[c.Run]))
 		byPosition[position] = append(byPosition[position], c)
 	}
 	bases := make(map[ingest.CurveKey]*ingest.Curve, len(heads))

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
 	"paretoboard/internal/catalog"
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
@@ -23,32 +23,22 @@ func loadCatalog(ctx context.Context, tx pgx.Tx) (*catalog.Catalog, error) {
 // seedCatalog adds the entries of the seed that the catalog lacks, and leaves an admin's edits alone.
 func (s *Store) seedCatalog(ctx context.Context) error {
 	return s.write(ctx, serverItself, func(w *writer) error {
-		fresh := slices.DeleteFunc(slices.Clone(catalog.Seed().Entries()), func(e catalog.Entry) bool {
-			_, known := w.Catalog.Entry(e.Kind, e.Key)
-			return known
-		})
+		fresh := ingest.NewSeedEntries(w.Catalog, catalog.Seed())
 		if w.discard = len(fresh) == 0; w.discard {
 			return nil
 		}
-		if err := w.saveEntries(ctx, fresh...); err != nil {
-			return err
-		}
-		return w.reassignSeries(ctx)
+		return w.saveEntries(ctx, fresh...)
 	})
 }
 
 // SaveEntry sets the display name, vendor and power of a key, which it adds to the catalog if need be.
 // It leaves the key's aliases as they are, and returns the entry as stored.
 func (s *Store) SaveEntry(ctx context.Context, by model.Actor, entry catalog.Entry) (catalog.Entry, error) {
-	entry.Key, entry.Aliases = catalog.Tidy(entry.Kind, entry.Key), nil
-	err := s.write(ctx, by, func(w *writer) error {
-		if key, isAlias := w.Catalog.AliasOf(entry.Kind, entry.Key); isAlias {
-			return model.Errorf(model.Conflict, "%q is an alias of %q: edit that entry, or remove the alias first", entry.Key, key)
-		}
-		if err := w.saveEntries(ctx, entry); err != nil {
+	err := s.write(ctx, by, func(w *writer) (err error) {
+		if entry, err = ingest.PlanEntry(w.Catalog, entry); err != nil {
 			return err
 		}
-		if err := w.reassignSeries(ctx); err != nil {
+		if err := w.saveEntries(ctx, entry); err != nil {
 			return err
 		}
 		entry, _ = w.Catalog.Entry(entry.Kind, entry.Key)
@@ -60,37 +50,28 @@ func (s *Store) SaveEntry(ctx context.Context, by model.Actor, entry catalog.Ent
 // AddAlias makes a name mean a key, in earlier results too. It returns the key's entry.
 func (s *Store) AddAlias(ctx context.Context, by model.Actor, kind model.Dimension, alias, key string) (entry catalog.Entry, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
-		alias, key = catalog.Tidy(kind, alias), w.Catalog.Key(kind, key)
-		if current, isAlias := w.Catalog.AliasOf(kind, alias); isAlias && current != key {
-			return model.Errorf(model.Conflict, "%q is an alias of %q already: remove that alias first", alias, current)
-		}
-		if alias == key {
-			return model.Errorf(model.Invalid, "alias: %q and the key are one name already: name the spelling that should go", alias)
-		}
-		entry, _ = w.Catalog.Entry(kind, key)
-		entry.Kind, entry.Key, entry.Aliases = kind, key, []string{alias}
-		if err := w.saveEntries(ctx, entry); err != nil {
+		planned, err := ingest.PlanAlias(w.Catalog, kind, alias, key)
+		if err != nil {
 			return err
 		}
-		if err := w.reassignSeries(ctx); err != nil {
+		if err := w.saveEntries(ctx, planned); err != nil {
 			return err
 		}
-		entry, _ = w.Catalog.Entry(kind, key)
-		return w.record(ctx, model.AliasAdded, alias, fmt.Sprintf("%s %s", kind, key))
+		entry, _ = w.Catalog.Entry(kind, planned.Key)
+		return w.record(ctx, model.AliasAdded, planned.Aliases[0], fmt.Sprintf("%s %s", kind, planned.Key))
 	})
 	return entry, err
 }
 
 // RemoveAlias undoes an alias: the results that were uploaded under it go back to a series of that name.
 func (s *Store) RemoveAlias(ctx context.Context, by model.Actor, kind model.Dimension, alias string) error {
-	alias = catalog.Tidy(kind, alias)
 	return s.write(ctx, by, func(w *writer) error {
-		removed, err := w.count(ctx, "remove the alias", `DELETE FROM aliases WHERE kind = $1 AND alias = $2`, kind, alias)
+		alias, err := ingest.PlanAliasRemoval(w.Catalog, kind, alias)
 		if err != nil {
 			return err
 		}
-		if removed == 0 {
-			return model.Errorf(model.NotFound, "%q is not an alias of any %s: the catalog lists the aliases", alias, kind)
+		if err := w.exec(ctx, "remove the alias", `DELETE FROM aliases WHERE kind = $1 AND alias = $2`, kind, alias); err != nil {
+			return err
 		}
 		if err := w.reassignSeries(ctx); err != nil {
 			return err
@@ -99,7 +80,7 @@ func (s *Store) RemoveAlias(ctx context.Context, by model.Actor, kind model.Dime
 	})
 }
 
-// saveEntries stores entries, and those of their aliases that mean nothing yet. The results must then be reassigned.
+// saveEntries stores entries, and those of their aliases that mean nothing yet, and moves the results that they rename.
 func (w *writer) saveEntries(ctx context.Context, entries ...catalog.Entry) error {
 	err := w.exec(ctx, "save the catalog", `
 		INSERT INTO catalog (kind, key, name, vendor, kw)
@@ -119,7 +100,11 @@ func (w *writer) saveEntries(ctx context.Context, entries ...catalog.Entry) erro
 			kinds, aliases, keys = append(kinds, string(entry.Kind)), append(aliases, alias), append(keys, entry.Key)
 		}
 	}
-	return w.exec(ctx, "save aliases", `
+	err = w.exec(ctx, "save aliases", `
 		INSERT INTO aliases (kind, alias, key) SELECT * FROM unnest($1::text[], $2::text[], $3::text[]) ON CONFLICT DO NOTHING`,
 		kinds, aliases, keys)
+	if err != nil {
+		return err
+	}
+	return w.reassignSeries(ctx)
 }

@@ -182,7 +182,7 @@ func TestAWithdrawnUploadLeavesNoTrace(t *testing.T) {
 	for seed := range uint64(15) {
 		random, name := rand.New(rand.NewPCG(seed, 2)), fmt.Sprintf("seed%d-", seed)
 		uploads := randomUploads(random, name)
-		// The mistake has values of its own and names no mode, as neither a shared result nor a mode is taken back.
+		// The mistake has values of its own, as a shared result is not handed over.
 		mistake := uploadOf(*uploads[0].Runs[0], uploads[1].Results...)
 		mistake.Runs[0].Mode, mistake.Runs[0].Date = "", day(0)
 		for _, r := range mistake.Results {

@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"maps"
 	"slices"
-	"sort"
 
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
@@ -15,7 +14,7 @@ import (
 // newCurve derives a curve from all its results, which are in the order of their ids.
 func (r *Reference) newCurve(key ingest.CurveKey, rows []*resultRow) *ingest.Curve {
 	return ingest.NewCurve(key, r.seriesByID[key.Series].Workload, plain(rows), func(result *model.Result) (layout, recipe int32) {
-		row := rows[sort.Search(len(rows), func(i int) bool { return rows[i].ID >= result.ID })]
+		row := rowOf(rows, result.ID)
 		return row.layout, row.recipe
 	})
 }

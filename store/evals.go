@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
 
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
@@ -35,7 +36,7 @@ func (s *Snapshot) Evals(ctx context.Context, filter model.Filter) ([]*model.Eva
 	if err != nil {
 		return nil, err
 	}
-	evals := slices.Collect(maps.Values(mergeReports(reports)))
+	evals := slices.Collect(maps.Values(ingest.MergeEvals(reports)))
 	for _, e := range evals {
 		if e.Date.IsZero() {
 			e.Date = e.Run.Date
@@ -55,26 +56,6 @@ func (s *Snapshot) EvaluatedModels(ctx context.Context, runID string) ([]string,
 	models := column(spellingIDs, func(id int32) string { return s.evaluated[id].Model })
 	slices.Sort(models)
 	return slices.Compact(models), err
-}
-
-// mergeReports makes one eval of all the reports of a measurement.
-func mergeReports(reports []*model.Eval) map[model.EvalKey]*model.Eval {
-	merged := make(map[model.EvalKey]*model.Eval, len(reports))
-	for _, report := range reports {
-		if key := report.Key(); merged[key] == nil {
-			merged[key] = report
-		} else {
-			absorbReport(merged[key], report)
-		}
-	}
-	return merged
-}
-
-// absorbReport gives an eval the higher attempt and the earlier date of another report, and says whether that changed it.
-func absorbReport(e, report *model.Eval) bool {
-	attempt, date := e.Attempt, e.Date
-	e.Attempt, e.Date = max(attempt, report.Attempt), model.Earlier(date, report.Date)
-	return e.Attempt != attempt || !e.Date.Equal(date)
 }
 
 // queryEvals selects the reports that meet a condition and aren't withdrawn, oldest first.
@@ -114,4 +95,28 @@ func (s *Snapshot) queryEvals(ctx context.Context, condition string, args ...any
 		e.Run, e.Layout = &s.runs[runIDs[i]].Run, s.layouts[layoutIDs[i]]
 	}
 	return evals, nil
+}
+
+func (w *writer) insertEvals(ctx context.Context, uploadID int64, evals []*model.Eval, runKeys map[string]int32) error {
+	spellingIDs, err := intern(ctx, w, evalSpellings, evals, func(e *model.Eval) model.Series { return e.Series })
+	if err != nil {
+		return err
+	}
+	w.keepsReference = w.keepsReference && len(unknownIDs(w.evaluated, spellingIDs)) == 0
+	layoutIDs, err := intern(ctx, w, layouts, evals, func(e *model.Eval) model.Layout { return e.Layout })
+	if err != nil {
+		return err
+	}
+	columns := "date score score_se flexible_score flexible_se upload_id run_id spelling_id layout_id attempt concurrency questions occurrence task"
+	return copyRows(ctx, w, "evals", columns, evals, func(i int, e *model.Eval) []any {
+		var flexible *float64
+		var flexibleSE float64
+		if e.Flexible != nil {
+			flexible, flexibleSE = &e.Flexible.Value, e.Flexible.SE
+		}
+		return []any{
+			model.OrNil(e.Date), e.Score.Value, e.Score.SE, flexible, flexibleSE, uploadID, runKeys[e.Run.ID], spellingIDs[i],
+			layoutIDs[i], e.Attempt, e.Concurrency, e.Questions, e.Occurrence, e.Task,
+		}
+	})
 }

@@ -53,8 +53,8 @@ type lister struct {
 	*Snapshot
 	visit Visit
 	until []byte
-	run   *runRow    // the only run to list, or nil
-	after *resultRow // the last result of the page before, or nil
+	run   *ingest.Run // the only run to list, or nil
+	after *resultRow  // the last result of the page before, or nil
 }
 
 func (l *lister) list(ctx context.Context, listing Listing) error {
@@ -89,7 +89,7 @@ func (l *lister) start(ctx context.Context, listing Listing) (seriesIDs []int32,
 			return nil, err
 		}
 		inRun, err := collect(ctx, l.tx, "the run's series", pgx.RowTo[int32],
-			`SELECT series_id FROM curves WHERE run_id = $1 ORDER BY series_id`, l.run.id)
+			`SELECT series_id FROM curves WHERE run_id = $1 ORDER BY series_id`, l.run.Key)
 		if err != nil {
 			return nil, err
 		}
@@ -142,7 +142,7 @@ func (l *lister) visitStored(ctx context.Context, seriesID int32, current *curve
 	}
 	var onlyRun *int32
 	if l.run != nil {
-		onlyRun = &l.run.id
+		onlyRun = &l.run.Key
 	}
 	type size struct {
 		Run     int32

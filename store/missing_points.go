@@ -2,9 +2,7 @@ package store
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -12,7 +10,6 @@ import (
 	"paretoboard/internal/coverage"
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
-	"paretoboard/internal/number"
 )
 
 // Lacks lists the planned points that a run's curves lack, in the series that it has results in.
@@ -47,8 +44,8 @@ func (s *Snapshot) Lacks(ctx context.Context, runID string) ([]model.Lack, error
 }
 
 // recordsOfRun gathers the curve that a run makes of each of its series, or would make once published, with its failures.
-func (s *Snapshot) recordsOfRun(ctx context.Context, run *runRow) (standing, replaced []coverage.Record, err error) {
-	rows, err := s.curvesOfRuns(ctx, run.id)
+func (s *Snapshot) recordsOfRun(ctx context.Context, run *ingest.Run) (standing, replaced []coverage.Record, err error) {
+	rows, err := s.curvesOfRuns(ctx, run.Key)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -86,19 +83,4 @@ func (s *Snapshot) recordsOfRun(ctx context.Context, run *runRow) (standing, rep
 		}
 	}
 	return standing, replaced, nil
-}
-
-// nameLacks adds to the report of a change the planned points that its run lacks, with a warning that names the first.
-func (s *Snapshot) nameLacks(ctx context.Context, change *model.RunChange) (err error) {
-	const named = 10
-	if change.Lacks, err = s.Lacks(ctx, change.Run.ID); err != nil || len(change.Lacks) == 0 {
-		return err
-	}
-	list := strings.Join(column(change.Lacks[:min(len(change.Lacks), named)], model.Lack.String), "; ")
-	if len(change.Lacks) > named {
-		list += "; the run's page lists the rest"
-	}
-	message := fmt.Sprintf("the run lacks %s (%s)", number.Count(model.CountLacking(change.Lacks), "planned point"), list)
-	change.Warnings = append(change.Warnings, model.Warning{Code: "lacks_planned_points", Message: message})
-	return nil
 }

@@ -66,11 +66,11 @@ func (s *Snapshot) previewCurves(ctx context.Context, id string, filter model.Fi
 	}
 	rows, err := s.queryCurves(ctx, `
 		SELECT `+curveColumns+` FROM curves c
-		WHERE c.run_id = $1 AND c.own + c.failed > 0 AND ($2::integer[] IS NULL OR c.series_id = ANY($2))`, run.id, s.someSeriesIDs(filter))
+		WHERE c.run_id = $1 AND c.own + c.failed > 0 AND ($2::integer[] IS NULL OR c.series_id = ANY($2))`, run.Key, s.someSeriesIDs(filter))
 	if err != nil {
 		return nil, nil, err
 	}
-	bases, err := s.curvesBySeries(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Series }), run.basePosition())
+	bases, err := s.curvesBySeries(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Series }), basePosition(run))
 	for _, c := range rows {
 		c.PreviewAsPublished(bases[c.Series])
 	}

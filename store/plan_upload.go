@@ -1,13 +1,14 @@
 package store
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
 	"github.com/go-json-experiment/json"
 
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 	"paretoboard/internal/plan"
@@ -24,21 +25,15 @@ func (s *Store) SavePlan(ctx context.Context, by model.Actor, upload plan.Upload
 	}
 	receipt := plan.Receipt{Warnings: parsed.Warnings}
 	err = s.write(ctx, by, func(w *writer) error {
-		stored, same, err := w.counterpart(ctx, upload)
+		date := cmp.Or(upload.Date, w.now)
+		stored, err := w.storedPlan(ctx, upload, date)
 		if err != nil {
 			return err
 		}
-		if same {
-			receipt.Version, receipt.Unchanged, w.discard = *stored, true, true
+		unchanged, warnings := stored.Check(upload, date)
+		if receipt.Warnings, upload.Date = append(receipt.Warnings, warnings...), date; unchanged {
+			receipt.Version, receipt.Unchanged, w.discard = *stored.Previous, true, true
 			return w.warnOfSharedSeries(ctx, &receipt, parsed.Recipes)
-		}
-		if upload.Date.IsZero() {
-			upload.Date = w.now
-		}
-		if stored != nil && stored.Date.Equal(upload.Date) {
-			receipt.Warn("replaced_version", "another file had this name and date, and is replaced: give a time of day to keep both")
-		} else if err := w.warnOfEndedPlan(ctx, &receipt, upload); err != nil {
-			return err
 		}
 		if receipt.Version, err = w.insertPlan(ctx, upload, parsed.Recipes); err != nil {
 			return err
@@ -65,19 +60,25 @@ func (s *Store) DeletePlanVersion(ctx context.Context, by model.Actor, id int64)
 	})
 }
 
-// counterpart finds the version that an upload may repeat, or nil: that of its date, or with none, the one in force now.
-func (w *writer) counterpart(ctx context.Context, upload plan.Upload) (stored *plan.Version, same bool, err error) {
+// storedPlan loads what is stored under the name of an upload, whose date is given or stands in.
+func (w *writer) storedPlan(ctx context.Context, upload plan.Upload, date time.Time) (stored ingest.StoredPlan, err error) {
+	current, err := w.queryVersions(ctx, date, `WHERE v.name = $2 AND NOT v.archived AND v.date < $1 AND `+inForce, upload.Name)
+	if err != nil {
+		return stored, err
+	}
+	stored.HasCurrent = len(current) > 0
 	found, err := w.queryVersions(ctx, w.now, `WHERE v.name = $2 AND v.archived = $3 AND coalesce(v.date = $4, `+inForce+`)`,
 		upload.Name, upload.Archived, model.OrNil(upload.Date))
 	if err != nil || len(found) == 0 {
-		return nil, false, err
+		return stored, err
 	}
-	version, err := w.PlanVersion(ctx, found[0].ID)
+	previous, err := w.PlanVersion(ctx, found[0].ID)
 	if err != nil {
-		return nil, false, err
+		return stored, err
 	}
-	source, err := w.PlanSource(ctx, version)
-	return &version, bytes.Equal(source, upload.File.Source), err
+	stored.Previous = &previous
+	stored.Source, err = w.PlanSource(ctx, previous)
+	return stored, err
 }
 
 func (w *writer) insertPlan(ctx context.Context, upload plan.Upload, recipes []plan.Recipe) (plan.Version, error) {
@@ -144,17 +145,5 @@ func (w *writer) warnOfSharedSeries(ctx context.Context, receipt *plan.Receipt, 
 	}
 	sweeps, _, err := w.Sweeps(ctx, nil, receipt.Date)
 	receipt.Warnings = append(receipt.Warnings, plan.SharedSeries(sweeps, plan.Sweeps(recipes, w.Catalog))...)
-	return err
-}
-
-func (w *writer) warnOfEndedPlan(ctx context.Context, receipt *plan.Receipt, upload plan.Upload) error {
-	if !upload.Archived {
-		return nil
-	}
-	ended, err := w.queryVersions(ctx, upload.Date, `WHERE v.name = $2 AND NOT v.archived AND v.date < $1 AND `+inForce, upload.Name)
-	if len(ended) > 0 {
-		receipt.Warn("plan_ended", fmt.Sprintf("this archive ends the current plan %q, whose name it has: "+
-			"if that plan lives on, upload its new version with the same date", upload.Name))
-	}
 	return err
 }

@@ -3,13 +3,12 @@ package store
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
 	"paretoboard/internal/catalog"
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
@@ -17,19 +16,10 @@ import (
 // changes nothing.
 func (s *Store) AddPriceBook(ctx context.Context, by model.Actor, book model.PriceBook) (model.PriceBook, error) {
 	err := s.write(ctx, by, func(w *writer) (err error) {
-		if book.Prices, err = w.keyedPrices(book.Prices); err != nil {
-			return err
-		}
-		for _, stored := range w.PriceBooks {
-			if stored.Name != book.Name {
-				continue
-			}
-			if !sameBook(stored, book, w.Catalog) {
-				return model.Errorf(model.Conflict, "a different price book is already named %q, and a book never changes, "+
-					"so that links and exports keep their meaning: give this one a new name", book.Name)
-			}
+		var isNew bool
+		if book, isNew, err = ingest.PlanPriceBook(w.forIngest(), w.PriceBooks, book); !isNew {
 			w.discard = true
-			return nil
+			return err
 		}
 		prices, err := json.Marshal(book.Prices)
 		if err != nil {
@@ -43,29 +33,6 @@ func (s *Store) AddPriceBook(ctx context.Context, by model.Actor, book model.Pri
 		return w.record(ctx, model.PriceBookAdded, book.Name, book.Source)
 	})
 	return book, err
-}
-
-// keyedPrices files prices under the catalog's keys. It refuses unknown hardware, as a typo in a book would be for ever.
-func (r *Reference) keyedPrices(stated map[string]float64) (map[string]float64, error) {
-	prices := make(map[string]float64, len(stated))
-	for _, spelling := range slices.Sorted(maps.Keys(stated)) {
-		key := r.Catalog.Key(model.DimHardware, spelling)
-		if !r.Knows(model.DimHardware, key) {
-			return nil, model.Errorf(model.Invalid, "prices: %q is no hardware here: check its spelling, or add it to the catalog first", spelling)
-		}
-		if other, twice := prices[key]; twice && other != stated[spelling] {
-			return nil, model.Errorf(model.Invalid, "prices: %q is %s, which is also given the price %v: give it one", spelling, key, other)
-		}
-		prices[key] = stated[spelling]
-	}
-	return prices, nil
-}
-
-// sameBook allows for hardware of the stored book that has since become an alias.
-func sameBook(stored, stated model.PriceBook, names *catalog.Catalog) bool {
-	prices := maps.Clone(stored.Prices)
-	maps.DeleteFunc(prices, func(hardware string, _ float64) bool { return names.Key(model.DimHardware, hardware) != hardware })
-	return stored.Date == stated.Date && stored.Source == stated.Source && maps.Equal(prices, stated.Prices)
 }
 
 func loadPriceBooks(ctx context.Context, tx pgx.Tx, names *catalog.Catalog) ([]model.PriceBook, error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"paretoboard/internal/catalog"
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
@@ -23,6 +24,8 @@ type Reference struct {
 	series       []*seriesRow
 	seriesByID   map[int32]*seriesRow
 	seriesByName map[model.Series]*seriesRow
+	// charted holds every series, with true for those that have a curve.
+	charted map[model.Series]bool
 	// evaluated holds the series that each spelling of an eval now means.
 	evaluated map[int32]model.Series
 }
@@ -52,4 +55,8 @@ func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {
 func (r *Reference) Knows(kind model.Dimension, key string) bool {
 	_, listed := r.Catalog.Entry(kind, key)
 	return listed || slices.ContainsFunc(r.series, func(row *seriesRow) bool { return kind.Of(row.Series) == key })
+}
+
+func (r *Reference) forIngest() ingest.Stored {
+	return ingest.Stored{Catalog: r.Catalog, Deprecations: r.Deprecations, Series: r.charted}
 }

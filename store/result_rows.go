@@ -188,3 +188,9 @@ func decodeExtras(encoded []byte) (extras []model.Extra, err error) {
 func plain(rows []*resultRow) []*model.Result {
 	return column(rows, func(r *resultRow) *model.Result { return r.Result })
 }
+
+// rowOf finds a result among rows that are in the order of their ids.
+func rowOf(rows []*resultRow, id int64) *resultRow {
+	i, _ := slices.BinarySearchFunc(rows, id, func(r *resultRow, id int64) int { return cmp.Compare(r.ID, id) })
+	return rows[i]
+}

@@ -8,6 +8,7 @@ import (
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
@@ -61,7 +62,7 @@ func (s *Snapshot) RunSummary(ctx context.Context, id string) (analysis.RunSumma
 	if err != nil {
 		return analysis.RunSummary{}, err
 	}
-	summaries, err := s.summarize(ctx, []*runRow{run}, nil)
+	summaries, err := s.summarize(ctx, []*ingest.Run{run}, nil)
 	if err != nil {
 		return analysis.RunSummary{}, err
 	}
@@ -79,20 +80,20 @@ type curveGroup struct {
 }
 
 // summarize counts what runs have in some series, or in all for nil. It reads marks only where no verdict is stored.
-func (s *Snapshot) summarize(ctx context.Context, runs []*runRow, seriesIDs []int32) ([]analysis.RunSummary, error) {
-	summaries := column(runs, func(r *runRow) analysis.RunSummary { return analysis.RunSummary{Run: &r.Run} })
+func (s *Snapshot) summarize(ctx context.Context, runs []*ingest.Run, seriesIDs []int32) ([]analysis.RunSummary, error) {
+	summaries := column(runs, func(r *ingest.Run) analysis.RunSummary { return analysis.RunSummary{Run: &r.Run} })
 	byID := make(map[int32]*analysis.RunSummary, len(runs))
 	var unpublished []int32
 	for i, run := range runs {
-		byID[run.id] = &summaries[i]
+		byID[run.Key] = &summaries[i]
 		if run.Status != model.Published {
-			unpublished = append(unpublished, run.id)
+			unpublished = append(unpublished, run.Key)
 		}
 	}
 	groups, err := collect(ctx, s.tx, "the verdicts of runs", pgx.RowToStructByPos[curveGroup], `
 		SELECT run_id, coalesce(verdict, ''), narrowed, own = 0 AND failed > 0, sum(results), sum(failed), array_agg(series_id)
 		FROM curves WHERE run_id = ANY($1) AND ($2::integer[] IS NULL OR series_id = ANY($2))
-		GROUP BY 1, 2, 3, 4`, column(runs, func(r *runRow) int32 { return r.id }), seriesIDs)
+		GROUP BY 1, 2, 3, 4`, column(runs, runKey), seriesIDs)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/jackc/pgx/v5"
 
@@ -17,12 +18,21 @@ type seriesRow struct {
 	extras, publishedExtras []string
 }
 
+var seriesColumns = strings.Join(column(model.SeriesFields, func(f model.SeriesField) string { return string(f.Name) }), ", ")
+
 func (r *Reference) loadSeries(ctx context.Context, tx pgx.Tx) error {
 	rows, err := collect(ctx, tx, "series", func(row pgx.CollectableRow) (*seriesRow, error) {
 		var s seriesRow
-		return &s, row.Scan(&s.id, &s.Model, &s.Workload, &s.Hardware, &s.Framework, &s.Precision, &s.Spec, &s.Disagg,
-			&s.Variant, &s.charted, &s.extras, &s.publishedExtras)
-	}, `SELECT id, model, workload, hardware, framework, precision, spec, disagg, variant, latest IS NOT NULL, extras, published_extras FROM series`)
+		targets := []any{&s.id, &s.charted, &s.extras, &s.publishedExtras}
+		for _, field := range model.SeriesFields {
+			if field.Flag != nil {
+				targets = append(targets, field.Flag(&s.Series))
+			} else {
+				targets = append(targets, field.Text(&s.Series))
+			}
+		}
+		return &s, row.Scan(targets...)
+	}, `SELECT id, latest IS NOT NULL, extras, published_extras, `+seriesColumns+` FROM series`)
 	if err != nil {
 		return err
 	}
@@ -30,8 +40,9 @@ func (r *Reference) loadSeries(ctx context.Context, tx pgx.Tx) error {
 	r.series = rows
 	r.seriesByID = make(map[int32]*seriesRow, len(rows))
 	r.seriesByName = make(map[model.Series]*seriesRow, len(rows))
+	r.charted = make(map[model.Series]bool, len(rows))
 	for _, row := range rows {
-		r.seriesByID[row.id], r.seriesByName[row.Series] = row, row
+		r.seriesByID[row.id], r.seriesByName[row.Series], r.charted[row.Series] = row, row, row.charted
 	}
 	return nil
 }
@@ -70,8 +81,7 @@ func (w *writer) addSeries(ctx context.Context, series []model.Series) error {
 		return err
 	}
 	err = w.exec(ctx, "add series", `
-		INSERT INTO series (model, workload, hardware, framework, precision, spec, disagg, variant, digest)
-		SELECT s.model, s.workload, s.hardware, s.framework, s.precision, s.spec, s.disagg, s.variant, fresh.digest
+		INSERT INTO series (`+seriesColumns+`, digest) SELECT `+seriesColumns+`, fresh.digest
 		FROM unnest($1::text[], $2::bytea[]) AS fresh (value, digest), jsonb_populate_record(NULL::series, value::jsonb) AS s`,
 		values, digests)
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
@@ -19,7 +20,7 @@ type Snapshot struct {
 	// rules is the [ingest.RulesVersion] by which the derived tables were made.
 	rules int
 	// What has been read so far, by id.
-	runs    map[int32]*runRow
+	runs    map[int32]*ingest.Run
 	layouts map[int32]model.Layout
 	recipes map[int32]model.Recipe
 }
@@ -73,7 +74,7 @@ func (s *Store) snapshot(ctx context.Context, tx pgx.Tx, revisionQuery string) (
 
 // forget drops what the snapshot has read so far.
 func (s *Snapshot) forget() {
-	s.runs, s.layouts, s.recipes = map[int32]*runRow{}, map[int32]model.Layout{}, map[int32]model.Recipe{}
+	s.runs, s.layouts, s.recipes = map[int32]*ingest.Run{}, map[int32]model.Layout{}, map[int32]model.Recipe{}
 }
 
 // querier is a transaction or a pool.

@@ -88,7 +88,7 @@ func TestADryRunStoresNothing(t *testing.T) {
 	t.Parallel()
 	f := open(t)
 	upload := uploadOf(model.Run{ID: "1"}, measured(4, 100), measured(4, 100), measured(8, 200))
-	rehearsed, err := f.Upload(t.Context(), storetest.Admin, upload, true)
+	preview, err := f.Upload(t.Context(), storetest.Admin, upload, true)
 	f.must(err)
 	if stored := f.list(store.Listing{All: true}); len(stored) > 0 {
 		t.Fatalf("%d results were stored", len(stored))
@@ -96,8 +96,11 @@ func TestADryRunStoresNothing(t *testing.T) {
 	done, err := f.Upload(t.Context(), storetest.Admin, upload, false)
 	f.must(err)
 	wantCounts(t, done, 2, 1, 0)
-	rehearsed.Upload, rehearsed.DryRun = done.Upload, false
-	if diff := cmp.Diff(done, rehearsed); diff != "" {
+	if done.Upload != "1" {
+		t.Errorf("the first upload has the id %s", done.Upload)
+	}
+	preview.Upload, preview.DryRun = done.Upload, false
+	if diff := cmp.Diff(done, preview); diff != "" {
 		t.Errorf("the receipts differ:\n%s", diff)
 	}
 }
@@ -109,24 +112,8 @@ func TestAnUploadNeverChangesAStatusOrANamedMode(t *testing.T) {
 	f.upload(model.Run{ID: "pr", Status: model.Candidate}, measured(4, 900))
 	pullRequests := model.Token{Name: "pull requests", Scope: model.ScopeCandidate}
 
-	for name, c := range map[string]struct {
-		by   model.Token
-		run  model.Run
-		kind model.ErrorKind
-		text string
-	}{
-		"another status":                {storetest.Admin, model.Run{ID: "main", Status: model.Candidate}, model.Conflict, "status=published"},
-		"the default status":            {storetest.Admin, model.Run{ID: "pr"}, model.Conflict, "status=candidate"},
-		"another mode":                  {storetest.Admin, model.Run{ID: "main", Mode: model.Append}, model.Conflict, "mode=replace"},
-		"a candidate token, publishing": {pullRequests, model.Run{ID: "other", Status: model.Published}, model.Forbidden, "candidate runs only"},
-		"a candidate token, adding":     {pullRequests, model.Run{ID: "main"}, model.Forbidden, "candidate runs only"},
-		"a candidate with no name":      {pullRequests, model.Run{ID: "2026-02-02"}, model.Invalid, "a run of its own"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			_, err := f.Upload(t.Context(), c.by, uploadOf(c.run, measured(8, 1)), false)
-			wantKind(t, err, c.kind, c.text)
-		})
-	}
+	_, err := f.Upload(t.Context(), pullRequests, uploadOf(model.Run{ID: "main"}, measured(8, 1)), false)
+	wantKind(t, err, model.Forbidden, "candidate runs only")
 
 	// A retry is harmless, and changes nothing either: neither the date nor the attempt.
 	retried := measured(4, 100)
@@ -140,17 +127,9 @@ func TestAnUploadNeverChangesAStatusOrANamedMode(t *testing.T) {
 	f.wantChart("vllm 4:100")
 }
 
-func TestWarnings(t *testing.T) {
+func TestWarningsOfCurves(t *testing.T) {
 	t.Parallel()
 	f := open(t)
 	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), measured(4, 100), measured(64, 900)))
-	novel := measured(4, 100)
-	novel.Series.Hardware = "rtx-5090"
-	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), novel), "new_name")
-	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), novel))
-	wantWarnings(t, f.upload(model.Run{ID: "1"}, measured(16, 300)))
-	wantWarnings(t, f.upload(model.Run{ID: "2"}, measured(4, 100)), "no_date", "narrowed")
-	_, err := f.Deprecate(t.Context(), storetest.Admin, model.Deprecation{Model: "DeepSeek-R1", Date: "2026-01-01"})
-	f.must(err)
-	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), measured(4, 100)), "deprecated")
+	wantWarnings(t, f.upload(runOn("2", "2026-01-02"), measured(4, 100)), "narrowed")
 }

@@ -2,68 +2,74 @@ package store
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
+
+	"github.com/jackc/pgx/v5"
 
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
-// Withdraw makes the results that an upload added stop counting, and takes back the dates and attempts that it gave.
+// Withdraw makes the results that an upload added stop counting, and takes back what it said of its runs.
 // It returns the number of results, evals, job counts and changelog entries that it withdrew, which is 0 the second time.
 func (s *Store) Withdraw(ctx context.Context, by model.Actor, uploadID int64) (withdrawn int, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
 		w.keepsReference = true
-		others, err := w.countEvalsAndJobCounts(ctx, uploadID)
+		withdrawal, others, err := w.markWithdrawn(ctx, uploadID)
 		if err != nil {
 			return err
 		}
-		entries, err := w.countChangelog(ctx, uploadID)
+		updates, err := withdrawal.Plan(w.by)
 		if err != nil {
 			return err
 		}
-		runs, err := w.markWithdrawn(ctx, uploadID)
+		runKeys, movedRuns, err := w.saveRuns(ctx, updates...)
 		if err != nil {
 			return err
 		}
-		results, keys, err := w.withdrawResults(ctx, uploadID, column(runs, func(r *runRow) int32 { return r.id }))
-		if err != nil {
-			return err
-		}
-		withdrawn = results + others + entries
-		movedRuns, err := w.redate(ctx, runs)
+		results, keys, err := w.withdrawResults(ctx, uploadID, slices.Collect(maps.Values(runKeys)))
 		if err != nil {
 			return err
 		}
 		if err := w.recomputeCurves(ctx, keys, movedRuns...); err != nil {
 			return err
 		}
+		withdrawn = results + others
 		return w.record(ctx, model.UploadWithdrawn, strconv.FormatInt(uploadID, 10), fmt.Sprintf("%d results", withdrawn))
 	})
 	return withdrawn, err
 }
 
-// markWithdrawn checks that the upload may be withdrawn, notes that it is, and returns its runs.
-func (w *writer) markWithdrawn(ctx context.Context, uploadID int64) ([]*runRow, error) {
-	found, err := w.count(ctx, "withdraw the upload",
-		`UPDATE uploads SET withdrawn_at = coalesce(withdrawn_at, $2) WHERE id = $1`, uploadID, w.now)
-	if err != nil {
-		return nil, err
+// markWithdrawn notes that an upload is withdrawn, and loads what its withdrawal is planned from. others counts the
+// evals, job counts and changelog entries that counted until now.
+func (w *writer) markWithdrawn(ctx context.Context, uploadID int64) (withdrawal ingest.Withdrawal, others int, err error) {
+	withdrawal.Upload = uploadID
+	var evals, entries int
+	err = w.tx.QueryRow(ctx, `
+		WITH live AS (UPDATE uploads SET withdrawn_at = $2 WHERE id = $1 AND withdrawn_at IS NULL RETURNING id AS upload_id)
+		SELECT (SELECT count(*) FROM evals JOIN live USING (upload_id)), (SELECT count(*) FROM job_counts JOIN live USING (upload_id)), entries.*
+		FROM uploads, (
+			SELECT count(*) AS total, count(*) FILTER (WHERE status IS DISTINCT FROM 'candidate')
+			FROM changelog JOIN live USING (upload_id) LEFT JOIN runs ON runs.name = run
+		) AS entries
+		WHERE uploads.id = $1`, uploadID, w.now).Scan(&evals, &withdrawal.JobCounts, &entries, &withdrawal.PublicEntries)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return withdrawal, 0, model.Errorf(model.NotFound, "there is no upload %d: take the id from its receipt, or from the list of uploads", uploadID)
 	}
-	if found == 0 {
-		return nil, model.Errorf(model.NotFound, "there is no upload %d: take the id from its receipt, or from the list of uploads", uploadID)
+	if err != nil {
+		return withdrawal, 0, fmt.Errorf("withdraw the upload: %w", err)
 	}
 	runs, err := w.queryRuns(ctx, `JOIN upload_runs ON run_id = runs.id WHERE upload_id = $1`, uploadID)
 	if err != nil {
-		return nil, err
+		return withdrawal, 0, err
 	}
-	onlyCandidates := len(runs) > 0 && !slices.ContainsFunc(runs, func(r *runRow) bool { return r.Status != model.Candidate })
-	if !onlyCandidates && !w.by.Scope.Includes(model.ScopePublish) {
-		return nil, model.Errorf(model.Forbidden,
-			"upload %d is not of candidate runs alone: withdraw it with a token of scope publish", uploadID)
-	}
-	return runs, nil
+	withdrawal.Runs = column(runs, func(r *ingest.Run) ingest.Run { return *r })
+	withdrawal.Statements, err = w.statements(ctx, runs)
+	return withdrawal, evals + withdrawal.JobCounts + entries, err
 }
 
 // withdrawResults marks the results that a withdrawn upload added to its runs, and lowers the attempts that it raised.
@@ -89,37 +95,4 @@ func (w *writer) withdrawResults(ctx context.Context, uploadID int64, runIDs []i
 		return 0, nil, err
 	}
 	return len(withdrawn), slices.Concat(withdrawn, lowered), nil
-}
-
-// countEvalsAndJobCounts counts those that withdrawing an upload would take back, and checks that the token may.
-func (w *writer) countEvalsAndJobCounts(ctx context.Context, uploadID int64) (int, error) {
-	var evals, jobCounts int
-	err := w.tx.QueryRow(ctx, `
-		WITH live AS (SELECT id FROM uploads WHERE id = $1 AND withdrawn_at IS NULL)
-		SELECT (SELECT count(*) FROM evals JOIN live ON live.id = upload_id), (SELECT count(*) FROM job_counts JOIN live ON live.id = upload_id)`,
-		uploadID).Scan(&evals, &jobCounts)
-	if err != nil {
-		return 0, fmt.Errorf("count the upload's evals and job counts: %w", err)
-	}
-	if jobCounts > 0 && !w.by.Scope.Includes(model.ScopePublish) {
-		return 0, model.Errorf(model.Forbidden, "upload %d has job counts, which are published: withdraw it with a token of scope publish", uploadID)
-	}
-	return evals + jobCounts, nil
-}
-
-// countChangelog counts the entries that withdrawing an upload would take back, and checks that the token may.
-func (w *writer) countChangelog(ctx context.Context, uploadID int64) (int, error) {
-	var entries, beyondCandidates int
-	err := w.tx.QueryRow(ctx, `
-		SELECT count(*), count(*) FILTER (WHERE status IS DISTINCT FROM 'candidate')
-		FROM changelog JOIN uploads ON uploads.id = upload_id LEFT JOIN runs ON runs.name = run
-		WHERE upload_id = $1 AND withdrawn_at IS NULL`, uploadID).Scan(&entries, &beyondCandidates)
-	if err != nil {
-		return 0, fmt.Errorf("count the upload's changelog entries: %w", err)
-	}
-	if beyondCandidates > 0 && !w.by.Scope.Includes(model.ScopePublish) {
-		return 0, model.Errorf(model.Forbidden,
-			"upload %d has changelog entries that aren't a candidate's: withdraw it with a token of scope publish", uploadID)
-	}
-	return entries, nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -72,17 +73,10 @@ func (s *Store) transact(ctx context.Context, by model.Actor, change func(*write
 
 // exec runs a statement. what says what it does, for an error.
 func (w *writer) exec(ctx context.Context, what, statement string, args ...any) error {
-	_, err := w.count(ctx, what, statement, args...)
-	return err
-}
-
-// count runs a statement, and returns the number of rows that it changed.
-func (w *writer) count(ctx context.Context, what, statement string, args ...any) (int, error) {
-	tag, err := w.tx.Exec(ctx, statement, args...)
-	if err != nil {
-		return 0, fmt.Errorf("%s: %w", what, err)
+	if _, err := w.tx.Exec(ctx, statement, args...); err != nil {
+		return fmt.Errorf("%s: %w", what, err)
 	}
-	return int(tag.RowsAffected()), nil
+	return nil
 }
 
 // reloadReference lets the rest of the write see its changes to what a [Reference] holds.
@@ -102,4 +96,16 @@ func column[Row, Value any](rows []Row, field func(Row) Value) []Value {
 		values[i] = field(row)
 	}
 	return values
+}
+
+// copyRows inserts rows with COPY. columns are separated by spaces, and values gives a row's in that order.
+func copyRows[Row any](ctx context.Context, w *writer, table, columns string, rows []Row, values func(int, Row) []any) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	source := pgx.CopyFromSlice(len(rows), func(i int) ([]any, error) { return values(i, rows[i]), nil })
+	if _, err := w.tx.CopyFrom(ctx, pgx.Identifier{table}, strings.Fields(columns), source); err != nil {
+		return fmt.Errorf("store %s: %w", table, err)
+	}
+	return nil
 }

@@ -106,8 +106,3 @@ type Receipt struct {
 	Unchanged bool            `json:"unchanged"`
 	Warnings  []model.Warning `json:"warnings"`
 }
-
-// Warn adds a warning.
-func (r *Receipt) Warn(code, message string) {
-	r.Warnings = append(r.Warnings, model.Warning{Code: code, Message: message})
-}

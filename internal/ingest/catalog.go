@@ -1,0 +1,48 @@
+package ingest
+
+import (
+	"slices"
+
+	"paretoboard/internal/catalog"
+	"paretoboard/internal/model"
+)
+
+// NewSeedEntries returns the built-in entries that a catalog lacks.
+func NewSeedEntries(names, seed *catalog.Catalog) []catalog.Entry {
+	return slices.DeleteFunc(slices.Clone(seed.Entries()), func(e catalog.Entry) bool {
+		_, known := names.Entry(e.Kind, e.Key)
+		return known
+	})
+}
+
+// PlanEntry returns the entry to store for an admin's edit, which leaves the key's aliases as they are.
+func PlanEntry(names *catalog.Catalog, entry catalog.Entry) (catalog.Entry, error) {
+	entry.Key, entry.Aliases = catalog.Tidy(entry.Kind, entry.Key), nil
+	if key, isAlias := names.AliasOf(entry.Kind, entry.Key); isAlias {
+		return entry, model.Errorf(model.Conflict, "%q is an alias of %q: edit that entry, or remove the alias first", entry.Key, key)
+	}
+	return entry, nil
+}
+
+// PlanAlias returns the entry of a key with the alias to add as its only one.
+func PlanAlias(names *catalog.Catalog, dimension model.Dimension, alias, key string) (catalog.Entry, error) {
+	alias, key = catalog.Tidy(dimension, alias), names.Key(dimension, key)
+	entry, _ := names.Entry(dimension, key)
+	entry.Kind, entry.Key, entry.Aliases = dimension, key, []string{alias}
+	if current, isAlias := names.AliasOf(dimension, alias); isAlias && current != key {
+		return entry, model.Errorf(model.Conflict, "%q is an alias of %q already: remove that alias first", alias, current)
+	}
+	if alias == key {
+		return entry, model.Errorf(model.Invalid, "alias: %q and the key are one name already: name the spelling that should go", alias)
+	}
+	return entry, nil
+}
+
+// PlanAliasRemoval returns an alias as it is stored.
+func PlanAliasRemoval(names *catalog.Catalog, dimension model.Dimension, alias string) (string, error) {
+	alias = catalog.Tidy(dimension, alias)
+	if _, isAlias := names.AliasOf(dimension, alias); !isAlias {
+		return "", model.Errorf(model.NotFound, "%q is not an alias of any %s: the catalog lists the aliases", alias, dimension)
+	}
+	return alias, nil
+}

@@ -1,0 +1,96 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"paretoboard/internal/ingest"
+	"paretoboard/internal/model"
+)
+
+// saveResults stores an upload's batches, and returns their curves. stored holds the rows that those had before.
+func (w *writer) saveResults(
+	ctx context.Context, uploadID int64, batches []*ingest.Batch, runKeys map[string]int32, stored map[ingest.CurveKey][]*resultRow,
+) ([]*ingest.Curve, error) {
+	if err := w.addSeries(ctx, column(batches, func(b *ingest.Batch) model.Series { return b.Series })); err != nil {
+		return nil, err
+	}
+	keys := column(batches, func(b *ingest.Batch) ingest.CurveKey {
+		return ingest.CurveKey{Series: w.seriesByName[b.Series].id, Run: runKeys[b.Run]}
+	})
+	var fresh []*resultRow
+	var amended []*model.Result
+	for i, b := range batches {
+		for _, r := range b.Amended {
+			rowOf(stored[keys[i]], r.ID).Result = r
+		}
+		rows := column(b.New, func(r *model.Result) *resultRow { return &resultRow{Result: r, key: keys[i]} })
+		stored[keys[i]] = slices.Concat(stored[keys[i]], rows)
+		fresh, amended = append(fresh, rows...), append(amended, b.Amended...)
+	}
+	if err := w.amendResults(ctx, uploadID, amended); err != nil {
+		return nil, err
+	}
+	if len(fresh) > 0 {
+		if err := w.assignIDs(ctx, fresh); err != nil {
+			return nil, err
+		}
+		if err := w.addExtraNames(ctx, fresh); err != nil {
+			return nil, err
+		}
+		if err := w.insertResults(ctx, fresh); err != nil {
+			return nil, err
+		}
+	}
+	return column(keys, func(key ingest.CurveKey) *ingest.Curve { return w.newCurve(key, stored[key]) }), nil
+}
+
+// assignIDs gives new results their own ids, and those of their spellings, layouts and recipes.
+func (w *writer) assignIDs(ctx context.Context, fresh []*resultRow) error {
+	spellingIDs, err := intern(ctx, w, spellings, fresh, func(r *resultRow) model.Series { return r.Series })
+	if err != nil {
+		return err
+	}
+	layoutIDs, err := intern(ctx, w, layouts, fresh, func(r *resultRow) model.Layout { return r.Layout })
+	if err != nil {
+		return err
+	}
+	recipeIDs, err := intern(ctx, w, recipes, fresh, func(r *resultRow) model.Recipe { return r.Recipe })
+	if err != nil {
+		return err
+	}
+	// Writes are serialised and results are never deleted, so this needs no sequence.
+	var id int64
+	if err := w.tx.QueryRow(ctx, `SELECT coalesce(max(id), 0) FROM results`).Scan(&id); err != nil {
+		return fmt.Errorf("number the results: %w", err)
+	}
+	for i, r := range fresh {
+		id++
+		r.ID, r.spelling, r.layout, r.recipe = id, spellingIDs[i], layoutIDs[i], recipeIDs[i]
+	}
+	return nil
+}
+
+// amendResults stores what an upload can change of a stored result, which is nothing that was measured.
+func (w *writer) amendResults(ctx context.Context, uploadID int64, results []*model.Result) error {
+	if len(results) == 0 {
+		return nil
+	}
+	return w.exec(ctx, "amend results", `
+		WITH amended AS (
+			SELECT * FROM unnest($2::bigint[], $3::integer[], $4::integer[]) AS amended (id, attempt, upload_id)
+		), raised AS (
+			INSERT INTO upload_attempts (result_id, upload_id, attempt)
+			SELECT id, given.* FROM amended JOIN results r USING (id),
+				LATERAL (VALUES (r.upload_id, r.attempt), ($1::integer, amended.attempt)) AS given
+			WHERE NOT r.withdrawn
+			ON CONFLICT DO NOTHING
+		)
+		UPDATE results SET attempt = amended.attempt, upload_id = amended.upload_id, withdrawn = false
+		FROM amended WHERE results.id = amended.id`,
+		uploadID,
+		column(results, func(r *model.Result) int64 { return r.ID }),
+		column(results, func(r *model.Result) int { return r.Attempt }),
+		column(results, func(r *model.Result) int64 { return r.Upload }))
+}
