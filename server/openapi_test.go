@@ -7,13 +7,16 @@ import (
 	"strings"
 	"testing"
 
+	"paretoboard/server/internal/api"
+	"paretoboard/server/internal/transport"
+
 	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/google/go-cmp/cmp"
 )
 
 func TestOpenAPIDescribesExactlyTheRoutes(t *testing.T) {
 	s, response := New(nil, Config{}), httptest.NewRecorder()
-	s.ServeHTTP(response, httptest.NewRequest(http.MethodGet, api+"/openapi.json", nil))
+	s.ServeHTTP(response, httptest.NewRequest(http.MethodGet, v1+"/openapi.json", nil))
 	document, err := openapi3.NewLoader().LoadFromData(response.Body.Bytes())
 	if err != nil {
 		t.Fatal(err)
@@ -27,10 +30,8 @@ func TestOpenAPIDescribesExactlyTheRoutes(t *testing.T) {
 			described[method+" "+parameter.ReplaceAllString(path, "*")] = operation.Security != nil
 		}
 	}
-	for _, r := range s.routes() {
-		if path, ok := strings.CutPrefix(r.path, api); ok {
-			routed[r.method+" "+parameter.ReplaceAllString(path, "*")] = r.scope.Includes("candidate")
-		}
+	for _, r := range apiRoutes(&api.Handlers{Reader: new(transport.Reader), Reports: reports}) {
+		routed[r.method+" "+parameter.ReplaceAllString(strings.TrimPrefix(r.path, v1), "*")] = r.scope.Includes("candidate")
 	}
 	if diff := cmp.Diff(routed, described); diff != "" {
 		t.Errorf("(-routed +described):\n%s", diff)

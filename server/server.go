@@ -1,8 +1,4 @@
-// Package server serves the API and the pages. routes.go lists them all. Each resource has a file of its own, and its
-// pages have another.
-//
-// Handlers return errors, and one place turns an error into a reply. A handler that only reads gets a snapshot of the
-// store, and its reply is cached for as long as the database's revision lasts, or streamed if it may be too long for that.
+// Package server serves the API and the pages. routes.go lists them all, and their handlers are in internal/.
 package server
 
 import (
@@ -10,15 +6,23 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/klauspost/compress/gzhttp"
 	"github.com/labstack/echo/v4"
 
+	"paretoboard/server/internal/api"
+	"paretoboard/server/internal/auth"
+	"paretoboard/server/internal/pages"
+	"paretoboard/server/internal/transport"
+	"paretoboard/server/internal/upload"
 	"paretoboard/store"
 )
+
+// UnguessableLength is the length from which a secret is taken to be too long to guess.
+const UnguessableLength = auth.UnguessableLength
 
 // Config configures a server. The zero value is a public server at the root of its host.
 type Config struct {
@@ -42,48 +46,42 @@ type Config struct {
 
 // Server is the HTTP handler of Paretoboard.
 type Server struct {
-	store  *store.Store
-	config Config
 	// prefix is the path of BaseURL, without a final slash.
 	prefix  string
+	router  *echo.Echo
 	handler http.Handler
-
-	replies   *replyCache
-	lastBoard atomic.Pointer[knownBoard]
-	revision  *revisionReader
-	gates     gates
-	guesses   *guessLimit
-	meters    *meters
 }
 
 // New returns a server of a store.
 func New(st *store.Store, config Config) *Server {
-	config.Logger = cmp.Or(config.Logger, slog.Default())
-	config.StallTimeout = cmp.Or(config.StallTimeout, time.Minute)
-	if config.Now == nil {
-		config.Now = time.Now
+	timeout := cmp.Or(config.StallTimeout, time.Minute)
+	site := transport.Site{BaseURL: config.BaseURL, Private: config.Private, Synthetic: config.Synthetic, Version: config.Version, Now: config.Now}
+	if site.Now == nil {
+		site.Now = time.Now
 	}
-	s := &Server{store: st, config: config, replies: newReplyCache(), revision: &revisionReader{store: st}, gates: newGates()}
-	s.guesses, s.meters = newGuessLimit(config.Now), newMeters(st, config.Version)
-	if config.BaseURL != nil {
-		s.prefix = strings.TrimRight(config.BaseURL.Path, "/")
-	}
-	s.handler = withDeadlines(gzhttp.GzipHandler(s.router()), config.StallTimeout)
-	return s
-}
+	var (
+		reader        = transport.NewReader(st, site, timeout)
+		monitor       = transport.NewMonitor(st, config.Version)
+		authenticator = auth.New(st, site, config.AdminToken)
+		uploads       = upload.NewReceiver(st, monitor)
+		apiHandlers   = &api.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads, Reports: reports}
+		pageHandlers  = &pages.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads, Auth: authenticator}
+	)
 
-func (s *Server) router() *echo.Echo {
 	e := echo.New()
-	e.HTTPErrorHandler = s.handleError
-	e.Use(s.observe, recoverPanics(), secureHeaders(), crossOriginReads(), s.sameOriginForms(), s.recogniseVisitor)
-	for _, r := range s.routes() {
+	e.HTTPErrorHandler = transport.ErrorHandler(pageHandlers.Error)
+	e.Use(
+		transport.LogRequests(cmp.Or(config.Logger, slog.Default()), monitor, config.AdminToken), transport.RecoverPanics(),
+		transport.SecureHeaders(), transport.CrossOriginReads(), site.SameOriginForms(), authenticator.Identify,
+	)
+	for _, r := range slices.Concat(pageRoutes(pageHandlers), apiRoutes(apiHandlers), inferenceXRoutes(apiHandlers), monitorRoutes(monitor)) {
 		methods := []string{r.method}
 		if r.method == http.MethodGet {
 			methods = append(methods, http.MethodHead)
 		}
-		e.Match(methods, r.path, r.handler, s.require(r.scope))
+		e.Match(methods, r.path, r.handler, authenticator.Require(r.scope))
 	}
-	return e
+	return &Server{prefix: site.Prefix(), router: e, handler: transport.WithDeadlines(gzhttp.GzipHandler(e), timeout)}
 }
 
 // ServeHTTP serves a request, whether or not a proxy has taken the path prefix off it.
@@ -98,16 +96,4 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		s.handler.ServeHTTP(w, r)
 	}
-}
-
-// address is the server's URL as the request's sender knows it, without a final slash.
-func (s *Server) address(c echo.Context) string {
-	if base := s.config.BaseURL; base != nil {
-		return strings.TrimRight(base.String(), "/")
-	}
-	scheme := "http"
-	if c.Scheme() == "https" { // which may come from a header, so it is not passed on as it is
-		scheme = "https"
-	}
-	return scheme + "://" + c.Request().Host
 }

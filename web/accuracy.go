@@ -6,25 +6,24 @@ import (
 	"slices"
 	"strconv"
 
-	"paretoboard/internal/model"
 	"paretoboard/internal/quality"
+	"paretoboard/internal/report"
 )
 
 // Accuracy is the page that says whether fast results are sound ones.
 type Accuracy struct {
 	// Selection is among the series that have published evals. See [Selection.OfEvals].
 	Selection
-	// Board holds every model's accuracies, and JobCounts the counts that the filter lets through.
-	Board     quality.Board
-	JobCounts []model.JobCount
-	Period    quality.Period
+	// Board holds every model's accuracies, and Jobs those of the hardware that the filter lets through.
+	Board quality.Board
+	Jobs  report.JobSuccess
 }
 
 // OfEvals fits a selection among evaluated series, which have no workload, and picks a model where it names none.
 func (s Selection) OfEvals() Selection {
 	s = s.with(workloadFacet).Fitted()
 	if len(s.Filter.Models) == 0 && s.Any() {
-		s = s.with(modelFacet, s.fullest(modelFacet))
+		s = s.with(modelFacet, s.mostSeries(modelFacet))
 	}
 	return s
 }

@@ -3,67 +3,47 @@ package web
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
-	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 	"paretoboard/internal/present"
 	"paretoboard/internal/quality"
+	"paretoboard/internal/report"
 )
 
-const (
-	// recentDays is how far back the recent jobs reach, from the last that ran.
-	recentDays = 30
-	// mostPeriods is how many bars a row has room for.
-	mostPeriods = 90
-)
+// mostPeriods is how many bars a row has room for.
+const mostPeriods = 90
 
-// jobTable is job success on each kind of hardware, on one axis of time.
+// jobTable lays job success out on one axis of time.
 type jobTable struct {
-	period quality.Period
-	// starts holds the periods that are drawn, and last is when the last job ran.
+	report.JobSuccess
+	// starts holds the periods that are drawn.
 	starts []time.Time
-	last   time.Time
-	rows   []*jobRow
-}
-
-type jobRow struct {
-	hardware    string
-	recent, all quality.Jobs
-	// periods has an element for each of the table's starts.
-	periods []quality.Jobs
 }
 
 // jobTable returns nil where no job ran.
 func (p Accuracy) jobTable() *jobTable {
-	ran := slices.DeleteFunc(slices.Clone(p.JobCounts), func(count model.JobCount) bool { return count.Total == 0 })
-	if len(ran) == 0 {
+	if len(p.Jobs.Periods) == 0 {
 		return nil
 	}
-	t := &jobTable{period: p.Period, last: ran[len(ran)-1].Date}
-	first := p.Period.Start(ran[0].Date)
-	for start := p.Period.Start(t.last); !start.Before(first) && len(t.starts) < mostPeriods; start = p.Period.Start(start.Add(-time.Hour)) {
+	t := &jobTable{JobSuccess: p.Jobs}
+	first := slices.MinFunc(t.Periods, func(a, b quality.Success) int { return a.Start.Compare(b.Start) }).Start
+	for start := t.Period.Start(t.Totals.Last); !start.Before(first) && len(t.starts) < mostPeriods; start = t.Period.Start(start.Add(-time.Hour)) {
 		t.starts = append(t.starts, start)
 	}
 	slices.Reverse(t.starts)
+	return t
+}
 
-	rows, recently := map[string]*jobRow{}, quality.Day.Start(t.last).AddDate(0, 0, 1-recentDays)
-	for _, count := range ran {
-		row := rows[count.Hardware]
-		if row == nil {
-			row = &jobRow{hardware: count.Hardware, periods: make([]quality.Jobs, len(t.starts))}
-			rows[count.Hardware], t.rows = row, append(t.rows, row)
-		}
-		if row.all = row.all.Plus(count); !count.Date.Before(recently) {
-			row.recent = row.recent.Plus(count)
-		}
-		if i, drawn := slices.BinarySearchFunc(t.starts, p.Period.Start(count.Date), time.Time.Compare); drawn {
-			row.periods[i] = row.periods[i].Plus(count)
+// bars gives the jobs of some hardware in each of the table's periods.
+func (t *jobTable) bars(hardware string) []quality.Jobs {
+	bars := make([]quality.Jobs, len(t.starts))
+	for _, period := range t.Periods {
+		if i, drawn := slices.BinarySearchFunc(t.starts, period.Start, time.Time.Compare); drawn && period.Hardware == hardware {
+			bars[i] = period.Jobs
 		}
 	}
-	slices.SortFunc(t.rows, func(a, b *jobRow) int { return strings.Compare(a.hardware, b.hardware) })
-	return t
+	return bars
 }
 
 // barFill is the part of a period's place that its bar takes.
@@ -96,7 +76,7 @@ func (t *jobTable) ticks() (ticks []dateTick) {
 }
 
 func (t *jobTable) label(i int) string {
-	if t.period == quality.Month {
+	if t.Period == quality.Month {
 		return t.starts[i].Format("2006-01")
 	}
 	return Date(t.starts[i])
@@ -104,7 +84,7 @@ func (t *jobTable) label(i int) string {
 
 func (t *jobTable) describe(i int, jobs quality.Jobs) string {
 	when := t.label(i)
-	if t.period == quality.Week {
+	if t.Period == quality.Week {
 		when = "Week of " + when
 	}
 	return fmt.Sprintf("%s: %s of %s succeeded (%s)", when, number.Fixed(float64(jobs.Succeeded), 0), number.Count(jobs.Total, "job"), successText(jobs))

@@ -131,7 +131,7 @@ func changelogEntries(entries []model.ChangelogEntry) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(enumerate(entry.ConfigKeys))
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(shortList(entry.ConfigKeys))
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/changelog.templ`, Line: 26, Col: 86}
 			}

@@ -3,12 +3,11 @@ package web
 import (
 	"cmp"
 	"iter"
-	"math"
 	"slices"
 	"time"
 
+	"paretoboard/internal/analysis"
 	"paretoboard/internal/curve"
-	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 	"paretoboard/web/plot"
 )
@@ -43,12 +42,11 @@ type Chart struct {
 }
 
 type chartSeries struct {
-	curve.Plot
+	analysis.RankedPlot
 	id, label string
 	style     plot.Style
-	area      float64
 	// A series that is listed in the legend may still be hidden.
-	best, listed, shown, ghost bool
+	listed, shown, ghost bool
 	// past is the ghost of the series, or nil.
 	past *chartSeries
 }
@@ -58,6 +56,7 @@ func NewChart(data ChartData) *Chart {
 	c := &Chart{ChartData: data}
 	c.Axes = curve.Axes{X: cmp.Or(data.Axes.X, c.defaultX()), Y: data.Axes.Y}.For("")
 	var all []model.Series
+	var plots []curve.Plot
 	for _, one := range c.Curves {
 		all = append(all, one.Series)
 		if one.Run.Date.After(c.newest) {
@@ -66,11 +65,17 @@ func NewChart(data ChartData) *Chart {
 		if placed := c.place(one); len(placed.Placed) == 0 {
 			c.undrawn = append(c.undrawn, placed)
 		} else {
-			c.series = append(c.series, &chartSeries{Plot: placed, id: SeriesID(one.Series), area: areaUnder(placed)})
+			plots = append(plots, placed)
 		}
 	}
 	c.labels = c.Labels(all)
-	c.rank()
+	for _, ranked := range analysis.RankByArea(plots) {
+		c.series = append(c.series, &chartSeries{RankedPlot: *ranked, id: SeriesID(ranked.Series), label: c.labels[ranked.Series]})
+	}
+	styles := c.Palette.Styles(seriesOf(c.series))
+	for _, s := range c.series {
+		s.style = styles[s.Series]
+	}
 	c.choose()
 	c.addGhosts()
 	return c
@@ -88,55 +93,8 @@ func (c *Chart) place(one *curve.Curve) curve.Plot {
 	return one.Plot(c.Axes, c.Pricing.For(one.Series.Hardware))
 }
 
-// areaUnder measures a frontier by the area beneath it, from zero. An axis on which lower is better is inverted first,
-// so a series that is best by throughput and interactivity is also best by cost and TPOT.
-func areaUnder(p curve.Plot) float64 {
-	upward := func(metric *model.Metric, value float64) float64 {
-		if metric.Better == model.Lower {
-			return 1 / value
-		}
-		return value
-	}
-	var area float64
-	var last frontier.Point
-	for n, i := range p.Frontier {
-		next := frontier.Point{X: upward(p.Axes.X, p.Placed[i].X), Y: upward(p.Axes.Y, p.Placed[i].Y)}
-		height := next.Y
-		if n > 0 && last.Y != next.Y {
-			height = (last.Y - next.Y) / math.Log(last.Y/next.Y) // the mean of a line that is straight in log(Y)
-		}
-		area, last = area+height*(next.X-last.X), next
-	}
-	return area
-}
-
-// gpuOf is what a series competes within to be the best of its GPU.
-func gpuOf(s model.Series) model.Series {
-	return model.Series{Model: s.Model, Workload: s.Workload, Hardware: s.Hardware}
-}
-
-func (c *Chart) rank() {
-	slices.SortStableFunc(c.series, func(a, b *chartSeries) int { return cmp.Compare(b.area, a.area) })
-	var best, others []*chartSeries
-	seen := map[model.Series]bool{}
-	for _, s := range c.series {
-		if s.best = !seen[gpuOf(s.Series)]; s.best {
-			best = append(best, s)
-		} else {
-			others = append(others, s)
-		}
-		seen[gpuOf(s.Series)] = true
-	}
-	c.series = slices.Concat(best, others)
-
-	styles := c.Palette.Styles(seriesOf(c.series))
-	for _, s := range c.series {
-		s.label, s.style = c.labels[s.Series], styles[s.Series]
-	}
-}
-
 // reducible reports whether the best of each GPU is fewer than all the series.
-func (c *Chart) reducible() bool { return len(c.series) > 0 && !c.series[len(c.series)-1].best }
+func (c *Chart) reducible() bool { return len(c.series) > 0 && !c.series[len(c.series)-1].BestOfGPU }
 
 func (c *Chart) choose() {
 	// Someone who has picked one GPU wants to compare its series.
@@ -146,7 +104,7 @@ func (c *Chart) choose() {
 	c.Options.Hide, c.Options.Only = c.known(c.Options.Hide), c.known(c.Options.Only)
 	for _, s := range c.series {
 		isolated := slices.Contains(c.Options.Only, s.id)
-		s.listed = s.best || !c.bestOnly || isolated
+		s.listed = s.BestOfGPU || !c.bestOnly || isolated
 		s.shown = isolated || len(c.Options.Only) == 0 && s.listed && !slices.Contains(c.Options.Hide, s.id)
 		if s.shown {
 			c.drawn = append(c.drawn, s)
@@ -172,7 +130,7 @@ func (c *Chart) addGhosts() {
 			continue
 		}
 		if placed := c.place(c.Ghosts[i]); len(placed.Placed) > 0 {
-			s.past = &chartSeries{Plot: placed, id: s.id, label: s.label, style: s.style, ghost: true}
+			s.past = &chartSeries{RankedPlot: analysis.RankedPlot{Plot: placed}, id: s.id, label: s.label, style: s.style, ghost: true}
 			c.drawn = append(c.drawn, s.past)
 		}
 	}

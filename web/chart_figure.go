@@ -40,7 +40,7 @@ func (c *Chart) line(s *chartSeries, manyGPUs bool) plot.Line {
 	switch {
 	case !manyGPUs:
 		line.Short = line.Note
-	case s.best:
+	case s.BestOfGPU:
 		line.Short = line.Label
 	}
 	if monthsOlder(s.Run.Date, c.newest) > 0 {

@@ -21,8 +21,8 @@ func (c *Chart) extent() string {
 	}
 }
 
-// doubts lists what a reader must know before trusting the chart.
-func (c *Chart) doubts() []string {
+// warnings lists what a reader must know before trusting the chart.
+func (c *Chart) warnings() []string {
 	var narrowed, mixed []string
 	for _, s := range c.shown() {
 		if s.Narrowed {
@@ -36,17 +36,17 @@ func (c *Chart) doubts() []string {
 		return slices.ContainsFunc(c.selected(), func(s model.Series) bool { return s.Model == key })
 	})
 
-	doubts := c.unplaced()
+	warnings := c.unplaced()
 	if len(absent) > 0 {
-		doubts = append(doubts, "This view has no results for "+c.Names(model.DimModel, absent...)+".")
+		warnings = append(warnings, "This view has no results for "+c.Names(model.DimModel, absent...)+".")
 	}
 	if len(narrowed) > 0 {
-		doubts = append(doubts, "Narrowed by its last run, which covers much less than the curve before: "+enumerate(narrowed)+".")
+		warnings = append(warnings, "Narrowed by its last run, which covers much less than the curve before: "+shortList(narrowed)+".")
 	}
 	if len(mixed) > 0 {
-		doubts = append(doubts, "Mixes points from more than one image: "+enumerate(mixed)+".")
+		warnings = append(warnings, "Mixes points from more than one image: "+shortList(mixed)+".")
 	}
-	return doubts
+	return warnings
 }
 
 // selected lists the series that have a curve in the selection, whether or not they are drawn.
@@ -94,7 +94,7 @@ func (c *Chart) unplaced() []string {
 		}
 	}
 	if len(whole) > 0 {
-		notes[len(notes)-1] += " That leaves out all of " + enumerate(whole) + "."
+		notes[len(notes)-1] += " That leaves out all of " + shortList(whole) + "."
 	}
 	return notes
 }
@@ -118,7 +118,7 @@ func (c *Chart) cause(metric *model.Metric) string {
 	if len(hardware) == 0 {
 		return ""
 	}
-	return " (" + what + " for " + enumerate(hardware) + ")"
+	return " (" + what + " for " + shortList(hardware) + ")"
 }
 
 // method lists how to read the chart.
@@ -144,7 +144,7 @@ func (c *Chart) sheet() Sheet {
 	for _, s := range byGPU(c.shown()) {
 		sheet.Legend = append(sheet.Legend, LegendEntry{Style: s.style, Label: s.label})
 	}
-	sheet.Notes = slices.Concat(c.deprecationNotes(c.selected()), c.doubts(), c.method())
+	sheet.Notes = slices.Concat(c.deprecationNotes(c.selected()), c.warnings(), c.method())
 	if c.Axes.Y.Unit == "$" {
 		sheet.Notes = append(sheet.Notes, PricesNote(c.Frame, c.Pricing))
 	}

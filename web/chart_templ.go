@@ -152,7 +152,7 @@ func (c *Chart) filters() templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if c.Axes.Y.Unit == "$" || len(c.Pricing.Overrides) > 0 {
-				templ_7745c5c3_Err = Inquiry{Selection: c.Selection, Pricing: c.Pricing, Books: c.Books}.priceFields().Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = TargetPage{Selection: c.Selection, Pricing: c.Pricing, Books: c.Books}.priceFields().Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -164,7 +164,7 @@ func (c *Chart) filters() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Filters(c.Selection, append(c.Without("interactivity").termParameters(), "zoom", "only")...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Filters(c.Selection, append(c.Without("interactivity").settingParameters(), "zoom", "only")...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -480,15 +480,15 @@ func (c *Chart) notes() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, doubt := range c.doubts() {
+		for _, warning := range c.warnings() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 30, "<li class=\"warn\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var19 string
-			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(doubt)
+			templ_7745c5c3_Var19, templ_7745c5c3_Err = templ.JoinStringErrs(warning)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/chart.templ`, Line: 101, Col: 27}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/chart.templ`, Line: 101, Col: 29}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var19))
 			if templ_7745c5c3_Err != nil {

@@ -468,7 +468,7 @@ func recipeDifferences(s *analysis.SeriesComparison) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var21 string
-						templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(present.Usage(d, d.Base, verbatim))
+						templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(present.Usage(d, d.Base, unquoted))
 						if templ_7745c5c3_Err != nil {
 							return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/comparison_series.templ`, Line: 118, Col: 51}
 						}
@@ -491,7 +491,7 @@ func recipeDifferences(s *analysis.SeriesComparison) templ.Component {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var22 string
-						templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(present.Usage(d, d.Head, verbatim))
+						templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(present.Usage(d, d.Head, unquoted))
 						if templ_7745c5c3_Err != nil {
 							return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/comparison_series.templ`, Line: 121, Col: 51}
 						}

@@ -28,7 +28,7 @@ const (
 type History struct {
 	// Notes is what was written of the runs and series.
 	Notes []analysis.RunNotes
-	Inquiry
+	TargetPage
 	// Metric is one of those that [analysis.Estimate.Of] gives.
 	Metric *model.Metric
 	// Scale is empty for the one that suits the lines.
@@ -59,7 +59,7 @@ func (h History) drawn() []analysis.History {
 	for _, group := range h.Groups {
 		lines := slices.DeleteFunc(slices.Clone(group.Histories), func(one analysis.History) bool { return !h.drawable(one) })
 		if reduce {
-			lines = bestOfEachGPU(lines, func(one analysis.History) model.Series { return one.Series })
+			lines = analysis.BestOfEachGPU(lines, func(one analysis.History) model.Series { return one.Series })
 		}
 		drawn = append(drawn, lines...)
 	}

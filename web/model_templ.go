@@ -22,7 +22,7 @@ import (
 
 // Model is the page of one model. Its filter holds that model.
 type Model struct {
-	Inquiry
+	TargetPage
 	Key string
 	// Overviews holds the model's own, unless it has no curve.
 	Overviews []*analysis.ModelOverview
@@ -223,7 +223,7 @@ func (m Model) Page() templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = Form(m.Without(m.termParameters()...), "toolbar").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Form(m.Without(m.settingParameters()...), "toolbar").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -19,7 +19,7 @@ import (
 
 // Models is the overview of every model and workload.
 type Models struct {
-	Inquiry
+	TargetPage
 	Overviews []*analysis.ModelOverview
 }
 
@@ -145,9 +145,9 @@ func (m Models) Page() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var7 string
-				templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(m.asked().To("/api/v1/models.csv")).ResolveURL(ctx)
+				templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(m.sharedParameters().To("/api/v1/models.csv")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/models.templ`, Line: 48, Col: 64}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/models.templ`, Line: 48, Col: 75}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 				if templ_7745c5c3_Err != nil {
@@ -221,16 +221,16 @@ func (m Models) Page() templ.Component {
 	})
 }
 
-func (in Inquiry) leaderNotes() []string {
+func (p TargetPage) leaderNotes() []string {
 	return []string{
-		"The leader is the cheapest series that reaches the target. " + in.targetNote(),
+		"The leader is the cheapest series that reaches the target. " + p.targetNote(),
 		estimateNote,
-		in.tokensNote() + " " + PricesNote(in.Frame, in.Pricing),
+		p.tokensNote() + " " + PricesNote(p.Frame, p.Pricing),
 	}
 }
 
 // leaders has a row for each workload, which are grouped under the names of their models if named is true.
-func (in Inquiry) leaders(label string, overviews []*analysis.ModelOverview, named bool) templ.Component {
+func (p TargetPage) leaders(label string, overviews []*analysis.ModelOverview, named bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -282,13 +282,13 @@ func (in Inquiry) leaders(label string, overviews []*analysis.ModelOverview, nam
 					return templ_7745c5c3_Err
 				}
 				if named {
-					templ_7745c5c3_Err = in.modelHead(overview).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = p.modelHead(overview).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				}
 				for _, workload := range overview.Workloads {
-					templ_7745c5c3_Err = in.workloadRow(workload, overview.Deprecation == nil).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = p.workloadRow(workload, overview.Deprecation == nil).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -312,7 +312,7 @@ func (in Inquiry) leaders(label string, overviews []*analysis.ModelOverview, nam
 	})
 }
 
-func (in Inquiry) modelHead(overview *analysis.ModelOverview) templ.Component {
+func (p TargetPage) modelHead(overview *analysis.ModelOverview) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -329,7 +329,7 @@ func (in Inquiry) modelHead(overview *analysis.ModelOverview) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		page := in.keep(isTerm).To(ModelPath(overview.Model))
+		page := p.keep(isSetting).To(ModelPath(overview.Model))
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<tr class=\"model\"><th scope=\"rowgroup\" colspan=\"7\"><a href=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -348,9 +348,9 @@ func (in Inquiry) modelHead(overview *analysis.ModelOverview) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var14 string
-		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(in.Names(model.DimModel, overview.Model))
+		templ_7745c5c3_Var14, templ_7745c5c3_Err = templ.JoinStringErrs(p.Names(model.DimModel, overview.Model))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/models.templ`, Line: 111, Col: 62}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/models.templ`, Line: 111, Col: 61}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var14))
 		if templ_7745c5c3_Err != nil {
@@ -387,7 +387,7 @@ func (in Inquiry) modelHead(overview *analysis.ModelOverview) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = successorNote(in.Frame, d).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = successorNote(p.Frame, d).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -400,7 +400,7 @@ func (in Inquiry) modelHead(overview *analysis.ModelOverview) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if in.Can(model.ScopeAdmin) {
+		if p.Can(model.ScopeAdmin) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 27, "<a href=\"")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -495,7 +495,7 @@ func successorNote(f Frame, d *model.Deprecation) templ.Component {
 	})
 }
 
-func (in Inquiry) workloadRow(w *analysis.WorkloadOverview, modelIsCurrent bool) templ.Component {
+func (p TargetPage) workloadRow(w *analysis.WorkloadOverview, modelIsCurrent bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -512,7 +512,7 @@ func (in Inquiry) workloadRow(w *analysis.WorkloadOverview, modelIsCurrent bool)
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		within, name := in.within(w.ModelWorkload), in.modelWorkloadName(w.ModelWorkload)
+		within, name := p.within(w.ModelWorkload), p.modelWorkloadName(w.ModelWorkload)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 36, "<tr data-workload=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -531,9 +531,9 @@ func (in Inquiry) workloadRow(w *analysis.WorkloadOverview, modelIsCurrent bool)
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var23 string
-		templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(in.Names(model.DimWorkload, w.Workload))
+		templ_7745c5c3_Var23, templ_7745c5c3_Err = templ.JoinStringErrs(p.Names(model.DimWorkload, w.Workload))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/models.templ`, Line: 144, Col: 44}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/models.templ`, Line: 144, Col: 43}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var23))
 		if templ_7745c5c3_Err != nil {
@@ -571,11 +571,11 @@ func (in Inquiry) workloadRow(w *analysis.WorkloadOverview, modelIsCurrent bool)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Dot(in.Frame, w.Leader.Series.Hardware).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Dot(p.Frame, w.Leader.Series.Hardware).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = in.seriesName(w.Leader.Series, within.To("/ranking")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = p.seriesName(w.Leader.Series, within.To("/ranking")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -612,9 +612,9 @@ func (in Inquiry) workloadRow(w *analysis.WorkloadOverview, modelIsCurrent bool)
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var25 string
-			templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(below(w.Leader.Top, in.Target))
+			templ_7745c5c3_Var25, templ_7745c5c3_Err = templ.JoinStringErrs(below(w.Leader.Top, p.Target))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/models.templ`, Line: 162, Col: 121}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/models.templ`, Line: 162, Col: 120}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var25))
 			if templ_7745c5c3_Err != nil {
@@ -630,9 +630,9 @@ func (in Inquiry) workloadRow(w *analysis.WorkloadOverview, modelIsCurrent bool)
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var26 string
-			templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(in.whyNot(&w.Leader))
+			templ_7745c5c3_Var26, templ_7745c5c3_Err = templ.JoinStringErrs(p.whyNot(&w.Leader))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/models.templ`, Line: 164, Col: 62}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/models.templ`, Line: 164, Col: 61}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var26))
 			if templ_7745c5c3_Err != nil {
@@ -674,9 +674,9 @@ func (in Inquiry) workloadRow(w *analysis.WorkloadOverview, modelIsCurrent bool)
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var29 string
-		templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(in.Names(model.DimHardware, w.Hardware...))
+		templ_7745c5c3_Var29, templ_7745c5c3_Err = templ.JoinStringErrs(p.Names(model.DimHardware, w.Hardware...))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/models.templ`, Line: 167, Col: 78}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/models.templ`, Line: 167, Col: 77}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var29))
 		if templ_7745c5c3_Err != nil {
@@ -686,7 +686,7 @@ func (in Inquiry) workloadRow(w *analysis.WorkloadOverview, modelIsCurrent bool)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = runDate(in.Frame, w.LastRun).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = runDate(p.Frame, w.LastRun).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -24,10 +24,10 @@ type section struct {
 
 // The chart has no target, but hands one on from the ranking to the history.
 var sections = []section{
-	{"Chart", "/", isInquiry},
-	{"Ranking", "/ranking", isInquiry},
-	{"History", "/history", isInquiry},
-	{"Models", "/models", isTerm},
+	{"Chart", "/", isTargetParameter},
+	{"Ranking", "/ranking", isTargetParameter},
+	{"History", "/history", isTargetParameter},
+	{"Models", "/models", isSetting},
 	{"Runs", "/runs", isFilter},
 	{"Coverage", "/coverage", isFilter},
 	{"Accuracy", "/accuracy", isFilter},

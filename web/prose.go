@@ -42,8 +42,8 @@ func midSentence(metric *model.Metric) string {
 	return strings.ToLower(metric.Label[:1]) + metric.Label[1:]
 }
 
-// enumerate joins the first few names, and counts the rest.
-func enumerate(names []string) string { return number.AtMost(names, 4) }
+// shortList joins the first few names, and counts the rest.
+func shortList(names []string) string { return number.AtMost(names, 4) }
 
 func orMissing(text string) string {
 	if strings.TrimSpace(text) == "" {
@@ -52,4 +52,4 @@ func orMissing(text string) string {
 	return text
 }
 
-func verbatim(text string) string { return text }
+func unquoted(text string) string { return text }

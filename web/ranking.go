@@ -15,8 +15,8 @@ import (
 
 // Ranking is the page that says what is cheapest at a target, and its image.
 type Ranking struct {
-	Inquiry
-	Question analysis.RankOptions
+	TargetPage
+	Options  analysis.RankOptions
 	Rankings []analysis.Ranking
 	Accuracy quality.Board
 }
@@ -32,23 +32,15 @@ var demandUnitNames = map[analysis.DemandUnit]string{
 
 func (r Ranking) title() string {
 	title := r.Heading() + " at " + r.target()
-	if r.Question.MaxTTFT > 0 {
-		title += ", p99 TTFT ≤ " + typed(r.Question.MaxTTFT) + " s"
+	if r.Options.MaxTTFT > 0 {
+		title += ", p99 TTFT ≤ " + asTyped(r.Options.MaxTTFT) + " s"
 	}
 	return title
 }
 
-func (r Ranking) entries() []*analysis.Entry {
-	var entries []*analysis.Entry
-	for _, ranking := range r.Rankings {
-		entries = append(entries, ranking.Entries...)
-	}
-	return entries
-}
-
 func (r Ranking) ranked() []model.Series {
 	var series []model.Series
-	for _, entry := range r.entries() {
+	for _, entry := range analysis.Entries(r.Rankings) {
 		series = append(series, entry.Series)
 	}
 	return series
@@ -64,7 +56,7 @@ func caveatsIn(ranking analysis.Ranking, e *analysis.Entry) caveats {
 }
 
 func (r Ranking) extent() string {
-	entries := r.entries()
+	entries := analysis.Entries(r.Rankings)
 	reaching := slices.DeleteFunc(slices.Clone(entries), func(e *analysis.Entry) bool { return !e.Reaches() })
 	return fmt.Sprintf("Reached by %d of %s, %s.", len(reaching), number.Count(len(entries), "series"), r.dated(newestOf(entries)))
 }
@@ -72,28 +64,6 @@ func (r Ranking) extent() string {
 // chartOf links to the chart of one series, with its rivals a click away in the legend.
 func (r Ranking) chartOf(s model.Series) string {
 	return r.within(analysis.ModelWorkload{Model: s.Model, Workload: s.Workload}).With("only", SeriesID(s)).To("/")
-}
-
-// runnerUp is the cheapest entry on other hardware than the leader's, or nil.
-func runnerUp(ranking analysis.Ranking) *analysis.Entry {
-	for _, entry := range ranking.Entries {
-		if entry.Rank > 0 && entry.Series.Hardware != ranking.Leader.Series.Hardware {
-			return entry
-		}
-	}
-	return nil
-}
-
-// cheapestFleet is the entry that serves the demand for the least an hour, or nil. It need not be the leader, whose
-// replica may be far larger than the demand.
-func cheapestFleet(ranking analysis.Ranking) *analysis.Entry {
-	var cheapest *analysis.Entry
-	for _, e := range ranking.Entries {
-		if e.Fleet != nil && e.Fleet.USDPerHour > 0 && (cheapest == nil || e.Fleet.USDPerHour < cheapest.Fleet.USDPerHour) {
-			cheapest = e
-		}
-	}
-	return cheapest
 }
 
 func measuredCost(e *analysis.Entry) string {
@@ -143,16 +113,16 @@ func leftOut(e *analysis.Entry) string {
 }
 
 func (r Ranking) demand() string {
-	return number.Fixed(r.Question.Demand.Amount, len(decimalsOf(r.Question.Demand.Amount))) + " " + demandUnitNames[r.Question.Demand.Unit]
+	return number.Fixed(r.Options.Demand.Amount, len(decimalsOf(r.Options.Demand.Amount))) + " " + demandUnitNames[r.Options.Demand.Unit]
 }
 
 func decimalsOf(value float64) string {
-	_, decimals, _ := strings.Cut(typed(value), ".")
+	_, decimals, _ := strings.Cut(asTyped(value), ".")
 	return decimals
 }
 
-// doubted names those of a ranking's entries that have caveats, such as "B200 TRT FP4 (narrowed)".
-func (r Ranking) doubted(ranking analysis.Ranking, entries []*analysis.Entry) (names []string) {
+// withCaveats names those of a ranking's entries that have caveats, such as "B200 TRT FP4 (narrowed)".
+func (r Ranking) withCaveats(ranking analysis.Ranking, entries []*analysis.Entry) (names []string) {
 	for _, e := range entries {
 		if tags := caveatsIn(ranking, e).String(); tags != "" {
 			names = append(names, r.Catalog.Label(e.Series)+" ("+tags+")")
@@ -164,7 +134,7 @@ func (r Ranking) doubted(ranking analysis.Ranking, entries []*analysis.Entry) (n
 // barNotes say how to read the bars, and tableNotes the rest of the table.
 func (r Ranking) barNotes() []string {
 	notes := []string{r.targetNote() + " " + r.tokensNote()}
-	if r.Question.MaxTTFT > 0 {
+	if r.Options.MaxTTFT > 0 {
 		notes = append(notes, "Points whose p99 TTFT is over the cap, or unknown, are left out before the frontier is taken.")
 	}
 	return append(notes, PricesNote(r.Frame, r.Pricing)+" GPUs are taken as never idle.")
@@ -174,13 +144,13 @@ func (r Ranking) tableNotes() []string {
 	notes := []string{
 		"Break-even is the price at which a series would tie with the leader. Best measured is its point of the highest throughput that meets the target.",
 	}
-	if slices.ContainsFunc(r.Rankings, func(ranking analysis.Ranking) bool { return r.doubted(ranking, ranking.Entries) != nil }) {
+	if slices.ContainsFunc(r.Rankings, func(ranking analysis.Ranking) bool { return r.withCaveats(ranking, ranking.Entries) != nil }) {
 		notes = append(notes, caveatsNote)
 	}
-	if slices.ContainsFunc(r.entries(), func(e *analysis.Entry) bool { return e.LeftOut.Total() > 0 }) {
+	if slices.ContainsFunc(analysis.Entries(r.Rankings), func(e *analysis.Entry) bool { return e.LeftOut.Total() > 0 }) {
 		notes = append(notes, "3/5 after a name means that three of its five points count. The others fail the TTFT cap or lack a metric.")
 	}
-	if r.Question.Demand.Amount > 0 {
+	if r.Options.Demand.Amount > 0 {
 		notes = append(notes, "A fleet is whole replicas of the best measured layout at its measured load, never of the estimate. "+
 			"It has no headroom for peaks or failures, and its cost includes what stands idle.")
 	}

@@ -24,19 +24,19 @@ type rankingBar struct {
 	length float64
 }
 
-// barredEntries are all the entries of a ranking, or the best of each GPU where they would be a crowd. One price and
+// entriesWithBars are all the entries of a ranking, or the best of each GPU where they would be a crowd. One price and
 // one power serve all the series of a GPU, so its best is the same by every metric.
-func barredEntries(ranking analysis.Ranking) []*analysis.Entry {
+func entriesWithBars(ranking analysis.Ranking) []*analysis.Entry {
 	if len(ranking.Entries) <= crowded {
 		return ranking.Entries
 	}
-	return bestOfEachGPU(ranking.Entries, func(e *analysis.Entry) model.Series { return e.Series })
+	return slices.DeleteFunc(slices.Clone(ranking.Entries), func(e *analysis.Entry) bool { return !e.BestOfGPU })
 }
 
 func (r Ranking) panels(ranking analysis.Ranking) []barPanel {
 	var panels []barPanel
 	for _, metric := range estimateMetrics {
-		entries := slices.Clone(barredEntries(ranking))
+		entries := slices.Clone(entriesWithBars(ranking))
 		value := func(e *analysis.Entry) float64 {
 			v, _ := e.Of(metric)
 			return v
@@ -96,16 +96,16 @@ func (r Ranking) sheetNotes() []string {
 	for _, a := range r.Accuracy.Of(r.ranked()).Low() {
 		notes = append(notes, r.lowAccuracy(a.Series, a.Task))
 	}
-	var doubted []string
+	var withCaveats []string
 	for _, ranking := range r.Rankings {
-		if names := r.doubted(ranking, barredEntries(ranking)); names != nil {
-			doubted = append(doubted, "Caveats for "+r.modelWorkloadName(ranking.ModelWorkload)+": "+strings.Join(names, "; ")+".")
+		if names := r.withCaveats(ranking, entriesWithBars(ranking)); names != nil {
+			withCaveats = append(withCaveats, "Caveats for "+r.modelWorkloadName(ranking.ModelWorkload)+": "+strings.Join(names, "; ")+".")
 		}
 	}
-	if doubted != nil {
-		doubted = append(doubted, caveatsNote)
+	if withCaveats != nil {
+		withCaveats = append(withCaveats, caveatsNote)
 	}
-	return slices.Concat(notes, doubted, []string{estimateNote}, r.barNotes())
+	return slices.Concat(notes, withCaveats, []string{estimateNote}, r.barNotes())
 }
 
 func (r Ranking) sheet() (Sheet, []barBlock) {

@@ -217,7 +217,7 @@ func (r Ranking) bars(ranking analysis.Ranking) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if len(barredEntries(ranking)) < len(ranking.Entries) {
+		if len(entriesWithBars(ranking)) < len(ranking.Entries) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "The bars show the best series of each GPU, and the table all ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

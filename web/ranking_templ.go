@@ -60,11 +60,11 @@ func (r Ranking) Page() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = amountField("max_ttft_s", "P99 TTFT cap, s", r.Question.MaxTTFT).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = amountField("max_ttft_s", "P99 TTFT cap, s", r.Options.MaxTTFT).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = amountField("demand", "Demand", r.Question.Demand.Amount).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = amountField("demand", "Demand", r.Options.Demand.Amount).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -76,7 +76,7 @@ func (r Ranking) Page() templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					var templ_7745c5c3_Var4 = []any{"field", templ.KV("active", r.Question.Demand.Amount > 0)}
+					var templ_7745c5c3_Var4 = []any{"field", templ.KV("active", r.Options.Demand.Amount > 0)}
 					templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var4...)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -139,7 +139,7 @@ func (r Ranking) Page() templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					if unit == r.Question.Demand.Unit {
+					if unit == r.Options.Demand.Unit {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " selected")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -152,7 +152,7 @@ func (r Ranking) Page() templ.Component {
 					var templ_7745c5c3_Var8 string
 					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(demandUnitNames[unit])
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/ranking.templ`, Line: 23, Col: 105}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/ranking.templ`, Line: 23, Col: 104}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 					if templ_7745c5c3_Err != nil {
@@ -209,7 +209,7 @@ func (r Ranking) Page() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = CopyLink(r.permalink(newestOf(r.entries()))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = CopyLink(r.permalink(newestOf(analysis.Entries(r.Rankings)))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -218,9 +218,9 @@ func (r Ranking) Page() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var11 string
-				templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(r.asked(rankingParameters...).To("/api/v1/ranking.csv")).ResolveURL(ctx)
+				templ_7745c5c3_Var11, templ_7745c5c3_Err = templruntime.NewAttributeExpression(r.sharedParameters(rankingParameters...).To("/api/v1/ranking.csv")).ResolveURL(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/ranking.templ`, Line: 38, Col: 85}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/ranking.templ`, Line: 38, Col: 96}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var11)
 				if templ_7745c5c3_Err != nil {
@@ -409,7 +409,7 @@ func (r Ranking) verdict(ranking analysis.Ranking) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if next := runnerUp(ranking); next != nil {
+			if next := ranking.RunnerUp; next != nil {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 29, "<span class=\"next muted\">The next GPU is ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -548,7 +548,7 @@ func (r Ranking) verdict(ranking analysis.Ranking) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if e := cheapestFleet(ranking); e != nil {
+		if e := ranking.CheapestFleet; e != nil {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 44, "<p class=\"answer fleet-answer\">For ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -711,7 +711,7 @@ func (r Ranking) table(ranking analysis.Ranking) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		sized, cheapest := r.Question.Demand.Amount > 0, cheapestFleet(ranking)
+		sized := r.Options.Demand.Amount > 0
 		templ_7745c5c3_Var34 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -769,7 +769,7 @@ func (r Ranking) table(ranking analysis.Ranking) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, entry := range ranking.Entries {
-				templ_7745c5c3_Err = r.row(entry, caveatsIn(ranking, entry), entry == cheapest).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = r.row(entry, caveatsIn(ranking, entry)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -788,7 +788,7 @@ func (r Ranking) table(ranking analysis.Ranking) templ.Component {
 	})
 }
 
-func (r Ranking) row(e *analysis.Entry, doubts caveats, hasCheapestFleet bool) templ.Component {
+func (r Ranking) row(e *analysis.Entry, caveats caveats) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -805,7 +805,7 @@ func (r Ranking) row(e *analysis.Entry, doubts caveats, hasCheapestFleet bool) t
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		sized := r.Question.Demand.Amount > 0
+		sized := r.Options.Demand.Amount > 0
 		{
 			templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 			templ_7745c5c3_Buffer := templ.GetBuffer()
@@ -882,7 +882,7 @@ func (r Ranking) row(e *analysis.Entry, doubts caveats, hasCheapestFleet bool) t
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = doubts.tags().Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = caveats.tags().Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -1076,7 +1076,7 @@ func (r Ranking) row(e *analysis.Entry, doubts caveats, hasCheapestFleet bool) t
 				return templ_7745c5c3_Err
 			}
 			if sized {
-				templ_7745c5c3_Err = fleetCells(e, hasCheapestFleet).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = fleetCells(e).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -1262,7 +1262,7 @@ func (r Ranking) row(e *analysis.Entry, doubts caveats, hasCheapestFleet bool) t
 	})
 }
 
-func fleetCells(e *analysis.Entry, cheapest bool) templ.Component {
+func fleetCells(e *analysis.Entry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1336,7 +1336,7 @@ func fleetCells(e *analysis.Entry, cheapest bool) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				var templ_7745c5c3_Var64 = []any{"num fleet", templ.KV("good", cheapest)}
+				var templ_7745c5c3_Var64 = []any{"num fleet", templ.KV("good", e.HasCheapestFleet())}
 				templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var64...)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -7,19 +7,14 @@ import (
 	"paretoboard/internal/curve"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
+	"paretoboard/internal/report"
 	"paretoboard/web/plot"
 )
 
 // ResultView is everything known of one result.
 type ResultView struct {
 	Frame
-	Result *model.Result
-	// UploadedAs is the result's series with its names as they were uploaded.
-	UploadedAs model.Series
-	// Siblings is all the results that its run has in its series, itself among them.
-	Siblings []*model.Result
-	// Current is the current curve of its series, or nil.
-	Current      *curve.Curve
+	report.ResultDetails
 	Pricing      model.Pricing
 	Deprecations model.Deprecations
 }

@@ -86,13 +86,13 @@ func (s Selection) Fitted() Selection {
 func (s Selection) WithDefaults() Selection {
 	for _, f := range []facet{modelFacet, workloadFacet} {
 		if len(f.get(s.Filter)) == 0 && s.Any() {
-			s = s.with(f, s.fullest(f))
+			s = s.with(f, s.mostSeries(f))
 		}
 	}
 	return s
 }
 
-func (s Selection) fullest(f facet) string {
+func (s Selection) mostSeries(f facet) string {
 	current, all := map[string]int{}, map[string]int{}
 	for _, series := range s.Series() {
 		all[f.of(&series)]++

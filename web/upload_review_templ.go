@@ -281,7 +281,7 @@ func reviewedFiles(f Frame, r UploadReview) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var11 string
-			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(enumerate(r.Files))
+			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(shortList(r.Files))
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/upload_review.templ`, Line: 62, Col: 51}
 			}
@@ -360,7 +360,7 @@ func uploadPreview(f Frame, r UploadReview) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var15 string
-		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(enumerate(r.Receipt.Runs))
+		templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(shortList(r.Receipt.Runs))
 		if templ_7745c5c3_Err != nil {
 			return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/upload_review.templ`, Line: 77, Col: 33}
 		}
@@ -485,7 +485,7 @@ func uploadPreview(f Frame, r UploadReview) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var21 string
-			templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(enumerate(r.Receipt.Ignored))
+			templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(shortList(r.Receipt.Ignored))
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/upload_review.templ`, Line: 102, Col: 37}
 			}

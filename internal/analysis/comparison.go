@@ -30,20 +30,15 @@ type Comparison struct {
 	Base *string    `json:"base"`
 	From *time.Time `json:"from"`
 	// To is the later of two dates. It is nil for a run, and for the present.
-	To        *time.Time `json:"to"`
-	Threshold float64    `json:"threshold"`
-	Synthetic bool       `json:"synthetic"`
-	// URL is that of the comparison's page.
-	URL      string        `json:"url"`
-	Verdicts VerdictCounts `json:"verdicts"`
-	// Untouched counts the series that are left out, as they have the same curve at both dates.
-	Untouched int `json:"untouched"`
-	// Series are worst first.
-	Series []*SeriesComparison `json:"series"`
-	// Evals counts those that stand for the head.
-	Evals int `json:"evals"`
-	// LowAccuracy holds the series that the head's evals flag, even those of which it has no results.
-	LowAccuracy []*AccuracyChange `json:"low_accuracy"`
+	To          *time.Time          `json:"to"`
+	Threshold   float64             `json:"threshold"`
+	Synthetic   bool                `json:"synthetic"`
+	URL         string              `json:"url" doc:"The comparison's page."`
+	Verdicts    VerdictCounts       `json:"verdicts"`
+	Untouched   int                 `json:"untouched" doc:"The series that are left out, as they have the same curve at both dates."`
+	Series      []*SeriesComparison `json:"series" doc:"Worst first."`
+	Evals       int                 `json:"evals" doc:"The evals that stand for the head."`
+	LowAccuracy []*AccuracyChange   `json:"low_accuracy" doc:"The flagged series, with results or without."`
 }
 
 // SeriesComparison says whether the frontier of one series moved, and why.
@@ -52,13 +47,13 @@ type SeriesComparison struct {
 	Run     string  `json:"run"`
 	BaseRun *string `json:"base_run"`
 	// Thirds and Range, the interactivity that both frontiers cover, are nil unless the verdict is measurable.
-	Thirds    *[3]float64 `json:"thirds"`
+	Thirds    *[3]float64 `json:"thirds" doc:"The change in each third of the range, slowest first."`
 	Range     *[2]float64 `json:"range"`
-	Backdated bool        `json:"backdated"`
+	Backdated bool        `json:"backdated" doc:"The candidate is dated before the current curve, which publishing it won't replace."`
 	// Accuracy is nil where the head has no eval of the series.
 	Accuracy *AccuracyChange `json:"accuracy"`
 
-	XMetric string `json:"x_metric"`
+	XMetric string `json:"x_metric" doc:"The metric that interactivity means here."`
 	// Base and Head are nil for a curve with no point on the axes.
 	Base    *CurveEnds     `json:"base"`
 	Head    *CurveEnds     `json:"head"`
@@ -67,7 +62,7 @@ type SeriesComparison struct {
 	Recipe []recipe.Difference `json:"recipe"`
 	// Unrecorded is "base" or "head" where only the other one has flags or variables on record, so that those that seem
 	// added or removed may have been there all along.
-	Unrecorded string        `json:"unrecorded"`
+	Unrecorded string        `json:"unrecorded" enum:",base,head" doc:"The side that has no flags or variables on record, if the other has."`
 	Points     []PointChange `json:"points"`
 	FailedJobs []FailedJob   `json:"failed_jobs"`
 

@@ -16,7 +16,8 @@ type Place struct {
 	KVOffload   *string  `json:"kv_offload"`
 }
 
-func placeOf(r *model.Result, layout string) Place {
+// PlaceOf returns the place of a result, given its layout as text.
+func PlaceOf(r *model.Result, layout string) Place {
 	return Place{
 		Layout: layout, GPUs: r.Layout.GPUs,
 		Concurrency: model.OrNil(r.Concurrency), RequestRate: model.OrNil(r.RequestRate), KVOffload: model.OrNil(r.KVOffload),
@@ -45,8 +46,8 @@ const (
 // PointChange is one layout and load in two curves.
 type PointChange struct {
 	Place
-	Sweep    PointStatus `json:"sweep"`
-	Frontier PointStatus `json:"frontier"`
+	Sweep    PointStatus `json:"sweep" enum:"added,dropped,kept,inherited"`
+	Frontier PointStatus `json:"frontier" enum:"entered,left,stayed,off"`
 	// Base is nil for an added point, and Head for a dropped one.
 	Base *Measurement `json:"base"`
 	Head *Measurement `json:"head"`
@@ -71,9 +72,8 @@ type Measurement struct {
 type FailedJob struct {
 	ID int64 `json:"id"`
 	Place
-	Attempt int `json:"attempt"`
-	// Recovered is true where the run has a successful result at the same layout and load.
-	Recovered bool `json:"recovered"`
+	Attempt   int  `json:"attempt"`
+	Recovered bool `json:"recovered" doc:"The run has a successful result at the same layout and load."`
 }
 
 func withoutFingerprint(p model.Point) model.Point {
@@ -93,7 +93,7 @@ func failedJobs(failed []*model.Result, head *curve.Curve) []FailedJob {
 	}
 	var jobs []FailedJob
 	for _, r := range slices.SortedStableFunc(slices.Values(failed), func(a, b *model.Result) int { return a.Compare(b.Point) }) {
-		jobs = append(jobs, FailedJob{ID: r.ID, Place: placeOf(r, r.Layout.String()), Attempt: r.Attempt, Recovered: measured[r.Point]})
+		jobs = append(jobs, FailedJob{ID: r.ID, Place: PlaceOf(r, r.Layout.String()), Attempt: r.Attempt, Recovered: measured[r.Point]})
 	}
 	return jobs
 }
@@ -145,7 +145,7 @@ func pointChanges(base, head curve.Plot) []PointChange {
 		var was, is []sweptPoint
 		was, before = cutPlace(before, first.Point)
 		is, after = cutPlace(after, first.Point)
-		changes = appendMatches(changes, placeOf(first, layoutText), was, is)
+		changes = appendMatches(changes, PlaceOf(first, layoutText), was, is)
 	}
 	return changes
 }

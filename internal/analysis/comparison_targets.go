@@ -20,10 +20,9 @@ type TargetChange struct {
 
 // TargetReading is one frontier read at a target.
 type TargetReading struct {
-	Basis      frontier.Basis `json:"basis"`
+	Basis      frontier.Basis `json:"basis" enum:"measured,interpolated,unreachable"`
 	Throughput *float64       `json:"total_tok_s_per_gpu"`
-	// Unproven is as in [Estimate.Unproven].
-	Unproven bool `json:"unproven"`
+	Unproven   bool           `json:"unproven" doc:"The estimate is over twice what any point gave at the target."`
 }
 
 // targetChanges reads two frontiers up to the faster one's end, so that range gained or lost shows. base may be empty.

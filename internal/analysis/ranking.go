@@ -24,6 +24,20 @@ type Ranking struct {
 	Entries []*Entry
 	// Leader is the cheapest entry, or nil where none has a cost.
 	Leader *Entry
+	// RunnerUp is the cheapest entry on other hardware than the leader's, or nil.
+	RunnerUp *Entry
+	// CheapestFleet is the entry that serves the demand for the least an hour, or nil. It need not be the leader, whose
+	// replica may be far larger than the demand.
+	CheapestFleet *Entry
+}
+
+// Entries lists the entries of some rankings, in order.
+func Entries(rankings []Ranking) []*Entry {
+	var entries []*Entry
+	for _, ranking := range rankings {
+		entries = append(entries, ranking.Entries...)
+	}
+	return entries
 }
 
 // Entry is a series in a ranking.
@@ -38,9 +52,17 @@ type Entry struct {
 	// Points counts all the points of the curve, and LeftOut those that took no part.
 	Points  int
 	LeftOut LeftOut
+	// BestOfGPU is true for the first entry of its hardware.
+	BestOfGPU bool
 
-	leader *Entry
+	ranking *Ranking
 }
+
+// IsRunnerUp reports whether the entry is its ranking's [Ranking.RunnerUp].
+func (e *Entry) IsRunnerUp() bool { return e.ranking.RunnerUp == e }
+
+// HasCheapestFleet reports whether the entry is its ranking's [Ranking.CheapestFleet].
+func (e *Entry) HasCheapestFleet() bool { return e.ranking.CheapestFleet == e }
 
 // LeftOut counts the points of a curve that a ranking can't use, by the reason.
 type LeftOut struct{ NoMetrics, NoTTFT, OverTTFTCap int }
@@ -64,12 +86,20 @@ func Rank(curves []*curve.Curve, options RankOptions) []Ranking {
 
 func (r *Ranking) order() {
 	slices.SortFunc(r.Entries, func(a, b *Entry) int { return a.compare(&b.Estimate) })
-	if _, priced := r.Entries[0].Cost(); !priced {
-		return
+	for _, entry := range BestOfEachGPU(r.Entries, func(e *Entry) model.Series { return e.Series }) {
+		entry.BestOfGPU = true
+		switch _, priced := entry.Cost(); {
+		case priced && r.Leader == nil:
+			r.Leader = entry
+		case priced && r.RunnerUp == nil:
+			r.RunnerUp = entry
+		}
 	}
-	r.Leader = r.Entries[0]
 	for i, entry := range r.Entries {
-		entry.leader = r.Leader
+		entry.ranking = r
+		if fleet := entry.Fleet; fleet != nil && fleet.USDPerHour > 0 && (r.CheapestFleet == nil || fleet.USDPerHour < r.CheapestFleet.Fleet.USDPerHour) {
+			r.CheapestFleet = entry
+		}
 		switch cost, priced := entry.Cost(); {
 		case !priced:
 		case i > 0 && cost == r.Entries[i-1].costOrInfinity():
@@ -134,10 +164,11 @@ func (o RankOptions) exclusionReason(point curve.Placed) Reason {
 // BreakEven is the $ per GPU-hour at which the entry's tokens would cost what the leader's do. It needs no price of the
 // entry's own, so it also says what hardware with none is worth.
 func (e *Entry) BreakEven() (float64, bool) {
-	if e.leader == nil || !e.Reaches() {
+	leader := e.ranking.Leader
+	if leader == nil || !e.Reaches() {
 		return 0, false
 	}
-	return finite(e.leader.Costs.USDPerGPUHour*(e.Throughput/e.leader.Throughput), true)
+	return finite(leader.Costs.USDPerGPUHour*(e.Throughput/leader.Throughput), true)
 }
 
 // OverLeader is how much more the entry's tokens cost than the leader's: 0.25 is a quarter more.
@@ -146,5 +177,5 @@ func (e *Entry) OverLeader() (float64, bool) {
 	if !priced {
 		return 0, false
 	}
-	return finite(cost/e.leader.costOrInfinity()-1, true)
+	return finite(cost/e.ranking.Leader.costOrInfinity()-1, true)
 }

@@ -11,12 +11,11 @@ import (
 // SeriesVerdict is how one series came out of a comparison.
 type SeriesVerdict struct {
 	model.Series
-	Verdict frontier.Verdict `json:"verdict"`
+	Verdict frontier.Verdict `json:"verdict" enum:"regressed,mixed,incomparable,improved,new,unchanged"`
 	// Change is nil unless the verdict is measurable.
-	Change   *float64 `json:"change"`
-	Narrowed bool     `json:"narrowed"`
-	// AllFailed is true where no job of the run succeeded. The verdict is then incomparable.
-	AllFailed bool `json:"all_failed"`
+	Change    *float64 `json:"change" doc:"Head over base throughput, minus 1, over the interactivity that both cover."`
+	Narrowed  bool     `json:"narrowed"`
+	AllFailed bool     `json:"all_failed" doc:"No job succeeded. The verdict is incomparable, and narrowed is true if there is a base."`
 }
 
 // Compare puts first the series that most needs a reviewer's eye.
@@ -45,8 +44,7 @@ type VerdictCounts struct {
 	Improved     int `json:"improved"`
 	New          int `json:"new"`
 	Unchanged    int `json:"unchanged"`
-	// AllFailed counts the series in which every job failed. They are counted nowhere else.
-	AllFailed int `json:"all_failed"`
+	AllFailed    int `json:"all_failed" doc:"Series in which every job failed. They are counted nowhere else."`
 	// Narrowed counts series that have their verdicts too.
 	Narrowed int `json:"narrowed"`
 }
@@ -83,10 +81,9 @@ func (t *VerdictCounts) counter(verdict frontier.Verdict) *int {
 type RunSummary struct {
 	*model.Run
 	// Results counts withdrawn results too. Failed counts the failed ones that aren't withdrawn.
-	Results int `json:"results"`
-	Failed  int `json:"failed"`
-	// Verdicts are against the default base, at the default threshold.
-	Verdicts VerdictCounts `json:"verdicts"`
+	Results  int           `json:"results" doc:"Withdrawn results count too."`
+	Failed   int           `json:"failed"`
+	Verdicts VerdictCounts `json:"verdicts" doc:"Numbers of series, against the default base at the default threshold."`
 	Models   []string      `json:"models"`
 	Hardware []string      `json:"hardware"`
 }

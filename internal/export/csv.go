@@ -34,12 +34,12 @@ func newCSVEncoder(w io.Writer, fields []Field) (Encoder, error) {
 
 func (e *csvEncoder) Encode(cells []Cell) error {
 	for i := range cells {
-		switch cell, kind := &cells[i], e.fields[i].Kind; {
+		switch cell, of := &cells[i], e.fields[i].Type; {
 		case !cell.Valid:
-		case kind == Text:
+		case of == Text:
 			e.line = appendCSVText(e.line, cell.Text)
 		default:
-			e.line = appendLiteral(e.line, kind, cell)
+			e.line = appendLiteral(e.line, of, cell)
 		}
 		e.line = append(e.line, ',')
 	}
@@ -67,8 +67,8 @@ func appendCSVText(line []byte, text string) []byte {
 }
 
 // appendLiteral spells a cell that isn't text, in the way that CSV and JSON share.
-func appendLiteral(out []byte, kind Kind, cell *Cell) []byte {
-	switch kind {
+func appendLiteral(out []byte, of Type, cell *Cell) []byte {
+	switch of {
 	case Integer:
 		return strconv.AppendInt(out, cell.Integer, 10)
 	case Boolean:

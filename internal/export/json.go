@@ -44,15 +44,15 @@ func (e *jsonEncoder) Encode(cells []Cell) error {
 	}
 	for i := range cells {
 		object = append(object, e.keys[i]...)
-		switch cell, kind := &cells[i], e.fields[i].Kind; {
+		switch cell, of := &cells[i], e.fields[i].Type; {
 		case !cell.Valid:
 			object = append(object, "null"...)
-		case kind == Text:
+		case of == Text:
 			object = appendJSONText(object, cell.Text)
-		case kind == Timestamp:
-			object = append(appendLiteral(append(object, '"'), kind, cell), '"')
+		case of == Timestamp:
+			object = append(appendLiteral(append(object, '"'), of, cell), '"')
 		default:
-			object = appendLiteral(object, kind, cell)
+			object = appendLiteral(object, of, cell)
 		}
 	}
 	e.object = append(append(object, '}'), e.afterEach...)

@@ -23,7 +23,7 @@ const (
 	parquetBatch = 64
 )
 
-var parquetTypes = map[Kind]parquet.Node{
+var parquetTypes = map[Type]parquet.Node{
 	Text:      parquet.Encoded(parquet.String(), &parquet.RLEDictionary),
 	Integer:   parquet.Int(64),
 	Number:    parquet.Leaf(parquet.DoubleType),
@@ -50,7 +50,7 @@ type parquetEncoder struct {
 func newParquetEncoder(w io.Writer, fields []Field, maxHeld int) Encoder {
 	columns := orderedGroup{Group: parquet.Group{}}
 	for _, field := range fields {
-		columns.Group[field.Name] = parquet.Optional(parquetTypes[field.Kind])
+		columns.Group[field.Name] = parquet.Optional(parquetTypes[field.Type])
 		columns.fields = append(columns.fields, parquet.Group{field.Name: columns.Group[field.Name]}.Fields()...)
 	}
 	// Version 1 of data pages is the one that every reader knows.
@@ -64,7 +64,7 @@ func (e *parquetEncoder) Encode(cells []Cell) error {
 	e.batch = e.batch[:len(e.batch)+1]
 	row := e.batch[len(e.batch)-1][:0]
 	for i := range cells {
-		row = append(row, parquetValue(e.fields[i].Kind, &cells[i], i))
+		row = append(row, parquetValue(e.fields[i].Type, &cells[i], i))
 		e.held += bytesPerCell + len(cells[i].Text)
 	}
 	e.batch[len(e.batch)-1] = row
@@ -83,16 +83,16 @@ func (e *parquetEncoder) Encode(cells []Cell) error {
 	}
 }
 
-func parquetValue(kind Kind, cell *Cell, column int) parquet.Value {
+func parquetValue(of Type, cell *Cell, column int) parquet.Value {
 	const null, defined = 0, 1 // the definition levels of an optional column
 	switch {
 	case !cell.Valid:
 		return parquet.NullValue().Level(0, null, column)
-	case kind == Text:
+	case of == Text:
 		return parquet.ByteArrayValue([]byte(cell.Text)).Level(0, defined, column)
-	case kind == Number:
+	case of == Number:
 		return parquet.DoubleValue(cell.Number).Level(0, defined, column)
-	case kind == Boolean:
+	case of == Boolean:
 		return parquet.BooleanValue(cell.Integer != 0).Level(0, defined, column)
 	default:
 		return parquet.Int64Value(cell.Integer).Level(0, defined, column)

@@ -114,7 +114,7 @@ var runColumns = Table[*Result]{
 
 var pointColumns = Table[*Result]{
 	CountColumn("concurrency", func(r *Result) int { return r.Concurrency }),
-	NumberColumn("request_rate", func(r *Result) (float64, bool) { return known(r.RequestRate) }),
+	PositiveColumn("request_rate", func(r *Result) float64 { return r.RequestRate }),
 	TextColumn("kv_offload", func(r *Result) string { return r.KVOffload }),
 	TextColumn("fingerprint", func(r *Result) string { return r.Fingerprint }),
 	TextColumn("image", func(r *Result) string { return r.Recipe.Image }),
@@ -126,15 +126,16 @@ var pointColumns = Table[*Result]{
 func metricColumns() Table[*Result] {
 	var table Table[*Result]
 	for _, metric := range model.Registry {
-		table = append(table, NumberColumn(metric.Name, func(r *Result) (float64, bool) { return metric.Of(&r.Metrics, r.costs) }))
+		column := NumberColumn(metric.Name, func(r *Result) (float64, bool) { return metric.Of(&r.Metrics, r.costs) })
+		table = append(table, column.Doc(metric.Label+", in "+metric.Unit))
 	}
 	return table
 }
 
 var viewColumns = Table[*Result]{
 	TextColumn("price_book", func(r *Result) string { return r.priceBook }),
-	NumberColumn("usd_per_gpu_hour", func(r *Result) (float64, bool) { return known(r.costs.USDPerGPUHour) }),
-	NumberColumn("kw_per_gpu", func(r *Result) (float64, bool) { return known(r.costs.KW) }),
+	PositiveColumn("usd_per_gpu_hour", func(r *Result) float64 { return r.costs.USDPerGPUHour }),
+	PositiveColumn("kw_per_gpu", func(r *Result) float64 { return r.costs.KW }),
 	CountColumn("repeats", func(r *Result) int { return r.repeats }),
 	BoolColumn("failed", func(r *Result) bool { return r.Failed }),
 	BoolColumn("withdrawn", func(r *Result) bool { return r.Withdrawn }),
@@ -143,6 +144,3 @@ var viewColumns = Table[*Result]{
 	TextColumn("deprecated_on", func(r *Result) string { return string(r.deprecatedOn) }),
 	BoolColumn("synthetic", func(r *Result) bool { return r.synthetic }),
 }
-
-// known reads a number for which 0 means unknown.
-func known(value float64) (float64, bool) { return value, value != 0 }

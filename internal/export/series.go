@@ -4,17 +4,18 @@ import "paretoboard/internal/model"
 
 // SeriesColumns are the fields of a series, for any row that has one.
 func SeriesColumns[Row any](series func(Row) *model.Series) Table[Row] {
-	return Table[Row]{
-		TextColumn("model", func(r Row) string { return series(r).Model }),
-		TextColumn("workload", func(r Row) string { return series(r).Workload }),
-		TextColumn("hardware", func(r Row) string { return series(r).Hardware }),
-		TextColumn("framework", func(r Row) string { return series(r).Framework }),
-		TextColumn("precision", func(r Row) string { return series(r).Precision }),
-		TextColumn("spec", func(r Row) string { return series(r).Spec }),
-		BoolColumn("disagg", func(r Row) bool { return series(r).Disagg }),
-		// No variant is a variant like any other, so it is empty and not null.
-		{Field{"variant", Text}, func(r Row) Cell { return Cell{Valid: true, Text: series(r).Variant} }},
+	var table Table[Row]
+	for _, field := range model.SeriesFields {
+		name := string(field.Name)
+		if field.Flag != nil {
+			table = append(table, BoolColumn(name, func(r Row) bool { return *field.Flag(series(r)) }))
+			continue
+		}
+		// Unlike in a TextColumn, an empty value isn't null: no variant is a variant like any other.
+		cell := func(r Row) Cell { return Cell{Valid: true, Text: *field.Text(series(r))} }
+		table = append(table, Column[Row]{Field: Field{name, Text}, Cell: cell}.NotNull())
 	}
+	return table
 }
 
 // LayoutColumns are a layout as people write it, and its fields, for any row that has one.
@@ -26,12 +27,9 @@ func LayoutColumns[Row any](layout func(Row) *model.Layout) Table[Row] {
 			table = append(table, CountColumn(field.Name, func(r Row) int { return *field.Count(layout(r)) }))
 			continue
 		}
-		table = append(table, Column[Row]{Field{field.Name, Boolean}, func(r Row) Cell {
-			if l := layout(r); field.Pool(l).EP > 0 { // EP has a value wherever any parallelism is known
-				return boolCell(*field.Flag(l))
-			}
-			return Cell{}
-		}})
+		table = append(table, OptionalBoolColumn(field.Name, func(r Row) (value, known bool) {
+			return *field.Flag(layout(r)), field.Pool(layout(r)).EP > 0 // EP has a value wherever any parallelism is known
+		}))
 	}
 	return table
 }

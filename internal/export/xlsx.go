@@ -88,7 +88,7 @@ func (e *xlsxEncoder) startSheet() error {
 // columnWidth is in characters, with room for the filter's button. Excel shows a date that doesn't fit as ####.
 func columnWidth(field Field) int {
 	least := 10
-	if field.Kind == Timestamp || field.Kind == Text {
+	if field.Type == Timestamp || field.Type == Text {
 		least = 20
 	}
 	return min(max(least, len(field.Name)+4), 60)
@@ -114,7 +114,7 @@ func (e *xlsxEncoder) Encode(cells []Cell) error {
 			return model.Errorf(model.Invalid, "a text in the column %s is over Excel's limit of %d characters: ask for CSV or Parquet",
 				e.fields[i].Name, excelText)
 		}
-		e.line = appendXLSXValue(e.appendCellStart(e.line, i, row), e.fields[i].Kind, cell)
+		e.line = appendXLSXValue(e.appendCellStart(e.line, i, row), e.fields[i].Type, cell)
 	}
 	return e.endRow()
 }
@@ -124,8 +124,8 @@ func (e *xlsxEncoder) appendCellStart(line []byte, column int, row string) []byt
 	return append(append(append(append(line, `<c r="`...), e.letters[column]...), row...), '"')
 }
 
-func appendXLSXValue(line []byte, kind Kind, cell *Cell) []byte {
-	switch kind {
+func appendXLSXValue(line []byte, of Type, cell *Cell) []byte {
+	switch of {
 	case Text:
 		if spreadsheet.Defuse(cell.Text) != cell.Text {
 			return appendXLSXText(line, cell.Text, styleQuoted)
@@ -138,7 +138,7 @@ func appendXLSXValue(line []byte, kind Kind, cell *Cell) []byte {
 		const epoch, microsecondsPerDay = 25_569, 24 * 60 * 60 * 1e6
 		line = strconv.AppendFloat(append(line, styleDate+`><v>`...), float64(cell.Integer+epoch*microsecondsPerDay)/microsecondsPerDay, 'f', -1, 64)
 	default:
-		line = appendLiteral(append(line, `><v>`...), kind, cell)
+		line = appendLiteral(append(line, `><v>`...), of, cell)
 	}
 	return append(line, `</v></c>`...)
 }

@@ -33,7 +33,10 @@ func (p Period) Start(t time.Time) time.Time {
 }
 
 // Jobs is a sum of job counts.
-type Jobs struct{ Succeeded, Total int }
+type Jobs struct {
+	Succeeded int `json:"n_success"`
+	Total     int `json:"total"`
+}
 
 // Plus adds a count to the sum.
 func (j Jobs) Plus(count model.JobCount) Jobs {
@@ -72,4 +75,40 @@ func JobSuccess(counts []model.JobCount, period Period) []Success {
 		successes[i].Jobs = sums[key]
 	}
 	return successes
+}
+
+// RecentDays is how far back recent jobs reach, from the day of the last that ran.
+const RecentDays = 30
+
+// JobTotals is job counts added up by hardware.
+type JobTotals struct {
+	// Last is when the last job ran.
+	Last     time.Time
+	Hardware []HardwareJobs
+}
+
+// HardwareJobs is the jobs of one kind of hardware.
+type HardwareJobs struct {
+	Hardware string `json:"hardware"`
+	Recent   Jobs   `json:"recent" doc:"In the 30 days up to the last job on any hardware."`
+	All      Jobs   `json:"all"`
+}
+
+// TotalJobs adds up counts that are oldest first. It leaves out the hardware on which no job ran.
+func TotalJobs(counts []model.JobCount) (totals JobTotals) {
+	byHardware := map[string]HardwareJobs{}
+	for _, count := range slices.Backward(counts) {
+		if count.Total == 0 {
+			continue
+		}
+		totals.Last = cmp.Or(totals.Last, count.Date)
+		sum := byHardware[count.Hardware]
+		sum.Hardware, sum.All = count.Hardware, sum.All.Plus(count)
+		if !count.Date.Before(Day.Start(totals.Last).AddDate(0, 0, 1-RecentDays)) {
+			sum.Recent = sum.Recent.Plus(count)
+		}
+		byHardware[count.Hardware] = sum
+	}
+	totals.Hardware = slices.SortedFunc(maps.Values(byHardware), func(a, b HardwareJobs) int { return cmp.Compare(a.Hardware, b.Hardware) })
+	return totals
 }

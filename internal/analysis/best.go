@@ -1,0 +1,69 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"paretoboard/internal/curve"
+	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
+)
+
+// BestOfEachGPU takes items that are sorted best first, and keeps the first of each model, workload and hardware.
+func BestOfEachGPU[Item any](sorted []Item, series func(Item) model.Series) []Item {
+	seen := map[model.Series]bool{}
+	return slices.DeleteFunc(slices.Clone(sorted), func(item Item) bool {
+		s := series(item)
+		gpu := model.Series{Model: s.Model, Workload: s.Workload, Hardware: s.Hardware}
+		repeated := seen[gpu]
+		seen[gpu] = true
+		return repeated
+	})
+}
+
+// RankedPlot is a curve on two axes, among others.
+type RankedPlot struct {
+	curve.Plot
+	// Area is that under its frontier, and BestOfGPU is true where no series of its GPU has more.
+	Area      float64
+	BestOfGPU bool
+}
+
+// RankByArea sorts the plots that have a point on their axes: the best of each GPU, then the others, each by falling area.
+func RankByArea(plots []curve.Plot) []*RankedPlot {
+	var ranked []*RankedPlot
+	for _, plot := range plots {
+		if len(plot.Placed) > 0 {
+			ranked = append(ranked, &RankedPlot{Plot: plot, Area: areaUnder(plot)})
+		}
+	}
+	slices.SortStableFunc(ranked, func(a, b *RankedPlot) int { return cmp.Compare(b.Area, a.Area) })
+	best := BestOfEachGPU(ranked, func(p *RankedPlot) model.Series { return p.Series })
+	for _, plot := range best {
+		plot.BestOfGPU = true
+	}
+	return append(best, slices.DeleteFunc(ranked, func(p *RankedPlot) bool { return p.BestOfGPU })...)
+}
+
+// areaUnder measures a frontier by the area beneath it, from zero. An axis on which lower is better is inverted first,
+// so a series that is best by throughput and interactivity is also best by cost and TPOT.
+func areaUnder(p curve.Plot) float64 {
+	upward := func(metric *model.Metric, value float64) float64 {
+		if metric.Better == model.Lower {
+			return 1 / value
+		}
+		return value
+	}
+	var area float64
+	var last frontier.Point
+	for n, i := range p.Frontier {
+		next := frontier.Point{X: upward(p.Axes.X, p.Placed[i].X), Y: upward(p.Axes.Y, p.Placed[i].Y)}
+		height := next.Y
+		if n > 0 && last.Y != next.Y {
+			height = (last.Y - next.Y) / math.Log(last.Y/next.Y) // the mean of a line that is straight in log(Y)
+		}
+		area, last = area+height*(next.X-last.X), next
+	}
+	return area
+}

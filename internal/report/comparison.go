@@ -1,0 +1,138 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/url"
+	"strconv"
+	"time"
+
+	"paretoboard/internal/analysis"
+	"paretoboard/internal/model"
+	"paretoboard/internal/present"
+	"paretoboard/store"
+)
+
+// Fraction is a number from 0 up to, but not including, 1.
+type Fraction float64
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (f *Fraction) UnmarshalText(text []byte) error {
+	value, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || !(value >= 0 && value < 1) {
+		return fmt.Errorf("%q is not a fraction below 1: write 0.05 for 5%%", text)
+	}
+	*f = Fraction(value)
+	return nil
+}
+
+// ComparisonParams are those that both kinds of comparison take.
+type ComparisonParams struct {
+	Threshold Fraction `query:"threshold" default:"0.05" doc:"The change that counts, as a fraction."`
+	// Query is that of the link to the comparison's page.
+	Query url.Values
+}
+
+// Comparison is a run against a base, or one date against another.
+type Comparison struct{ *analysis.Comparison }
+
+// Markdown is a comment for a pull request.
+func (c Comparison) Markdown() string { return present.ComparisonMarkdown(c.Comparison) }
+
+// RunComparisonParams are the parameters of [CompareRun].
+type RunComparisonParams struct {
+	Run    string `path:"id" doc:"The run's id, percent-encoded: a slash is %2F."`
+	Filter model.Filter
+	Base   string `query:"base" doc:"The run to compare with."`
+	ComparisonParams
+}
+
+// Check implements the checks that tags can't state.
+func (p RunComparisonParams) Check(checks *model.Checks) {
+	if p.Base != "" && !p.Filter.AsOf.IsZero() {
+		checks.Fail("base", "and as_of each name a base: give one of them")
+	}
+}
+
+// CompareRun compares a run with its base.
+func CompareRun(ctx context.Context, src Source, p RunComparisonParams) (Comparison, error) {
+	run, err := src.Run(ctx, p.Run)
+	if err != nil {
+		return Comparison{}, err
+	}
+	pairs, err := src.RunPairs(ctx, p.Run, p.Base, p.Filter)
+	if err != nil {
+		return Comparison{}, err
+	}
+	c := p.start(src, "/runs/"+url.PathEscape(p.Run))
+	c.Run, c.Base, c.From = run, model.OrNil(p.Base), model.OrNil(p.Filter.AsOf)
+	c.Compare(pairs)
+	return c, c.addAccuracy(ctx, src, p.Filter)
+}
+
+// DateComparisonParams are the parameters of [CompareDates].
+type DateComparisonParams struct {
+	Filter model.Filter
+	From   time.Time `query:"from" required:"give the earlier date, such as from=2026-06-02" doc:"The earlier date, read as as_of is."`
+	To     time.Time `query:"to" doc:"The later date, which as_of can name too. By default the present."`
+	ComparisonParams
+}
+
+// Check implements the checks that tags can't state.
+func (p DateComparisonParams) Check(checks *model.Checks) {
+	switch to := cmp.Or(p.To, p.Filter.AsOf); {
+	case !p.Filter.AsOf.IsZero() && !to.Equal(p.Filter.AsOf):
+		checks.Fail("to", "and as_of each name the later date: give one of them")
+	case !to.IsZero() && p.From.After(to):
+		checks.Fail("from", "is after to: swap them")
+	}
+}
+
+// CompareDates compares the charts as of two dates.
+func CompareDates(ctx context.Context, src Source, p DateComparisonParams) (Comparison, error) {
+	p.Filter.AsOf = cmp.Or(p.To, p.Filter.AsOf)
+	pairs, untouched, err := src.DatePairs(ctx, p.From, p.Filter)
+	if err != nil {
+		return Comparison{}, err
+	}
+	c := p.start(src, "/comparison")
+	c.From, c.To, c.Untouched = &p.From, model.OrNil(p.Filter.AsOf), untouched
+	c.Compare(pairs)
+	return c, c.addAccuracy(ctx, src, p.Filter)
+}
+
+// GetDefaultFrom returns the day a month before the filter's latest run, since which there is something to compare.
+func GetDefaultFrom(ctx context.Context, src Source, filter model.Filter) (model.Day, error) {
+	runs, _, err := src.Runs(ctx, store.RunListing{Filter: filter, Statuses: []model.Status{model.Published}, SkipEmpty: true, Limit: 1})
+	end := cmp.Or(filter.AsOf, src.Now)
+	if len(runs) > 0 {
+		end = runs[0].Date
+	}
+	return model.DayOf(end.AddDate(0, -1, 0)), err
+}
+
+// start returns an empty comparison. page is the escaped path of its page.
+func (p ComparisonParams) start(src Source, page string) Comparison {
+	c := &analysis.Comparison{Threshold: float64(p.Threshold), Synthetic: src.Synthetic, URL: src.URL + page}
+	if len(p.Query) > 0 {
+		c.URL += "?" + p.Query.Encode()
+	}
+	return Comparison{c}
+}
+
+// addAccuracy completes a comparison. That of a run reads only the models that the run evaluated.
+func (c Comparison) addAccuracy(ctx context.Context, src Source, filter model.Filter) (err error) {
+	models := filter.Models
+	if c.Run != nil {
+		if models, err = src.EvaluatedModels(ctx, c.Run.ID); len(models) == 0 {
+			return err
+		}
+	}
+	evals, err := src.Evals(ctx, model.Filter{Models: models})
+	c.AddAccuracy(evals, filter)
+	for _, change := range c.AccuracyChanges() {
+		change.Finding = present.Finding(change.Accuracy)
+	}
+	return err
+}

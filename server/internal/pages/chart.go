@@ -1,0 +1,92 @@
+package pages
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"paretoboard/internal/export"
+	"paretoboard/internal/report"
+	"paretoboard/server/internal/params"
+	"paretoboard/store"
+	"paretoboard/web"
+	"paretoboard/web/plot"
+)
+
+// Chart is the page of frontiers.
+func (h *Handlers) Chart(c echo.Context, src report.Source) error {
+	chart, err := h.chart(c, src)
+	if err != nil {
+		return err
+	}
+	return render(c, pageStatus(chart.Selection, len(chart.Curves) > 0), chart.Page())
+}
+
+// ChartImage is the chart as an SVG file.
+func (h *Handlers) ChartImage(c echo.Context, src report.Source) error {
+	chart, err := h.chartWithCurves(c, src)
+	if err != nil {
+		return err
+	}
+	return renderImage(c, chart.Image())
+}
+
+// ChartCSV is the results that the chart draws, and no others.
+func (h *Handlers) ChartCSV(c echo.Context, src report.Source) error {
+	chart, err := h.chartWithCurves(c, src)
+	if err != nil {
+		return err
+	}
+	view := export.View{Axes: chart.Axes, Pricing: chart.Pricing, Deprecations: chart.Deprecations, Synthetic: chart.Synthetic}
+	var rows []*export.Result
+	for current, results := range chart.Drawn() {
+		for _, row := range view.Rows(results, current) {
+			rows = append(rows, &row)
+		}
+	}
+	h.Site.Attach(c, chart.FileName(), export.CSV)
+	return export.Results(src.ExtraNames(store.Listing{Filter: chart.Filter})).WriteAll(c.Response(), export.CSV, rows)
+}
+
+func (h *Handlers) chartWithCurves(c echo.Context, src report.Source) (*web.Chart, error) {
+	chart, err := h.chart(c, src)
+	if err == nil && len(chart.Curves) == 0 {
+		return nil, errNoImage
+	}
+	return chart, err
+}
+
+func (h *Handlers) chart(c echo.Context, src report.Source) (*web.Chart, error) {
+	q := params.FromURL(c)
+	selection, err := h.selectionWithDefaults(c, q, src)
+	if err != nil {
+		return nil, err
+	}
+	options := chartOptions(q)
+	chart, err := params.Run(q, src, report.GetChart)
+	if err != nil {
+		return nil, err
+	}
+	options.Ghost = chart.Ghost
+	return web.NewChart(web.ChartData{
+		Selection: selection, Options: options, Axes: chart.Axes, Pricing: chart.Pricing, Books: src.PriceBooks, Curves: chart.Curves, Ghosts: chart.Ghosts,
+	}), nil
+}
+
+// scale reads the scale of an axis, which is empty where the parameter is absent.
+func scale(q *params.Query, name string) plot.Kind {
+	if q.Text(name) == "" {
+		return ""
+	}
+	return plot.Kind(q.Choice(name, string(plot.Linear), string(plot.Log)))
+}
+
+func chartOptions(q *params.Query) web.ChartOptions {
+	zoom, err := plot.ParseZoom(q.Text("zoom"))
+	if err != nil {
+		q.Fail("zoom", "%v", err)
+	}
+	return web.ChartOptions{
+		XScale: scale(q, "xscale"), YScale: scale(q, "yscale"), Zoom: zoom,
+		Show: q.Choice("show", web.ShowAuto, web.ShowAll, web.ShowBest), Hide: q.List("hide"), Only: q.List("only"),
+		Labels: q.Flag("labels"), Spread: q.Flag("spread"), FrontierOnly: q.Flag("frontier"),
+	}
+}

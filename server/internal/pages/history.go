@@ -1,0 +1,48 @@
+package pages
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"paretoboard/internal/analysis"
+	"paretoboard/internal/model"
+	"paretoboard/internal/report"
+	"paretoboard/server/internal/params"
+	"paretoboard/web"
+)
+
+// History is the page of series at a target over time.
+func (h *Handlers) History(c echo.Context, src report.Source) error {
+	page, history, err := h.history(c, src)
+	if err != nil {
+		return err
+	}
+	if page.Notes, err = report.GetHistoryNotes(c.Request().Context(), src, history); err != nil {
+		return err
+	}
+	return render(c, pageStatus(page.Selection, len(page.Groups) > 0), page.Page())
+}
+
+// HistoryImage is the history's chart as an SVG file.
+func (h *Handlers) HistoryImage(c echo.Context, src report.Source) error {
+	page, _, err := h.history(c, src)
+	if err != nil {
+		return err
+	}
+	if len(page.Groups) == 0 {
+		return errNoImage
+	}
+	return renderImage(c, page.Image())
+}
+
+func (h *Handlers) history(c echo.Context, src report.Source) (page web.History, history report.History, err error) {
+	q := params.FromURL(c)
+	selection, err := h.selectionWithDefaults(c, q, src)
+	if err != nil {
+		return page, history, err
+	}
+	page = web.History{Scale: scale(q, "yscale"), Show: q.Choice("show", web.ShowAuto, web.ShowAll, web.ShowBest)}
+	page.Metric, _ = model.LookupMetric(q.Choice("y", web.HistoryMetrics...))
+	history, err = params.Run(q, src, report.GetHistory)
+	page.TargetPage, page.Groups = targetPage(selection, history.TargetParams, src), analysis.GroupHistories(history.Series)
+	return page, history, err
+}

@@ -1,0 +1,67 @@
+package pages
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/report"
+	"paretoboard/server/internal/params"
+	"paretoboard/web"
+)
+
+// Runs is the list of runs.
+func (h *Handlers) Runs(c echo.Context, src report.Source) error {
+	const pageLength = 50
+	q := params.FromURL(c)
+	selection, p := h.selection(c, q, src), params.Decode[report.RunListParams](q, src)
+	if p.SkipEmpty = true; q.Text("limit") == "" {
+		p.Limit = pageLength
+	}
+	if err := q.Err(); err != nil {
+		return err
+	}
+	list, err := report.GetRuns(c.Request().Context(), src, p)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, web.RunsView{Selection: selection, Runs: list.Runs, Statuses: p.Statuses, More: list.Next != nil}.Page())
+}
+
+// Feed is the published runs as an Atom feed.
+func (h *Handlers) Feed(c echo.Context, src report.Source) error {
+	q := params.FromURL(c)
+	selection := h.selection(c, q, src)
+	feed, err := params.Run(q, src, report.GetFeed)
+	if err != nil {
+		return err
+	}
+	body, err := web.Feed(selection, feed.Runs, feed.Verdicts)
+	if err != nil {
+		return err
+	}
+	return c.Blob(http.StatusOK, "application/atom+xml; charset=utf-8", body)
+}
+
+// Run is the page of a run.
+func (h *Handlers) Run(c echo.Context, src report.Source) (err error) {
+	const basesOffered = 30 // the parameter base takes any run
+	ctx := c.Request().Context()
+	var page web.RunView
+	if page.ComparisonView, err = comparisonView(h, c, src, report.CompareRun); err != nil {
+		return err
+	}
+	if page.Run, err = report.GetRun(ctx, src, report.RunParams{ID: page.Comparison.Run.ID}); err != nil {
+		return err
+	}
+	if page.Lacks, err = src.Lacks(ctx, page.Run.ID); err != nil {
+		return err
+	}
+	others, err := report.GetRuns(ctx, src, report.RunListParams{Filter: model.Filter{Models: page.Run.Models, Hardware: page.Run.Hardware}, Limit: basesOffered})
+	if err != nil {
+		return err
+	}
+	page.OtherRuns = others.Runs
+	return render(c, http.StatusOK, page.Page())
+}

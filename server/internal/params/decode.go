@@ -1,0 +1,125 @@
+package params
+
+import (
+	"cmp"
+	"encoding"
+	"math"
+	"net/url"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"paretoboard/internal/curve"
+	"paretoboard/internal/model"
+	"paretoboard/internal/report"
+)
+
+// Run reads the parameters of a report from a query, and computes it.
+func Run[P, V any](q *Query, src report.Source, get report.Func[P, V]) (value V, err error) {
+	p := Decode[P](q, src)
+	if err := q.Err(); err != nil {
+		return value, err
+	}
+	return get(q.c.Request().Context(), src, p)
+}
+
+// Decode fills a struct of parameters, and leaves what is wrong with them in q.
+//
+// A field of the type [model.Filter], [model.Pricing] or [curve.Axes] takes the parameters that all routes share for
+// it, and one of [url.Values] takes the whole query. An embedded struct is filled in turn. Other fields have tags:
+//
+//	query:"NAME"     is a parameter of the query, and path:"NAME" one of the path
+//	default:"VALUE"  stands in for one that is absent
+//	required:"CURE"  refuses one that is absent, and says what to give
+//	enum:"a,b"       lists the values of a string, or of a slice of strings
+//	max:"N"          bounds an int
+//	only:"hardware"  limits a filter to one dimension
+//	doc:"TEXT"       describes it in OpenAPI
+//
+// Numbers must be above 0, a [time.Time] is read as as_of is, and an [encoding.TextUnmarshaler] reads itself.
+// If the struct has a method Check(*model.Checks), that runs last.
+func Decode[P any](q *Query, src report.Source) (p P) {
+	value := reflect.ValueOf(&p).Elem()
+	for _, field := range fieldsOf(value.Type()) {
+		q.decodeField(src, field, value.FieldByIndex(field.Index))
+	}
+	if checker, ok := any(p).(interface{ Check(*model.Checks) }); ok {
+		checker.Check(&q.Checks)
+	}
+	return p
+}
+
+// fieldsOf lists the fields of a struct, with those of an embedded struct in its place.
+func fieldsOf(t reflect.Type) (fields []reflect.StructField) {
+	for _, field := range reflect.VisibleFields(t) {
+		if !field.Anonymous && field.IsExported() {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+func (q *Query) decodeField(src report.Source, field reflect.StructField, into reflect.Value) {
+	switch target := into.Addr().Interface().(type) {
+	case *model.Filter:
+		*target = q.Filter(src.Catalog)
+		q.limitFilter(field.Tag.Get("only"))
+	case *model.Pricing:
+		*target = q.Pricing(src.Reference)
+	case *curve.Axes:
+		*target = curve.Axes{X: q.metric("x"), Y: q.metric("y")}
+	case *url.Values:
+		*target = q.Values
+	default:
+		if name := field.Tag.Get("path"); name != "" {
+			into.SetString(q.Path(name))
+		} else if name := field.Tag.Get("query"); name != "" {
+			q.decodeParameter(name, field.Tag, into)
+		}
+	}
+}
+
+func (q *Query) decodeParameter(name string, tag reflect.StructTag, into reflect.Value) {
+	if into.Kind() == reflect.Slice {
+		for _, text := range q.List(name) {
+			item := reflect.New(into.Type().Elem()).Elem()
+			q.parse(name, text, tag, item)
+			into.Set(reflect.Append(into, item))
+		}
+	} else if text := cmp.Or(q.Text(name), tag.Get("default")); text != "" {
+		q.parse(name, text, tag, into)
+	} else if cure := tag.Get("required"); cure != "" {
+		q.Fail(name, "is missing: %s", cure)
+	}
+}
+
+func (q *Query) parse(name, text string, tag reflect.StructTag, into reflect.Value) {
+	switch target := into.Addr().Interface().(type) {
+	case *time.Time:
+		*target = q.parseAsOf(name, text)
+	case encoding.TextUnmarshaler:
+		if err := target.UnmarshalText([]byte(text)); err != nil {
+			q.Fail(name, "%v", err)
+		}
+	case *bool:
+		*target = q.parseBool(name, text)
+	case *float64:
+		*target = q.parsePositive(name, text)
+	case *int:
+		*target = q.parseCount(name, text, maxOf(tag))
+	default:
+		if choices := tag.Get("enum"); choices != "" {
+			text = strings.ToLower(text)
+			model.OneOf(&q.Checks, name, text, strings.Split(choices, ","))
+		}
+		into.SetString(text)
+	}
+}
+
+func maxOf(tag reflect.StructTag) int {
+	if most, err := strconv.Atoi(tag.Get("max")); err == nil {
+		return most
+	}
+	return math.MaxInt
+}

@@ -1,0 +1,89 @@
+package transport
+
+import (
+	"io"
+	"net/http"
+	"time"
+)
+
+// What counts as progress, in bytes. Less than that must come within one timeout, or a trickle could hold a connection for days.
+const (
+	readProgress  = 1 << 10
+	writeProgress = 32 << 10
+)
+
+// WithDeadlines cuts off a client that keeps the server waiting for too long. http.Server's own ReadTimeout and
+// WriteTimeout can't: they bound a whole request, and so would cut a large upload or export that is going well.
+func WithDeadlines(next http.Handler, timeout time.Duration) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		reply := &deadlineWriter{ResponseWriter: w, connection: http.NewResponseController(w), timeout: timeout}
+		if r.ContentLength != 0 {
+			// This deadline is for net/http, which reads the rest of a body that the handler has no use for.
+			_ = reply.connection.SetReadDeadline(time.Now().Add(timeout))
+			r = r.WithContext(r.Context()) // a copy, as net/http expects to find its own type of body
+			r.Body = &deadlineReader{ReadCloser: r.Body, reply: reply, timeLeft: timeout}
+		}
+		next.ServeHTTP(reply, r)
+		reply.renew() // for what is still buffered
+	})
+}
+
+// deadlineWriter gives each part of a reply its own deadline. Setting one fails only where there is no connection to wait
+// for, which is why no such error is looked at.
+type deadlineWriter struct {
+	http.ResponseWriter
+	connection *http.ResponseController
+	timeout    time.Duration
+	// ownsReadDeadline is set once the handler has chosen a read deadline of its own, or the body has ended.
+	ownsReadDeadline bool
+}
+
+func (p *deadlineWriter) renew() { _ = p.connection.SetWriteDeadline(time.Now().Add(p.timeout)) }
+
+func (p *deadlineWriter) Write(data []byte) (written int, err error) {
+	for {
+		p.renew()
+		n, err := p.ResponseWriter.Write(data[written:min(written+writeProgress, len(data))])
+		if written += n; err != nil || written == len(data) {
+			return written, err
+		}
+	}
+}
+
+func (p *deadlineWriter) Flush() {
+	p.renew()
+	_ = p.connection.Flush() // the next write reports the failure
+}
+
+// SetReadDeadline is what an [http.ResponseController] calls.
+func (p *deadlineWriter) SetReadDeadline(deadline time.Time) error {
+	p.ownsReadDeadline = true
+	return p.connection.SetReadDeadline(deadline)
+}
+
+func (p *deadlineWriter) Unwrap() http.ResponseWriter { return p.ResponseWriter }
+
+// deadlineReader counts only the time spent waiting for the client, not what the server takes between reads.
+type deadlineReader struct {
+	io.ReadCloser
+	reply *deadlineWriter
+	// received counts the bytes since the last progress, and timeLeft is the time left for the next.
+	received int
+	timeLeft time.Duration
+}
+
+func (b *deadlineReader) Read(buffer []byte) (int, error) {
+	if b.reply.ownsReadDeadline {
+		return b.ReadCloser.Read(buffer)
+	}
+	start := time.Now()
+	_ = b.reply.connection.SetReadDeadline(start.Add(b.timeLeft))
+	n, err := b.ReadCloser.Read(buffer)
+	b.timeLeft -= time.Since(start)
+	if b.received += n; b.received >= readProgress {
+		b.received, b.timeLeft = 0, b.reply.timeout
+	}
+	// After the body net/http watches for a hang-up, and would take a deadline that passes for one.
+	b.reply.ownsReadDeadline = err != nil
+	return n, err
+}
