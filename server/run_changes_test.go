@@ -91,7 +91,7 @@ func TestARunGoesFromCandidateToRetractedAndBack(t *testing.T) {
 	s.Get(path).Want(http.StatusOK).Decode(&run)
 	var got []string
 	for _, e := range run.Events {
-		got = append(got, e.Token+" "+e.Action+" "+e.Detail)
+		got = append(got, e.Token+" "+string(e.Action)+" "+e.Detail)
 	}
 	want := []string{"publish run.restore to published", "publish run.retract wrong image", "publish run.publish "}
 	if !slices.Equal(got, want) || len(run.Uploads) != 1 {

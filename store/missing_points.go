@@ -12,11 +12,11 @@ import (
 	"paretoboard/internal/model"
 )
 
-// Lacks lists the planned points that a run's curves lack, in the series that it has results in.
+// MissingPoints lists the planned points that a run's curves lack, in the series that it has results in.
 //
 // A curve that stands, or may come to stand, is held against today's plans: a pull request's run is older than the plan
 // that is merged with it. One that has been replaced is held against the plans of its day.
-func (s *Snapshot) Lacks(ctx context.Context, runID string) ([]model.Lack, error) {
+func (s *Snapshot) MissingPoints(ctx context.Context, runID string) ([]model.MissingPoints, error) {
 	run, err := s.runNamed(ctx, runID)
 	if err != nil {
 		return nil, err
@@ -28,7 +28,7 @@ func (s *Snapshot) Lacks(ctx context.Context, runID string) ([]model.Lack, error
 	if err != nil {
 		return nil, err
 	}
-	var lacks []model.Lack
+	var missing []model.MissingPoints
 	for asOf, records := range map[time.Time][]coverage.Record{{}: standing, model.DayOf(run.Date).End(): replaced} {
 		if len(records) == 0 {
 			continue
@@ -37,10 +37,17 @@ func (s *Snapshot) Lacks(ctx context.Context, runID string) ([]model.Lack, error
 		if err != nil {
 			return nil, err
 		}
-		lacks = append(lacks, coverage.Lacks(records, sweeps)...)
+		missing = append(missing, coverage.MissingPoints(records, sweeps)...)
 	}
-	slices.SortStableFunc(lacks, func(a, b model.Lack) int { return a.Compare(b.Series) })
-	return lacks, nil
+	slices.SortStableFunc(missing, func(a, b model.MissingPoints) int { return a.Compare(b.Series) })
+	return missing, nil
+}
+
+// Lacks is [Snapshot.MissingPoints].
+//
+// Deprecated: Use that.
+func (s *Snapshot) Lacks(ctx context.Context, runID string) ([]model.MissingPoints, error) {
+	return s.MissingPoints(ctx, runID)
 }
 
 // recordsOfRun gathers the curve that a run makes of each of its series, or would make once published, with its failures.

@@ -85,12 +85,12 @@ func (w *writer) saveEditedRun(ctx context.Context, update ingest.RunUpdate) (*m
 	if err != nil {
 		return nil, err
 	}
-	var missing []model.Lack
+	var missing []model.MissingPoints
 	if run.Status == model.Published {
 		if err := w.addExtraNamesOf(ctx, column(own, func(c *ingest.Curve) ingest.CurveKey { return c.CurveKey })); err != nil {
 			return nil, err
 		}
-		if missing, err = w.Lacks(ctx, run.ID); err != nil {
+		if missing, err = w.MissingPoints(ctx, run.ID); err != nil {
 			return nil, err
 		}
 	}

@@ -384,8 +384,8 @@ func searchSpaces(recipe plan.Recipe) string {
 	return strings.Join(lines, "\n")
 }
 
-// lackingPoints names the planned points that a run lacks. It shows nothing where there are none.
-func lackingPoints(f Frame, lacks []model.Lack) templ.Component {
+// missingPoints names the planned points that a run lacks. It shows nothing where there are none.
+func missingPoints(f Frame, lacks []model.MissingPoints) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -418,7 +418,7 @@ func lackingPoints(f Frame, lacks []model.Lack) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var18 string
-			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(model.CountLacking(lacks), "planned point"))
+			templ_7745c5c3_Var18, templ_7745c5c3_Err = templ.JoinStringErrs(number.Count(model.CountMissing(lacks), "planned point"))
 			if templ_7745c5c3_Err != nil {
 				return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/plans.templ`, Line: 125, Col: 87}
 			}
@@ -491,7 +491,7 @@ func lackingPoints(f Frame, lacks []model.Lack) templ.Component {
 }
 
 // lackText is such as "TP4: no result at concurrency 16, 32; failed at concurrency 8".
-func lackText(lack model.Lack) string {
+func lackText(lack model.MissingPoints) string {
 	var parts []string
 	if len(lack.Missing) > 0 {
 		parts = append(parts, "no result at concurrency "+plan.Join(lack.Missing))

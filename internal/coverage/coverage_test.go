@@ -97,11 +97,11 @@ func TestStates(t *testing.T) {
 	}
 	expectRows(t, survey(record, nil), "TP2: 4 frontier 8 frontier 16 failed", "TP4: 4 dominated 8 unplaced", "TP8: 4 frontier")
 
-	want := []model.Lack{{Series: series, Recipe: "r0", Layout: "TP1", Missing: []int{4}}, {Series: series, Recipe: "r0", Layout: "TP2", Missing: []int{32}, Failed: []int{16}}}
-	if diff := cmp.Diff(want, Lacks([]Record{record}, planned)); diff != "" {
+	want := []model.MissingPoints{{Series: series, Recipe: "r0", Layout: "TP1", Missing: []int{4}}, {Series: series, Recipe: "r0", Layout: "TP2", Missing: []int{32}, Failed: []int{16}}}
+	if diff := cmp.Diff(want, MissingPoints([]Record{record}, planned)); diff != "" {
 		t.Error(diff)
 	}
-	if lacks := Lacks(nil, planned); lacks != nil {
+	if lacks := MissingPoints(nil, planned); lacks != nil {
 		t.Errorf("a run that left the series alone lacks %v", lacks)
 	}
 }

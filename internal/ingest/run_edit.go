@@ -84,7 +84,7 @@ type EditedSeries struct {
 
 // DescribeRunChange says what the charts show of a run's series after an edit. missing are the planned points that it
 // has no result for.
-func DescribeRunChange(run *model.Run, series []EditedSeries, missing []model.Lack) *model.RunChange {
+func DescribeRunChange(run *model.Run, series []EditedSeries, missing []model.MissingPoints) *model.RunChange {
 	change := &model.RunChange{Run: run, Lacks: missing}
 	var superseded, allFailed []string
 	for _, s := range series {
@@ -132,7 +132,7 @@ func (s EditedSeries) describe() model.SeriesChange {
 	return change
 }
 
-func missingPointsWarning(missing []model.Lack) model.Warning {
+func missingPointsWarning(missing []model.MissingPoints) model.Warning {
 	const named = 10
 	var list []string
 	for _, points := range missing[:min(len(missing), named)] {
@@ -141,5 +141,5 @@ func missingPointsWarning(missing []model.Lack) model.Warning {
 	if len(missing) > named {
 		list = append(list, "the run's page lists the rest")
 	}
-	return warning("lacks_planned_points", "the run lacks %s (%s)", number.Count(model.CountLacking(missing), "planned point"), strings.Join(list, "; "))
+	return warning("lacks_planned_points", "the run lacks %s (%s)", number.Count(model.CountMissing(missing), "planned point"), strings.Join(list, "; "))
 }

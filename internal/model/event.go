@@ -7,8 +7,7 @@ type Event struct {
 	ID   string    `json:"id"`
 	Time time.Time `json:"time"`
 	Author
-	// Action is the text of an [Action].
-	Action string `json:"action"`
+	Action Action `json:"action"`
 	// Subject is the id or name of what changed.
 	Subject string `json:"subject"`
 	Detail  string `json:"detail"`

@@ -8,8 +8,8 @@ type RunChange struct {
 	// Series has an entry for each series in which the run has a successful result.
 	Series []SeriesChange `json:"series"`
 	// Lacks lists the planned points that a published run has no result for.
-	Lacks    []Lack    `json:"lacks"`
-	Warnings []Warning `json:"warnings"`
+	Lacks    []MissingPoints `json:"lacks"`
+	Warnings []Warning       `json:"warnings"`
 }
 
 // SeriesChange says what the chart shows of a series after a change to a run.

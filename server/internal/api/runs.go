@@ -43,7 +43,7 @@ func (h *Handlers) RestoreRun(c echo.Context) error {
 	if err := q.Err(); err != nil {
 		return err
 	}
-	change, err := h.Store.Restore(c.Request().Context(), transport.Actor(c), id)
+	change, err := h.Store.Unretract(c.Request().Context(), transport.Actor(c), id)
 	return reply(c, change, err)
 }
 

@@ -33,7 +33,7 @@ func (h *Handlers) RetractRun(c echo.Context) error {
 
 // RestoreRun takes the form that restores a retracted run.
 func (h *Handlers) RestoreRun(c echo.Context) error {
-	return h.changeRun(c, params.FromForm(c), h.Store.Restore)
+	return h.changeRun(c, params.FromForm(c), h.Store.Unretract)
 }
 
 // SetRunMode takes the form that corrects a run's mode.

@@ -55,7 +55,7 @@ func (h *Handlers) Run(c echo.Context, src report.Source) (err error) {
 	if page.Run, err = report.GetRun(ctx, src, report.RunParams{ID: page.Comparison.Run.ID}); err != nil {
 		return err
 	}
-	if page.Lacks, err = src.Lacks(ctx, page.Run.ID); err != nil {
+	if page.Missing, err = src.MissingPoints(ctx, page.Run.ID); err != nil {
 		return err
 	}
 	others, err := report.GetRuns(ctx, src, report.RunListParams{Filter: model.Filter{Models: page.Run.Models, Hardware: page.Run.Hardware}, Limit: basesOffered})

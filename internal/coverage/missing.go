@@ -5,16 +5,16 @@ import (
 	"paretoboard/internal/plan"
 )
 
-// Lacks lists the planned points that measured series lack. A planned series that isn't among the records lacks
+// MissingPoints lists the planned points that measured series lack. A planned series that isn't among the records missing
 // nothing: most runs measure a few recipes, and leave the curves of the others as they are.
-func Lacks(records []Record, sweeps []plan.Sweep) []model.Lack {
-	var lacks []model.Lack
+func MissingPoints(records []Record, sweeps []plan.Sweep) []model.MissingPoints {
+	var missing []model.MissingPoints
 	for _, grid := range Survey(records, sweeps, true, model.Filter{}) {
 		if grid.Empty() {
 			continue
 		}
 		for _, row := range grid.Rows {
-			lack := model.Lack{Series: grid.Series, Layout: row.Label()}
+			lack := model.MissingPoints{Series: grid.Series, Layout: row.Label()}
 			for _, cell := range row.Cells {
 				switch {
 				case !cell.Lacking():
@@ -27,9 +27,9 @@ func Lacks(records []Record, sweeps []plan.Sweep) []model.Lack {
 				lack.Recipe = cell.Sweep.Recipe.Key
 			}
 			if lack.Recipe != "" {
-				lacks = append(lacks, lack)
+				missing = append(missing, lack)
 			}
 		}
 	}
-	return lacks
+	return missing
 }

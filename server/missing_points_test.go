@@ -16,7 +16,7 @@ func wantLacks(t *testing.T, s *servertest.Server, run string, want ...string) {
 	t.Helper()
 	var got []string
 	err := s.Store.Read(t.Context(), func(snapshot *store.Snapshot) error {
-		lacks, err := snapshot.Lacks(t.Context(), run)
+		lacks, err := snapshot.MissingPoints(t.Context(), run)
 		for _, lack := range lacks {
 			got = append(got, lack.String())
 		}

@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Lack is the planned points of one layout for which a run has no successful result.
-type Lack struct {
+// MissingPoints is the planned points of one layout for which a run has no successful result.
+type MissingPoints struct {
 	Series
 	Recipe string `json:"recipe"`
 	// Layout is as people write it, with its KV offloading.
@@ -18,18 +18,18 @@ type Lack struct {
 }
 
 // String names the points in a message, such as "dsr1 8k1k b200 trt fp4: TP4 at concurrency 4, 8".
-func (l Lack) String() string {
+func (l MissingPoints) String() string {
 	concurrencies := slices.Concat(l.Missing, l.Failed)
 	slices.Sort(concurrencies)
 	list := strings.ReplaceAll(strings.Trim(fmt.Sprint(concurrencies), "[]"), " ", ", ")
 	return fmt.Sprintf("%s: %s at concurrency %s", l.Series, l.Layout, list)
 }
 
-// CountLacking counts the points of lacks.
-func CountLacking(lacks []Lack) int {
+// CountMissing counts the points of several layouts.
+func CountMissing(layouts []MissingPoints) int {
 	n := 0
-	for _, lack := range lacks {
-		n += len(lack.Missing) + len(lack.Failed)
+	for _, l := range layouts {
+		n += len(l.Missing) + len(l.Failed)
 	}
 	return n
 }
