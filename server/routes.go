@@ -2,6 +2,7 @@ package server
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -30,47 +31,108 @@ const (
 	v1 = transport.API
 )
 
-// reports are the API's routes that read. Each is served as JSON, and as CSV and Markdown where it has them.
-var reports = []api.Report{
-	api.NewReport("getFrontiers", "/frontiers", report.GetFrontiers,
-		"The current curve of each matching series, on two axes. It has every point that has both metrics."),
-	api.NewReport("getRanking", "/ranking", report.GetRanking,
-		"What each series costs at a target interactivity. Within each model and workload the cheapest come first, then those with no price, "+
-			"then the unreachable."),
-	api.NewReport("getHistory", "/history", report.GetHistory,
-		"Each series at a target interactivity, after each of its published runs. Steps are oldest first. One price book serves all dates."),
-	api.NewReport("listModels", "/models", report.GetModels,
-		"The models that have published results, with the leader of each workload. Deprecated ones are listed too."),
+// apiRoutes are those under /api/v1. A report is served as JSON, and as CSV and Markdown where it has them.
+func apiRoutes(h *api.Handlers) (routes []route) {
+	for _, r := range h.WithOpenAPI(slices.Concat(reports(h), downloads(h), actions(h))) {
+		routes = append(routes, route{r.Method, v1 + r.Path, r.Scope, r.Handler})
+	}
+	return routes
+}
 
-	api.NewReport("listRuns", "/runs", report.GetRuns,
-		"Runs with their verdicts, newest first. With a filter: the runs that have a result in a matching series, and the counts of those series alone."),
-	api.NewReport("getRun", "/runs/:id", report.GetRun, "One run, with its changelog and its latest 200 uploads and events."),
-	api.NewReport("compareRun", "/runs/:id/comparison", report.CompareRun,
-		"Whether a run moved each frontier, and why. The default base is the curve that the run replaced, or for a candidate the current one. "+
-			"With as_of, it is the curve at that date."),
-	api.NewReport("compareDates", "/comparison", report.CompareDates, "How each frontier moved between two dates."),
+func reports(h *api.Handlers) []api.Route {
+	return slices.Concat(
+		api.Report(h, "getFrontiers", "/frontiers", read, report.GetFrontiers,
+			"The current curve of each matching series, on two axes. It has every point that has both metrics."),
+		api.Report(h, "getRanking", "/ranking", read, report.GetRanking,
+			"What each series costs at a target interactivity. Within each model and workload the cheapest come first, then those with no price, "+
+				"then the unreachable."),
+		api.Report(h, "getHistory", "/history", read, report.GetHistory,
+			"Each series at a target interactivity, after each of its published runs. Steps are oldest first. One price book serves all dates."),
+		api.Report(h, "listModels", "/models", read, report.GetModels,
+			"The models that have published results, with the leader of each workload. Deprecated ones are listed too."),
 
-	api.NewReport("listPlans", "/plans", report.GetPlans, "Every version of every sweep plan, by name and then newest first."),
-	api.NewReport("getCoverage", "/coverage", report.GetCoverage, "The planned and the measured points of each series, with advice."),
-	api.NewReport("backtestAdvice", "/coverage/backtest", report.GetBacktest,
-		"What later runs would have lost, had the advice to drop points always been taken. "+
-			"A trial is the advice after one run, and one of the next five runs that measured a dropped point again.").OfAllHistory(),
+		api.Report(h, "listRuns", "/runs", read, report.GetRuns,
+			"Runs with their verdicts, newest first. With a filter: the runs that have a result in a matching series, and the counts of those series alone."),
+		api.Report(h, "getRun", "/runs/:id", read, report.GetRun, "One run, with its changelog and its latest 200 uploads and events."),
+		api.Report(h, "compareRun", "/runs/:id/comparison", read, report.CompareRun,
+			"Whether a run moved each frontier, and why. The default base is the curve that the run replaced, or for a candidate the current one. "+
+				"With as_of, it is the curve at that date."),
+		api.Report(h, "compareDates", "/comparison", read, report.CompareDates, "How each frontier moved between two dates."),
 
-	api.NewReport("getAccuracy", "/accuracy", report.GetAccuracy,
-		"Each series' accuracy on each task, in its latest published run. Evals have no workload. No filter but as_of changes a flag."),
-	api.NewReport("listEvals", "/evals", report.GetEvals, "Evals, by series, task and date. The CSV can be uploaded again."),
-	api.NewReport("getJobSuccess", "/job-success", report.GetJobSuccess, "Job counts added up by hardware and period."),
-	api.NewReport("listJobCounts", "/job-counts", report.GetJobCounts, "Job counts as they were uploaded, oldest first. The CSV can be uploaded again."),
+		api.Report(h, "listPlans", "/plans", read, report.GetPlans, "Every version of every sweep plan, by name and then newest first."),
+		api.Report(h, "getCoverage", "/coverage", read, report.GetCoverage, "The planned and the measured points of each series, with advice."),
+		api.SlowReport(h, "backtestAdvice", "/coverage/backtest", read, report.GetBacktest,
+			"What later runs would have lost, had the advice to drop points always been taken. "+
+				"A trial is the advice after one run, and one of the next five runs that measured a dropped point again."),
 
-	api.NewReport("listUploads", "/uploads", report.GetUploads, "Uploads, newest first."),
-	api.NewReport("getCatalog", "/catalog", report.GetCatalog, "Display names, aliases, vendors and power."),
-	api.NewReport("listDeprecations", "/deprecations", report.GetDeprecations, "The deprecations in force."),
-	api.NewReport("listPriceBooks", "/price-books", report.GetPriceBooks, "The price books, newest first."),
-	api.NewReport("listEvents", "/events", report.GetEvents, "Who changed what and when, newest first. Needs the scope admin.").ForAdmins(),
+		api.Report(h, "getAccuracy", "/accuracy", read, report.GetAccuracy,
+			"Each series' accuracy on each task, in its latest published run. Evals have no workload. No filter but as_of changes a flag."),
+		api.Report(h, "listEvals", "/evals", read, report.GetEvals, "Evals, by series, task and date. The CSV can be uploaded again."),
+		api.Report(h, "getJobSuccess", "/job-success", read, report.GetJobSuccess, "Job counts added up by hardware and period."),
+		api.Report(h, "listJobCounts", "/job-counts", read, report.GetJobCounts,
+			"Job counts as they were uploaded, oldest first. The CSV can be uploaded again."),
+
+		api.Report(h, "listUploads", "/uploads", read, report.GetUploads, "Uploads, newest first."),
+		api.Report(h, "getCatalog", "/catalog", read, report.GetCatalog, "Display names, aliases, vendors and power."),
+		api.Report(h, "listDeprecations", "/deprecations", read, report.GetDeprecations, "The deprecations in force."),
+		api.Report(h, "listPriceBooks", "/price-books", read, report.GetPriceBooks, "The price books, newest first."),
+		api.Report(h, "listEvents", "/events", admin, report.GetEvents, "Who changed what and when, newest first."),
+	)
+}
+
+func downloads(h *api.Handlers) []api.Route {
+	return slices.Concat(
+		h.ResultPages("listResults", "/results", "A page of results, by series, then run, then id."),
+		h.ResultFile("exportResultsCSV", export.CSV, "All the matching results as CSV, with the fields of a Result as columns."),
+		h.ResultFile("exportResultsJSONLines", export.JSONLines, "All the matching results, a Result on each line."),
+		h.ResultFile("exportResultsXLSX", export.XLSX, "All the matching results as a workbook. Rows past the 1,048,576 of a sheet go on to further sheets."),
+		h.ResultFile("exportResultsParquet", export.Parquet, "All the matching results as Parquet, with typed columns."),
+		api.Download[api.IDParams]("getPlanSource", "/plans/:id/source", api.PlanFile, h.Reader.Cached(h.GetPlanSource),
+			"The file that a version was uploaded as, byte for byte."),
+	)
+}
+
+func actions(h *api.Handlers) []api.Route {
+	return slices.Concat(
+		api.Action("upload", "POST /results", candidate, h.Upload,
+			"Upload results. The body is a file in any known format, recognised by its content. It is stored whole or not at all, and sending it "+
+				"again changes nothing. A parameter fills what a row lacks, and never overrides what a row states. "+
+				"A run that is not a candidate takes the scope publish."),
+		api.Action("withdrawUpload", "POST /uploads/:id/withdraw", candidate, h.Withdraw,
+			"Take back an upload. Its results stop counting, and stay on record. Uploading them again brings them back. "+
+				"An upload that is not of candidate runs alone takes the scope publish."),
+
+		api.Action("publishRun", "POST /runs/:id/publish", publish, h.PublishRun,
+			"Put a candidate on the charts. The run keeps its date, so runs of later dates supersede it, and a warning says where. "+
+				"If any series would be narrowed, the reply is a 409 that names it."),
+		api.Action("retractRun", "POST /runs/:id/retract", publish, h.RetractRun, "Take a run off the charts, so that the earlier curves return."),
+		api.Action("restoreRun", "POST /runs/:id/restore", publish, h.RestoreRun, "Give a retracted run the status that it had."),
+		api.Action("setRunMode", "POST /runs/:id/mode", candidate, h.SetRunMode, "Correct a run's mode. A run that is not a candidate takes the scope publish."),
+
+		api.Action("uploadPlan", "POST /plans", publish, h.UploadPlan,
+			"Store a version of a sweep plan. Versions may come in any order, and the same file again changes nothing. Another file with the "+
+				"same name and date replaces the first. A malformed plan is a 422 whose problems have its line and key."),
+		api.Action("deletePlanVersion", "DELETE /plans/:id", admin, h.DeletePlanVersion, "Remove a version, which brings the one before it back into force."),
+
+		api.Action("saveCatalogEntry", "POST /catalog", admin, h.SaveCatalogEntry,
+			"Set the display name, vendor and power of a key. It replaces all three, and keeps the key's aliases."),
+		api.Action("addAlias", "POST /aliases", admin, h.AddAlias, "Make a name mean a key, in earlier results too."),
+		api.Action("removeAlias", "DELETE /aliases", admin, h.RemoveAlias, "Undo an alias, so that the results uploaded under it get that name back."),
+		api.Action("deprecate", "POST /deprecations", admin, h.Deprecate,
+			"Deprecate a model, a workload, or a model with a workload or precision. It replaces one of the same scope. The date is by default today."),
+		api.Action("undeprecate", "DELETE /deprecations", admin, h.Undeprecate, "Remove the deprecation of exactly this scope."),
+		api.Action("addPriceBook", "POST /price-books", admin, h.AddPriceBook,
+			"Add a price book, in $ per GPU-hour. A book never changes: sending the same one again is fine, and a different one of that name is a 409."),
+		api.Action("listMetrics", "GET /metrics", read, h.ListMetrics, "The registry of metrics."),
+
+		api.Action("listTokens", "GET /tokens", admin, h.ListTokens, "The tokens in use, without their secrets."),
+		api.Action("createToken", "POST /tokens", admin, h.CreateToken, "Make a token."),
+		api.Action("revokeToken", "DELETE /tokens/:id", admin, h.RevokeToken, "Revoke a token."),
+	)
 }
 
 // pageRoutes are the pages, with their images, files and forms.
-func pageRoutes(h *pages.Handlers) []route {
+func pageRoutes(h *pages.Handlers, actions *api.Handlers) []route {
 	cached := h.Reader.Cached
 	return []route{
 		{get, "/", read, cached(h.Chart)},
@@ -97,10 +159,10 @@ func pageRoutes(h *pages.Handlers) []route {
 		{get, "/runs.atom", read, cached(h.Feed)},
 		{get, "/runs/:id", read, cached(h.Run)},
 		{get, "/runs/:id/comparison.svg", read, cached(h.RunComparisonImage)},
-		{post, "/runs/:id/publish", publish, h.PublishRun},
-		{post, "/runs/:id/retract", publish, h.RetractRun},
-		{post, "/runs/:id/restore", publish, h.RestoreRun},
-		{post, "/runs/:id/mode", candidate, h.SetRunMode},
+		{post, "/runs/:id/publish", publish, pages.RunForm(h, actions.PublishRun)},
+		{post, "/runs/:id/retract", publish, pages.RunForm(h, actions.RetractRun)},
+		{post, "/runs/:id/restore", publish, pages.RunForm(h, actions.RestoreRun)},
+		{post, "/runs/:id/mode", candidate, pages.RunForm(h, actions.SetRunMode)},
 		{get, "/comparison", read, cached(h.DateComparison)},
 		{get, "/comparison.svg", read, cached(h.DateComparisonImage)},
 
@@ -117,48 +179,6 @@ func pageRoutes(h *pages.Handlers) []route {
 		{post, "/signout", anyone, h.SignOut},
 		{get, "/account", read, h.Account},
 	}
-}
-
-// apiRoutes are those that the OpenAPI document describes.
-func apiRoutes(h *api.Handlers) []route {
-	routes := []route{
-		{get, v1 + "/openapi.json", read, h.GetOpenAPI},
-		{get, v1 + "/metrics", read, h.GetMetrics},
-
-		{post, v1 + "/results", candidate, h.Upload},
-		{get, v1 + "/results", read, h.Reader.Streamed(h.Reader.Exports, h.ListResults)},
-		{get, v1 + "/results.csv", read, h.ExportResults(export.CSV)},
-		{get, v1 + "/results.jsonl", read, h.ExportResults(export.JSONLines)},
-		{get, v1 + "/results.xlsx", read, h.ExportResults(export.XLSX)},
-		{get, v1 + "/results.parquet", read, h.ExportResults(export.Parquet)},
-		{post, v1 + "/uploads/:id/withdraw", candidate, h.Withdraw},
-
-		{post, v1 + "/runs/:id/publish", publish, h.PublishRun},
-		{post, v1 + "/runs/:id/retract", publish, h.RetractRun},
-		{post, v1 + "/runs/:id/restore", publish, h.RestoreRun},
-		{post, v1 + "/runs/:id/mode", candidate, h.SetRunMode},
-
-		{post, v1 + "/plans", publish, h.UploadPlan},
-		{get, v1 + "/plans/:id/source", read, h.Reader.Cached(h.GetPlanSource)},
-		{del, v1 + "/plans/:id", admin, h.DeletePlanVersion},
-
-		{post, v1 + "/catalog", admin, h.SaveCatalogEntry},
-		{post, v1 + "/aliases", admin, h.AddAlias},
-		{del, v1 + "/aliases", admin, h.RemoveAlias},
-		{post, v1 + "/deprecations", admin, h.Deprecate},
-		{del, v1 + "/deprecations", admin, h.Undeprecate},
-		{post, v1 + "/price-books", admin, h.AddPriceBook},
-
-		{get, v1 + "/tokens", admin, h.ListTokens},
-		{post, v1 + "/tokens", admin, h.CreateToken},
-		{del, v1 + "/tokens/:id", admin, h.RevokeToken},
-	}
-	for _, r := range h.Reports {
-		for path, handler := range h.Routes(r) {
-			routes = append(routes, route{get, v1 + path, r.Scope, handler})
-		}
-	}
-	return routes
 }
 
 // inferenceXRoutes give the data in the shapes of InferenceX's API, for scripts that were written for it.

@@ -64,7 +64,7 @@ func New(st *store.Store, config Config) *Server {
 		monitor       = transport.NewMonitor(st, config.Version)
 		authenticator = auth.New(st, site, config.AdminToken)
 		uploads       = upload.NewReceiver(st, monitor)
-		apiHandlers   = &api.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads, Reports: reports}
+		apiHandlers   = &api.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads}
 		pageHandlers  = &pages.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads, Auth: authenticator}
 	)
 
@@ -74,7 +74,7 @@ func New(st *store.Store, config Config) *Server {
 		transport.LogRequests(cmp.Or(config.Logger, slog.Default()), monitor, config.AdminToken), transport.RecoverPanics(),
 		transport.SecureHeaders(), transport.CrossOriginReads(), site.SameOriginForms(), authenticator.Identify,
 	)
-	for _, r := range slices.Concat(pageRoutes(pageHandlers), apiRoutes(apiHandlers), inferenceXRoutes(apiHandlers), monitorRoutes(monitor)) {
+	for _, r := range slices.Concat(pageRoutes(pageHandlers, apiHandlers), apiRoutes(apiHandlers), inferenceXRoutes(apiHandlers), monitorRoutes(monitor)) {
 		methods := []string{r.method}
 		if r.method == http.MethodGet {
 			methods = append(methods, http.MethodHead)

@@ -3,6 +3,7 @@ package export
 import (
 	"io"
 	"iter"
+	"reflect"
 	"slices"
 	"time"
 
@@ -83,7 +84,7 @@ func Child[Row, Part any](name, doc string, part func(Row) *Part, columns Table[
 func Value[Row, V any](name, doc string, value func(Row) V) Member[Row] {
 	return Member[Row]{
 		name:    name,
-		schema:  func(schemas Schemas) Schema { return SchemaFor[V](schemas).with("description", doc) },
+		schema:  func(schemas Schemas) Schema { return schemas.of(reflect.TypeFor[V]()).with("description", doc) },
 		marshal: func(out *jsontext.Encoder, row Row) error { return json.MarshalEncode(out, value(row)) },
 	}
 }

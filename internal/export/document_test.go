@@ -57,8 +57,8 @@ func TestOneShapeGivesJSONAndCSVAndASchema(t *testing.T) {
 		encode(document):            `{"name":"top","count":2,"books":[{"name":"a","author":{"name":"x"}},{"name":"b","author":null}],"owner":null}`,
 		table.String():              "name,author_name,count\na,x,2\nb,,2\n",
 		encode(properties["name"]):  `{"enum":["top",null],"nullable":true,"type":"string"}`,
-		encode(properties["owner"]): `{"allOf":[{"$ref":"#/components/schemas/author"}],"nullable":true}`,
-		encode(schemas["author"]): `{"properties":{"born":{"nullable":true,"type":"integer"},"name":{"description":"As printed.","type":"string"}},` +
+		encode(properties["owner"]): `{"allOf":[{"$ref":"#/components/schemas/export_test.author"}],"nullable":true}`,
+		encode(schemas["export_test.author"]): `{"properties":{"born":{"nullable":true,"type":"integer"},"name":{"description":"As printed.","type":"string"}},` +
 			`"required":["name"],"type":"object"}`,
 	} {
 		if got != want {

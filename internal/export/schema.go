@@ -1,6 +1,7 @@
 package export
 
 import (
+	"path"
 	"reflect"
 	"slices"
 	"strings"
@@ -51,8 +52,15 @@ func (s Shape[Row]) schema(schemas Schemas) Schema {
 }
 
 // SchemaFor describes the JSON of a Go type. It reads the struct tags json, doc and enum, whose values commas separate.
-// A struct is added to schemas under the name of its type, unless one of that name is there already.
-func SchemaFor[T any](schemas Schemas) Schema { return schemas.of(reflect.TypeFor[T]()) }
+// A struct is added to schemas under the name of its type, such as model.Run.
+func SchemaFor[T any](schemas Schemas) Schema { return schemas.of(indirect(reflect.TypeFor[T]())) }
+
+// InputSchemaFor is [SchemaFor] for the body of a request, which may leave fields out.
+func InputSchemaFor[T any](schemas Schemas) Schema {
+	schema := schemas.ofStruct(reflect.TypeFor[T]())
+	delete(schema, "required")
+	return schema
+}
 
 func (schemas Schemas) of(t reflect.Type) Schema {
 	switch value := reflect.Zero(t); {
@@ -61,14 +69,17 @@ func (schemas Schemas) of(t reflect.Type) Schema {
 	case t.Kind() == reflect.Pointer:
 		return schemas.of(t.Elem()).with("nullable", true)
 	case t.Kind() == reflect.Struct:
-		if schemas[t.Name()] == nil {
-			schemas[t.Name()] = schemas.ofStruct(t)
+		name := path.Base(t.PkgPath()) + "." + t.Name()
+		if schemas[name] == nil {
+			schemas[name] = schemas.ofStruct(t)
 		}
-		return Schema{"$ref": "#/components/schemas/" + t.Name()}
+		return Schema{"$ref": "#/components/schemas/" + name}
 	case t.Kind() == reflect.Slice || t.Kind() == reflect.Array:
 		return Schema{"type": "array", "items": schemas.of(indirect(t.Elem()))}
 	case t.Kind() == reflect.Map:
 		return Schema{"type": "object", "additionalProperties": schemas.of(t.Elem())}
+	case t.Kind() == reflect.Interface:
+		return Schema{}
 	case t.Kind() == reflect.Bool:
 		return Schema{"type": "boolean"}
 	case value.CanInt():

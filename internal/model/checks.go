@@ -43,10 +43,10 @@ func (c *Checks) Prose(field, text string) {
 	}
 }
 
-// Day reads a day, or returns fallback where the text is empty.
-func (c *Checks) Day(field, text string, fallback Day) Day {
+// Day reads a day, which may be empty.
+func (c *Checks) Day(field, text string) Day {
 	if text == "" {
-		return fallback
+		return ""
 	}
 	day, err := ParseDay(text)
 	if err != nil {

@@ -48,7 +48,7 @@ type RunComparisonParams struct {
 	ComparisonParams
 }
 
-// Check implements the checks that tags can't state.
+// Check makes the checks that tags can't state.
 func (p RunComparisonParams) Check(checks *model.Checks) {
 	if p.Base != "" && !p.Filter.AsOf.IsZero() {
 		checks.Fail("base", "and as_of each name a base: give one of them")
@@ -79,7 +79,7 @@ type DateComparisonParams struct {
 	ComparisonParams
 }
 
-// Check implements the checks that tags can't state.
+// Check makes the checks that tags can't state.
 func (p DateComparisonParams) Check(checks *model.Checks) {
 	switch to := cmp.Or(p.To, p.Filter.AsOf); {
 	case !p.Filter.AsOf.IsZero() && !to.Equal(p.Filter.AsOf):

@@ -21,7 +21,7 @@ type RankingParams struct {
 // maxDemand is more tokens a second than the world serves.
 const maxDemand = 1e10
 
-// Check implements the checks that tags can't state.
+// Check makes the checks that tags can't state.
 func (p RankingParams) Check(checks *model.Checks) {
 	if p.Demand > maxDemand {
 		checks.Fail("demand", "is over the limit of %.0f: it counts tokens a second, or requests at once", maxDemand)

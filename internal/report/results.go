@@ -14,8 +14,8 @@ import (
 // ResultListParams are the parameters of [WriteResults].
 type ResultListParams struct {
 	Filter  model.Filter
-	Scope   string `query:"scope" enum:"current,all" default:"current"`
-	Run     string `query:"run"`
+	Scope   string `query:"scope" enum:"current,all" default:"current" doc:"Those on the current curves, or all, whatever their status."`
+	Run     string `query:"run" doc:"Gives all the results of this run."`
 	Axes    curve.Axes
 	Pricing model.Pricing
 }
@@ -23,7 +23,7 @@ type ResultListParams struct {
 // ResultPage picks a part of a list of results. The zero value is the whole list.
 type ResultPage struct {
 	Limit int `query:"limit" default:"1000" max:"10000"`
-	After int `query:"after"`
+	After int `query:"after" doc:"The next of the page before."`
 }
 
 var errPageFull = errors.New("the page is full")

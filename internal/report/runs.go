@@ -55,7 +55,7 @@ func GetFeed(ctx context.Context, src Source, p FilterParams) (Feed, error) {
 
 // RunParams are the parameters of [GetRun].
 type RunParams struct {
-	ID string `path:"id" doc:"The run's id, percent-encoded: a slash is %2F."`
+	ID string `json:"-" path:"id" doc:"The run's id, percent-encoded: a slash is %2F."`
 }
 
 // RunDetails is all that is known of a run beside its results.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -16,37 +17,44 @@ import (
 	"paretoboard/server/internal/upload"
 )
 
-// UploadPlan stores a version of a plan.
-func (h *Handlers) UploadPlan(c echo.Context) error {
-	q := params.FromURL(c)
-	version := plan.Upload{Name: q.Text("name"), Archived: q.Flag("archived")}
-	q.Required("name", version.Name)
-	q.Name("name", version.Name)
-	if text := q.Text("date"); text != "" {
-		var err error
-		if version.Date, _, err = model.ParseDate(text); err != nil {
-			q.Fail("date", "%v", err)
-		}
-	}
-	filename := cmp.Or(q.Text("filename"), version.Name)
-	q.Name("filename", filename)
-	if err := q.Err(); err != nil {
-		return err
-	}
+// PlanParams are the parameters of [Handlers.UploadPlan].
+type PlanParams struct {
+	Name     string `query:"name" required:"give one" doc:"The plan that this is a version of."`
+	Archived bool   `query:"archived" doc:"Whether the recipes are retired."`
+	Date     string `query:"date" doc:"A day or an RFC 3339 timestamp. By default now."`
+	Filename string `query:"filename" doc:"Names the file in problems and warnings."`
 
-	var receipt plan.Receipt
-	err := h.Uploads.Receive(c.Request(), func(body *upload.Body) (err error) {
-		if version.File, err = plan.Read(filename, body.Reader()); err != nil {
-			return fmt.Errorf("read the plan: %w", err)
-		}
-		receipt, err = h.Store.SavePlan(c.Request().Context(), transport.Actor(c), version)
-		return err
-	})
-	return reply(c, receipt, err)
+	date time.Time
 }
 
-// planFile is a plan as it was uploaded. It names no character set, as YAML may be in UTF-16.
-var planFile = export.Format{Extension: "yaml", ContentType: "application/yaml"}
+// MediaType implements [params.FileBody].
+func (PlanParams) MediaType() string { return PlanFile.ContentType }
+
+// Check implements [params.Checker].
+func (p *PlanParams) Check(checks *model.Checks) {
+	checks.Name("name", p.Name)
+	var err error
+	if p.date, _, err = model.ParseDate(p.Date); err != nil && p.Date != "" {
+		checks.Fail("date", "%v", err)
+	}
+	checks.Name("filename", p.Filename)
+}
+
+// UploadPlan stores a version of a plan.
+func (h *Handlers) UploadPlan(c echo.Context, p PlanParams) (receipt plan.Receipt, err error) {
+	err = h.Uploads.Receive(c.Request(), func(body *upload.Body) error {
+		file, err := plan.Read(cmp.Or(p.Filename, p.Name), body.Reader())
+		if err != nil {
+			return fmt.Errorf("read the plan: %w", err)
+		}
+		receipt, err = h.Store.SavePlan(c.Request().Context(), transport.Actor(c), plan.Upload{Name: p.Name, Archived: p.Archived, Date: p.date, File: file})
+		return err
+	})
+	return receipt, err
+}
+
+// PlanFile is a plan as it was uploaded. It names no character set, as YAML may be in UTF-16.
+var PlanFile = export.Format{Extension: "yaml", ContentType: "application/yaml"}
 
 // GetPlanSource gives the file that a version was uploaded as.
 func (h *Handlers) GetPlanSource(c echo.Context, src report.Source) error {
@@ -62,15 +70,15 @@ func (h *Handlers) GetPlanSource(c echo.Context, src report.Source) error {
 	if err != nil {
 		return err
 	}
-	h.Site.Attach(c, fmt.Sprintf("plan-%d-%s", version.ID, model.DayOf(version.Date)), planFile)
-	return c.Blob(http.StatusOK, planFile.ContentType, source)
+	h.Site.Attach(c, fmt.Sprintf("plan-%d-%s", version.ID, model.DayOf(version.Date)), PlanFile)
+	return c.Blob(http.StatusOK, PlanFile.ContentType, source)
 }
 
 // DeletePlanVersion removes a version.
-func (h *Handlers) DeletePlanVersion(c echo.Context) error {
+func (h *Handlers) DeletePlanVersion(c echo.Context, _ IDParams) (NoContent, error) {
 	id, err := params.FromURL(c).ID("plan version", 64)
-	if err != nil {
-		return err
+	if err == nil {
+		err = h.Store.DeletePlanVersion(c.Request().Context(), transport.Actor(c), id)
 	}
-	return done(c, h.Store.DeletePlanVersion(c.Request().Context(), transport.Actor(c), id))
+	return NoContent{}, err
 }

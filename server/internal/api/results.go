@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
@@ -18,50 +17,71 @@ import (
 	"paretoboard/server/internal/upload"
 )
 
-// Upload stores the results in a request's body.
-func (h *Handlers) Upload(c echo.Context) error {
-	q := params.FromURL(c)
-	options := reader.Options{
-		Params: url.Values{}, ContentType: c.Request().Header.Get(echo.HeaderContentType), Now: h.Site.Now(), SkipInvalid: q.Flag("skip_invalid"),
-	}
-	dryRun := q.Flag("dry_run")
-	for _, parameter := range reader.Parameters {
-		if values := q.Raw(parameter.Name); len(values) > 0 {
-			options.Params[parameter.Name] = values
-		}
-	}
-	if err := q.Err(); err != nil {
-		return err
-	}
+// UploadParams are the parameters of [Handlers.Upload].
+type UploadParams struct {
+	SkipInvalid bool `query:"skip_invalid" doc:"Store the good rows and list the rest."`
+	DryRun      bool `query:"dry_run" doc:"Give the receipt and store nothing."`
+	Options     reader.Options
+}
 
-	var receipt *model.Receipt
-	err := h.Uploads.Receive(c.Request(), func(body *upload.Body) (err error) {
-		_, receipt, err = h.Uploads.Store(c.Request().Context(), transport.Actor(c), body.Reader(), options, dryRun)
+// MediaType implements [params.FileBody].
+func (UploadParams) MediaType() string { return "*/*" }
+
+// Upload stores the results in a request's body.
+func (h *Handlers) Upload(c echo.Context, p UploadParams) (receipt *model.Receipt, err error) {
+	p.Options.ContentType, p.Options.Now, p.Options.SkipInvalid = c.Request().Header.Get(echo.HeaderContentType), h.Site.Now(), p.SkipInvalid
+	err = h.Uploads.Receive(c.Request(), func(body *upload.Body) (err error) {
+		_, receipt, err = h.Uploads.Store(c.Request().Context(), transport.Actor(c), body.Reader(), p.Options, p.DryRun)
 		return err
 	})
-	return reply(c, receipt, err)
+	return receipt, err
+}
+
+// Withdrawal says what withdrawing an upload did.
+type Withdrawal struct {
+	Upload    string `json:"upload"`
+	Withdrawn int    `json:"withdrawn" doc:"The results, evals, job counts and changelog entries that stopped counting."`
 }
 
 // Withdraw takes an upload back.
-func (h *Handlers) Withdraw(c echo.Context) error {
+func (h *Handlers) Withdraw(c echo.Context, p IDParams) (Withdrawal, error) {
 	id, err := params.FromURL(c).ID("upload", 32)
 	if err != nil {
-		return err
+		return Withdrawal{}, err
 	}
 	withdrawn, err := h.Store.Withdraw(c.Request().Context(), transport.Actor(c), id)
-	return reply(c, object{"upload": c.Param("id"), "withdrawn": withdrawn}, err)
+	return Withdrawal{p.ID, withdrawn}, err
 }
 
-// ListResults streams a page of results as JSON.
-func (*Handlers) ListResults(c echo.Context, src report.Source) error {
+type resultPageParams struct {
+	report.ResultListParams
+	report.ResultPage
+}
+
+// ResultPages declares the route that streams a page of results as JSON.
+func (h *Handlers) ResultPages(id, path, doc string) []Route {
+	routes := Download[resultPageParams](id, path, export.JSON, h.Reader.Streamed(h.Reader.Exports, listResults), doc)
+	routes[0].response.schema = func(schemas export.Schemas) export.Schema {
+		result := export.Results(nil).Schema()
+		result["description"] = "What is missing is null. Numeric fields that the registry doesn't know follow under their own names."
+		result["additionalProperties"], schemas["Result"] = object{"type": "number", "nullable": true}, result
+		return export.Schema{"type": "object", "required": []string{"results", "next"}, "properties": object{
+			"results": object{"type": "array", "items": object{"$ref": "#/components/schemas/Result"}},
+			"next":    object{"type": "string", "nullable": true, "description": "The after of the next page, or null on the last."},
+		}}
+	}
+	return routes
+}
+
+func listResults(c echo.Context, src report.Source) error {
 	q := params.FromURL(c)
-	list, page := params.Decode[report.ResultListParams](q, src), params.Decode[report.ResultPage](q, src)
+	p := params.Decode[resultPageParams](q, src)
 	if err := q.Err(); err != nil {
 		return err
 	}
 	c.Response().Header().Set(echo.HeaderContentType, export.JSON.ContentType)
 	out := &prefixedWriter{Writer: c.Response(), prefix: `{"results":`}
-	last, err := report.WriteResults(c.Request().Context(), src, list, page, out, export.JSON)
+	last, err := report.WriteResults(c.Request().Context(), src, p.ResultListParams, p.ResultPage, out, export.JSON)
 	if err != nil {
 		return err
 	}
@@ -73,8 +93,8 @@ func (*Handlers) ListResults(c echo.Context, src report.Source) error {
 	return err
 }
 
-// ExportResults streams a whole list of results as a file.
-func (h *Handlers) ExportResults(format export.Format) echo.HandlerFunc {
+// ResultFile declares the route that streams a whole list of results as a file.
+func (h *Handlers) ResultFile(id string, format export.Format, doc string) []Route {
 	write := func(c echo.Context, src report.Source) error {
 		q := params.FromURL(c)
 		list := params.Decode[report.ResultListParams](q, src)
@@ -88,12 +108,12 @@ func (h *Handlers) ExportResults(format export.Format) echo.HandlerFunc {
 		_, err := report.WriteResults(c.Request().Context(), src, list, report.ResultPage{}, c.Response(), format)
 		return err
 	}
-	return func(c echo.Context) error {
+	return Download[report.ResultListParams](id, "/results."+format.Extension, format, func(c echo.Context) error {
 		if q := params.FromURL(c); q.Choice("scope", "current", "all") == "all" && q.Text("run") == "" {
 			return h.Reader.Streamed(h.Reader.FullExports, write)(c)
 		}
 		return h.Reader.Streamed(h.Reader.Exports, write)(c)
-	}
+	}, doc)
 }
 
 // prefixedWriter holds back the start of a reply until more follows, so that an error before then still gets its status.

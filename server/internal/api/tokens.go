@@ -1,56 +1,43 @@
 package api
 
 import (
-	"strings"
-
 	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/model"
+	"paretoboard/internal/report"
 	"paretoboard/server/internal/params"
 	"paretoboard/server/internal/transport"
 )
 
-// ListTokens lists the tokens in use.
-func (h *Handlers) ListTokens(c echo.Context) error {
-	if err := params.FromURL(c).Err(); err != nil {
-		return err
-	}
-	tokens, err := h.Store.Tokens(c.Request().Context())
-	return reply(c, map[string]any{"tokens": tokens}, err)
+// TokenList is the tokens in use, without their secrets.
+type TokenList struct {
+	Tokens []model.Token `json:"tokens"`
 }
 
-// CreateToken makes a token, and shows its secret this once.
-func (h *Handlers) CreateToken(c echo.Context) error {
-	var body struct {
-		Name  string      `json:"name"`
-		Scope model.Scope `json:"scope"`
-	}
-	q, err := params.FromJSON(c, &body, `{"name": "nightly CI", "scope": "publish"}`)
-	if err != nil {
-		return err
-	}
-	q.Required("name", body.Name)
-	q.Name("name", body.Name)
-	model.OneOf(&q.Checks, "scope", body.Scope, model.Scopes)
-	if err := q.Err(); err != nil {
-		return err
-	}
-	token, secret, err := h.Store.CreateToken(c.Request().Context(), transport.Actor(c), strings.TrimSpace(body.Name), body.Scope)
-	if err != nil {
-		return err
-	}
+// ListTokens lists the tokens in use.
+func (h *Handlers) ListTokens(c echo.Context, _ report.NoParams) (TokenList, error) {
+	tokens, err := h.Store.Tokens(c.Request().Context())
+	return TokenList{tokens}, err
+}
+
+// CreatedToken is a new token with its secret.
+type CreatedToken struct {
+	model.Token
+	Secret string `json:"token" doc:"The secret, which is never shown again."`
+}
+
+// CreateToken makes a token.
+func (h *Handlers) CreateToken(c echo.Context, p params.NewToken) (CreatedToken, error) {
 	transport.NoStore(c)
-	return transport.JSON(c, struct {
-		model.Token
-		Secret string `json:"token"`
-	}{token, secret})
+	token, secret, err := h.Store.CreateToken(c.Request().Context(), transport.Actor(c), p.Name, p.Scope)
+	return CreatedToken{token, secret}, err
 }
 
 // RevokeToken ends a token's access.
-func (h *Handlers) RevokeToken(c echo.Context) error {
+func (h *Handlers) RevokeToken(c echo.Context, _ IDParams) (NoContent, error) {
 	id, err := params.FromURL(c).ID("token", 32)
-	if err != nil {
-		return err
+	if err == nil {
+		err = h.Store.RevokeToken(c.Request().Context(), transport.Actor(c), id)
 	}
-	return done(c, h.Store.RevokeToken(c.Request().Context(), transport.Actor(c), id))
+	return NoContent{}, err
 }

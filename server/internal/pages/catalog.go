@@ -27,29 +27,26 @@ func (h *Handlers) Catalog(c echo.Context, src report.Source) error {
 
 // AddAlias takes the form that adds an alias.
 func (h *Handlers) AddAlias(c echo.Context) error {
-	form := params.FromForm(c)
-	kind, alias, key := model.Dimension(form.Text("kind")), form.Text("alias"), form.Text("key")
-	form.CheckAlias(kind, alias, key)
-	if err := form.Err(); err != nil {
+	p, err := params.ReadForm[params.NewAlias](c)
+	if err != nil {
 		return err
 	}
-	if _, err := h.Store.AddAlias(c.Request().Context(), transport.Actor(c), kind, alias, key); err != nil {
+	if _, err := h.Store.AddAlias(c.Request().Context(), transport.Actor(c), p.Kind, p.Alias, p.Key); err != nil {
 		return err
 	}
-	return h.Site.Redirect(c, "/catalog", url.Values{"kind": {string(kind)}})
+	return h.Site.Redirect(c, "/catalog", url.Values{"kind": {string(p.Kind)}})
 }
 
 // RemoveAlias takes the form that removes an alias.
 func (h *Handlers) RemoveAlias(c echo.Context) error {
-	form := params.FromForm(c)
-	kind, alias := form.Alias()
-	if err := form.Err(); err != nil {
+	p, err := params.ReadForm[params.Alias](c)
+	if err != nil {
 		return err
 	}
-	if err := h.Store.RemoveAlias(c.Request().Context(), transport.Actor(c), kind, alias); err != nil {
+	if err := h.Store.RemoveAlias(c.Request().Context(), transport.Actor(c), p.Kind, p.Alias); err != nil {
 		return err
 	}
-	return h.Site.Redirect(c, "/catalog", url.Values{"kind": {string(kind)}})
+	return h.Site.Redirect(c, "/catalog", url.Values{"kind": {string(p.Kind)}})
 }
 
 // Events is the page of who changed what.

@@ -45,31 +45,40 @@ func (h *Handlers) Model(c echo.Context, src report.Source) error {
 	return render(c, http.StatusOK, page.Page())
 }
 
+// deprecationForm deprecates the model in the path.
+type deprecationForm struct {
+	params.NewDeprecation
+	Key string `path:"key"`
+}
+
+func (f *deprecationForm) Check(checks *model.Checks) {
+	f.Model = f.Key
+	f.NewDeprecation.Check(checks)
+}
+
 // Deprecate takes the form that deprecates a model.
 func (h *Handlers) Deprecate(c echo.Context) error {
-	form := params.FromForm(c)
-	d := form.CheckDeprecation(model.Deprecation{
-		Model: form.Path("key"), Workload: form.Text("workload"), Precision: form.Text("precision"),
-		Date: model.Day(form.Text("date")), Reason: form.Text("reason"), Successor: form.Text("successor"),
-	}, h.Site.Today())
-	if err := form.Err(); err != nil {
+	p, err := params.ReadForm[deprecationForm](c)
+	if err != nil {
 		return err
 	}
-	if _, err := h.Store.Deprecate(c.Request().Context(), transport.Actor(c), d); err != nil {
+	if _, err := h.Store.Deprecate(c.Request().Context(), transport.Actor(c), p.Dated(h.Site.Today())); err != nil {
 		return err
 	}
-	return h.Site.Redirect(c, web.ModelPath(d.Model), nil)
+	return h.Site.Redirect(c, web.ModelPath(p.Key), nil)
 }
 
 // Undeprecate takes the whole scope from its form, as a model's page also lists the deprecations of workloads.
 func (h *Handlers) Undeprecate(c echo.Context) error {
-	form := params.FromForm(c)
-	key, scope := form.Path("key"), form.DeprecationScope()
-	if err := form.Err(); err != nil {
+	p, err := params.ReadForm[struct {
+		params.DeprecationScope
+		Key string `path:"key"`
+	}](c)
+	if err != nil {
 		return err
 	}
-	if err := h.Store.Undeprecate(c.Request().Context(), transport.Actor(c), scope); err != nil {
+	if err := h.Store.Undeprecate(c.Request().Context(), transport.Actor(c), p.Scope()); err != nil {
 		return err
 	}
-	return h.Site.Redirect(c, web.ModelPath(key), nil)
+	return h.Site.Redirect(c, web.ModelPath(p.Key), nil)
 }

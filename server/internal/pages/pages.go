@@ -33,7 +33,7 @@ type Handlers struct {
 }
 
 // Error is the page of a request that failed.
-func (h *Handlers) Error(c echo.Context, p transport.Problem) error {
+func (h *Handlers) Error(c echo.Context, p transport.ProblemDetails) error {
 	return render(c, p.Status, web.ErrorPage(h.bareFrame(c), p.Status, p.Detail))
 }
 

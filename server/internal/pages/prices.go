@@ -31,7 +31,9 @@ func (h *Handlers) prices(c echo.Context, src report.Source) web.PriceBooks {
 // AddPriceBook adds a book, or shows the form again as it was filled in, with the reason why not.
 func (h *Handlers) AddPriceBook(c echo.Context) error {
 	form := params.FromForm(c)
-	book := model.PriceBook{Name: form.Text("name"), Date: model.Day(form.Text("date")), Source: form.Text("source"), Prices: map[string]float64{}}
+	book := params.NewPriceBook{PriceBook: model.PriceBook{
+		Name: form.Text("name"), Date: model.Day(form.Text("date")), Source: form.Text("source"), Prices: map[string]float64{},
+	}}
 	for _, field := range slices.Sorted(maps.Keys(form.Values)) {
 		if hardware, isPrice := strings.CutPrefix(field, web.OverridePrefix); isPrice {
 			if price := form.Positive(field); price > 0 {
@@ -39,10 +41,10 @@ func (h *Handlers) AddPriceBook(c echo.Context) error {
 			}
 		}
 	}
-	book = form.CheckPriceBook(book)
+	book.Check(&form.Checks)
 	err := form.Err()
 	if err == nil {
-		_, err = h.Store.AddPriceBook(c.Request().Context(), transport.Actor(c), book)
+		_, err = h.Store.AddPriceBook(c.Request().Context(), transport.Actor(c), book.PriceBook)
 	}
 	if refusal, ok := errors.AsType[*model.Error](err); ok {
 		return h.Reader.Read(c, func(c echo.Context, src report.Source) error {

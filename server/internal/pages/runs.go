@@ -2,6 +2,7 @@ package pages
 
 import (
 	"net/http"
+	"net/url"
 
 	"github.com/labstack/echo/v4"
 
@@ -64,4 +65,24 @@ func (h *Handlers) Run(c echo.Context, src report.Source) (err error) {
 	}
 	page.OtherRuns = others.Runs
 	return render(c, http.StatusOK, page.Page())
+}
+
+// RunForm makes a page's form of an action of the API that changes a run. It goes back to the run's page, unless there
+// are warnings to show.
+func RunForm[P any](h *Handlers, act func(echo.Context, P) (*model.RunChange, error)) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		p, err := params.ReadForm[P](c)
+		if err != nil {
+			return err
+		}
+		change, err := act(c, p)
+		if err != nil {
+			return err
+		}
+		frame := h.bareFrame(c)
+		if frame.Path = "/runs/" + url.PathEscape(change.Run.ID); len(change.Warnings) == 0 {
+			return h.Site.Redirect(c, frame.Path, nil)
+		}
+		return render(c, http.StatusOK, web.RunChangedPage(frame, change))
+	}
 }

@@ -2,6 +2,7 @@ package params
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
@@ -10,10 +11,41 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/model"
+	"paretoboard/internal/report"
 )
 
 // maxBody is the most bytes in a form or a JSON body.
 const maxBody = 64 << 10
+
+// JSONBody is a struct of parameters whose fields with a json tag come in the request's body, or in a page's form.
+type JSONBody interface {
+	// Example shows the user what JSON is expected.
+	Example() string
+}
+
+// FileBody is a struct of parameters that come with a file, which the handler reads.
+type FileBody interface{ MediaType() string }
+
+// Read is [Decode] for a route of the API that reads no snapshot. It reads a [JSONBody] too.
+func Read[P any](c echo.Context) (p P, err error) {
+	q := FromURL(c)
+	q.decodeFields(report.Source{}, &p, "query")
+	if body, ok := any(&p).(JSONBody); ok {
+		if err := cmp.Or(q.Err(), decodeJSON(c.Request().Body, &p, body.Example())); err != nil {
+			return p, err
+		}
+	}
+	q.check(&p)
+	return p, q.Err()
+}
+
+// ReadForm is [Read] for the form of a page, whose fields have the names of the parameters or of the JSON.
+func ReadForm[P any](c echo.Context) (p P, err error) {
+	form := FromForm(c)
+	form.decodeFields(report.Source{}, &p, "query", "json")
+	form.check(&p)
+	return p, form.Err()
+}
 
 // FromForm returns the fields of a posted form.
 func FromForm(c echo.Context) *Query {
@@ -25,16 +57,6 @@ func FromForm(c echo.Context) *Query {
 		form.Fail("the form", "is malformed, or over the limit of %d KiB: reload its page and send it again", maxBody>>10)
 	}
 	return form
-}
-
-// FromJSON decodes the body of a request that takes no parameters, and returns its query for checking the fields.
-// example shows the user what is expected.
-func FromJSON(c echo.Context, value any, example string) (*Query, error) {
-	q := FromURL(c)
-	if err := q.Err(); err != nil {
-		return nil, err
-	}
-	return q, decodeJSON(c.Request().Body, value, example)
 }
 
 func decodeJSON(r io.Reader, value any, example string) error {

@@ -12,6 +12,7 @@ import (
 
 	"paretoboard/internal/curve"
 	"paretoboard/internal/model"
+	"paretoboard/internal/reader"
 	"paretoboard/internal/report"
 )
 
@@ -27,7 +28,8 @@ func Run[P, V any](q *Query, src report.Source, get report.Func[P, V]) (value V,
 // Decode fills a struct of parameters, and leaves what is wrong with them in q.
 //
 // A field of the type [model.Filter], [model.Pricing] or [curve.Axes] takes the parameters that all routes share for
-// it, and one of [url.Values] takes the whole query. An embedded struct is filled in turn. Other fields have tags:
+// it, one of [reader.Options] those of an upload, and one of [url.Values] the whole query. An embedded struct is filled
+// in turn. Other fields have tags:
 //
 //	query:"NAME"     is a parameter of the query, and path:"NAME" one of the path
 //	default:"VALUE"  stands in for one that is absent
@@ -38,16 +40,28 @@ func Run[P, V any](q *Query, src report.Source, get report.Func[P, V]) (value V,
 //	doc:"TEXT"       describes it in OpenAPI
 //
 // Numbers must be above 0, a [time.Time] is read as as_of is, and an [encoding.TextUnmarshaler] reads itself.
-// If the struct has a method Check(*model.Checks), that runs last.
+// A [Checker] runs last.
 func Decode[P any](q *Query, src report.Source) (p P) {
-	value := reflect.ValueOf(&p).Elem()
-	for _, field := range fieldsOf(value.Type()) {
-		q.decodeField(src, field, value.FieldByIndex(field.Index))
-	}
-	if checker, ok := any(p).(interface{ Check(*model.Checks) }); ok {
+	q.decodeFields(src, &p, "query")
+	q.check(&p)
+	return p
+}
+
+// Checker is a struct of parameters with checks that tags can't state. Check may also tidy the fields.
+type Checker interface{ Check(*model.Checks) }
+
+func (q *Query) check(p any) {
+	if checker, ok := p.(Checker); ok {
 		checker.Check(&q.Checks)
 	}
-	return p
+}
+
+// decodeFields fills the struct that p points to. tags are those that name a parameter.
+func (q *Query) decodeFields(src report.Source, p any, tags ...string) {
+	value := reflect.ValueOf(p).Elem()
+	for _, field := range fieldsOf(value.Type()) {
+		q.decodeField(src, field, value.FieldByIndex(field.Index), tags)
+	}
 }
 
 // fieldsOf lists the fields of a struct, with those of an embedded struct in its place.
@@ -60,7 +74,7 @@ func fieldsOf(t reflect.Type) (fields []reflect.StructField) {
 	return fields
 }
 
-func (q *Query) decodeField(src report.Source, field reflect.StructField, into reflect.Value) {
+func (q *Query) decodeField(src report.Source, field reflect.StructField, into reflect.Value, tags []string) {
 	switch target := into.Addr().Interface().(type) {
 	case *model.Filter:
 		*target = q.Filter(src.Catalog)
@@ -69,13 +83,24 @@ func (q *Query) decodeField(src report.Source, field reflect.StructField, into r
 		*target = q.Pricing(src.Reference)
 	case *curve.Axes:
 		*target = curve.Axes{X: q.metric("x"), Y: q.metric("y")}
+	case *reader.Options:
+		target.Params = url.Values{}
+		for _, parameter := range reader.Parameters {
+			if values := q.Raw(parameter.Name); len(values) > 0 {
+				target.Params[parameter.Name] = values
+			}
+		}
 	case *url.Values:
 		*target = q.Values
 	default:
 		if name := field.Tag.Get("path"); name != "" {
 			into.SetString(q.Path(name))
-		} else if name := field.Tag.Get("query"); name != "" {
-			q.decodeParameter(name, field.Tag, into)
+			return
+		}
+		for _, tag := range tags {
+			if name, _, _ := strings.Cut(field.Tag.Get(tag), ","); name != "" && name != "-" && into.Kind() != reflect.Map {
+				q.decodeParameter(name, field.Tag, into)
+			}
 		}
 	}
 }

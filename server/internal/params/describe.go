@@ -1,30 +1,41 @@
 package params
 
 import (
-	"net/url"
 	"reflect"
 	"strconv"
 	"strings"
 
 	"paretoboard/internal/curve"
 	"paretoboard/internal/model"
+	"paretoboard/internal/reader"
 )
 
-// Describe lists the OpenAPI parameters of a struct that [Decode] fills. A string names a shared parameter.
+type object = map[string]any
+
+// Describe lists the OpenAPI parameters of a struct that [Decode] fills.
 func Describe[P any]() (parameters []any) {
+	add := func(name, description string, schema object) {
+		parameters = append(parameters, object{"name": name, "in": "query", "description": description, "schema": schema})
+	}
+	text := object{"type": "string"}
 	for _, field := range fieldsOf(reflect.TypeFor[P]()) {
 		switch reflect.Zero(field.Type).Interface().(type) {
 		case model.Filter:
-			if only := field.Tag.Get("only"); only != "" {
-				parameters = append(parameters, only, "as_of")
-			} else {
-				parameters = append(parameters, "filter")
+			for _, f := range model.SeriesFields {
+				if only := field.Tag.Get("only"); only == "" || only == string(f.Name) {
+					add(string(f.Name), f.Help, object{"type": "array", "items": text})
+				}
 			}
+			add("as_of", "Counts only the runs up to the end of this day (UTC), or up to this RFC 3339 timestamp.", text)
 		case model.Pricing:
-			parameters = append(parameters, "prices")
+			add("prices", "The price book. A parameter such as price.b200=2.10 overrides the $ per GPU-hour of one GPU.", text)
 		case curve.Axes:
-			parameters = append(parameters, "x", "y")
-		case url.Values:
+			add("x", "A metric of /metrics. By default interactivity_median, or interactivity_p90 for agentic.", text)
+			add("y", "A metric of /metrics. By default total_tok_s_per_gpu.", text)
+		case reader.Options:
+			for _, parameter := range reader.Parameters {
+				add(parameter.Name, parameter.Help, text)
+			}
 		default:
 			if parameter := describeField(field); parameter != nil {
 				parameters = append(parameters, parameter)
@@ -35,10 +46,10 @@ func Describe[P any]() (parameters []any) {
 }
 
 // describeField returns nil for a field that is no parameter.
-func describeField(field reflect.StructField) map[string]any {
+func describeField(field reflect.StructField) object {
 	for _, in := range []string{"query", "path"} {
 		if name := field.Tag.Get(in); name != "" {
-			return map[string]any{
+			return object{
 				"name": name, "in": in, "required": in == "path" || field.Tag.Get("required") != "",
 				"description": field.Tag.Get("doc"), "schema": schemaOf(field.Type, field.Tag),
 			}
@@ -47,12 +58,12 @@ func describeField(field reflect.StructField) map[string]any {
 	return nil
 }
 
-func schemaOf(t reflect.Type, tag reflect.StructTag) map[string]any {
-	schema := map[string]any{"type": "string"}
+func schemaOf(t reflect.Type, tag reflect.StructTag) object {
+	schema := object{"type": "string"}
 	var fallback any = tag.Get("default")
 	switch t.Kind() {
 	case reflect.Slice:
-		return map[string]any{"type": "array", "items": schemaOf(t.Elem(), tag)}
+		return object{"type": "array", "items": schemaOf(t.Elem(), tag)}
 	case reflect.Bool:
 		schema["type"], fallback = "boolean", fallback == "true"
 	case reflect.Int:

@@ -1,101 +1,188 @@
 package params
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
+	"paretoboard/internal/report"
 )
 
-// The API and the forms of pages check what they write with the same methods. Each leaves its problems in the query,
-// and returns the value to store.
+// These are what requests write. The API reads them from JSON where they are a [JSONBody], and pages from their forms.
 
-// CheckReason checks the reason for a change.
-func (q *Query) CheckReason(reason string) string {
-	q.Required("reason", reason)
-	q.Prose("reason", reason)
-	return strings.TrimSpace(reason)
+// Retraction says why a run is taken off the charts.
+type Retraction struct {
+	report.RunParams
+	Reason string `json:"reason"`
 }
 
-// CheckMode checks the mode of a run.
-func (q *Query) CheckMode(mode model.Mode) model.Mode {
-	model.OneOf(&q.Checks, "mode", mode, []model.Mode{model.Replace, model.Append})
-	return mode
+// Example implements [JSONBody].
+func (Retraction) Example() string { return `{"reason": "The wrong image was served"}` }
+
+// Check implements [Checker].
+func (p *Retraction) Check(checks *model.Checks) {
+	checks.Required("reason", p.Reason)
+	checks.Prose("reason", p.Reason)
+	p.Reason = strings.TrimSpace(p.Reason)
 }
 
-// CheckCatalogEntry checks an entry of the catalog.
-func (q *Query) CheckCatalogEntry(entry catalog.Entry) catalog.Entry {
+// RunMode is the corrected mode of a run.
+type RunMode struct {
+	report.RunParams
+	Mode model.Mode `json:"mode" doc:"replace or append."`
+}
+
+// Example implements [JSONBody].
+func (RunMode) Example() string { return `{"mode": "append"}` }
+
+// Check implements [Checker].
+func (p *RunMode) Check(checks *model.Checks) {
+	model.OneOf(checks, "mode", p.Mode, []model.Mode{model.Replace, model.Append})
+}
+
+// CatalogEntry is what an admin can set of a key.
+type CatalogEntry struct {
+	Kind   model.Dimension `json:"kind"`
+	Key    string          `json:"key"`
+	Name   string          `json:"name"`
+	Vendor string          `json:"vendor"`
+	KW     float64         `json:"kw" doc:"The all-in power of one GPU."`
+}
+
+// Example implements [JSONBody].
+func (CatalogEntry) Example() string {
+	return `{"kind": "hardware", "key": "rtx-5090", "name": "RTX 5090", "vendor": "NVIDIA", "kw": 0.9}`
+}
+
+// Check implements [Checker].
+func (p *CatalogEntry) Check(checks *model.Checks) {
 	const maxKW = 50 // far above the all-in power of any GPU, and far below that power given in watts by mistake
-	model.OneOf(&q.Checks, "kind", entry.Kind, model.CatalogDimensions)
-	q.Required("key", entry.Key)
-	q.Name("key", entry.Key)
-	q.Name("name", entry.Name)
-	q.Name("vendor", entry.Vendor)
-	if entry.KW < 0 || entry.KW > maxKW {
-		q.Fail("kw", "must be the all-in kilowatts of one GPU, such as 1.71")
+	model.OneOf(checks, "kind", p.Kind, model.CatalogDimensions)
+	checks.Required("key", p.Key)
+	checks.Name("key", p.Key)
+	checks.Name("name", p.Name)
+	checks.Name("vendor", p.Vendor)
+	if p.KW < 0 || p.KW > maxKW {
+		checks.Fail("kw", "must be the all-in kilowatts of one GPU, such as 1.71")
 	}
-	return entry
 }
 
-// CheckAlias checks the fields of a new alias.
-func (q *Query) CheckAlias(kind model.Dimension, alias, key string) {
-	model.OneOf(&q.Checks, "kind", kind, model.CatalogDimensions)
-	q.Required("alias", alias)
-	q.Name("alias", alias)
-	q.Required("key", key)
-	q.Name("key", key)
+// NewAlias makes a name mean a key.
+type NewAlias struct {
+	Kind  model.Dimension `json:"kind"`
+	Alias string          `json:"alias"`
+	Key   string          `json:"key"`
 }
 
-// Alias reads the parameters that name an alias.
-func (q *Query) Alias() (kind model.Dimension, alias string) {
-	kind, alias = model.Dimension(q.Text("kind")), q.Text("alias")
-	model.OneOf(&q.Checks, "kind", kind, model.CatalogDimensions)
-	q.Required("alias", alias)
-	return kind, alias
+// Example implements [JSONBody].
+func (NewAlias) Example() string { return `{"kind": "framework", "alias": "vlm", "key": "vllm"}` }
+
+// Check implements [Checker].
+func (p *NewAlias) Check(checks *model.Checks) {
+	model.OneOf(checks, "kind", p.Kind, model.CatalogDimensions)
+	checks.Required("alias", p.Alias)
+	checks.Name("alias", p.Alias)
+	checks.Required("key", p.Key)
+	checks.Name("key", p.Key)
 }
 
-// CheckDeprecation checks a deprecation. One with no date takes effect today.
-func (q *Query) CheckDeprecation(d model.Deprecation, today model.Day) model.Deprecation {
-	q.Name("model", d.Model)
-	q.Name("workload", d.Workload)
-	q.Name("precision", d.Precision)
-	q.Name("successor", d.Successor)
-	q.Prose("reason", d.Reason)
-	d.Date, d.Archived = q.Day("date", string(d.Date), today), false
-	return d
+// Alias names an alias.
+type Alias struct {
+	Kind  model.Dimension `query:"kind"`
+	Alias string          `query:"alias" required:"give one"`
 }
 
-// DeprecationScope reads the parameters that name a deprecation.
-func (q *Query) DeprecationScope() model.Deprecation {
-	return model.Deprecation{Model: q.Text("model"), Workload: q.Text("workload"), Precision: q.Text("precision")}
+// Check implements [Checker].
+func (p *Alias) Check(checks *model.Checks) {
+	model.OneOf(checks, "kind", p.Kind, model.CatalogDimensions)
+}
+
+// NewDeprecation is a deprecation as a user states it.
+type NewDeprecation struct{ model.Deprecation }
+
+// Example implements [JSONBody].
+func (NewDeprecation) Example() string {
+	return `{"model": "llama70b", "date": "2026-06-20", "reason": "Superseded"}`
+}
+
+// Check implements [Checker].
+func (p *NewDeprecation) Check(checks *model.Checks) {
+	checks.Name("model", p.Model)
+	checks.Name("workload", p.Workload)
+	checks.Name("precision", p.Precision)
+	checks.Name("successor", p.Successor)
+	checks.Prose("reason", p.Reason)
+	p.Date, p.Archived = checks.Day("date", string(p.Date)), false
+}
+
+// Dated returns the deprecation, which takes effect today if it has no date.
+func (p *NewDeprecation) Dated(today model.Day) model.Deprecation {
+	p.Date = cmp.Or(p.Date, today)
+	return p.Deprecation
+}
+
+// DeprecationScope names a deprecation.
+type DeprecationScope struct {
+	Model     string `query:"model"`
+	Workload  string `query:"workload"`
+	Precision string `query:"precision"`
+}
+
+// Scope returns a deprecation that has nothing but this scope.
+func (p DeprecationScope) Scope() model.Deprecation {
+	return model.Deprecation{Model: p.Model, Workload: p.Workload, Precision: p.Precision}
+}
+
+// NewToken is the name and scope of a token to make.
+type NewToken struct {
+	Name  string      `json:"name"`
+	Scope model.Scope `json:"scope" doc:"read, candidate, publish or admin."`
+}
+
+// Example implements [JSONBody].
+func (NewToken) Example() string { return `{"name": "nightly CI", "scope": "publish"}` }
+
+// Check implements [Checker].
+func (p *NewToken) Check(checks *model.Checks) {
+	checks.Required("name", p.Name)
+	checks.Name("name", p.Name)
+	model.OneOf(checks, "scope", p.Scope, model.Scopes)
+	p.Name = strings.TrimSpace(p.Name)
+}
+
+// NewPriceBook is a price book as a user states it.
+type NewPriceBook struct{ model.PriceBook }
+
+// Example implements [JSONBody].
+func (NewPriceBook) Example() string {
+	return `{"name": "ours-2026-10", "date": "2026-10-01", "source": "Our contract", "prices": {"b200": 2.10}}`
 }
 
 // bookName keeps the names of price books plain, as they are typed into URLs.
 var bookName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 
-// CheckPriceBook checks a new price book.
-func (q *Query) CheckPriceBook(book model.PriceBook) model.PriceBook {
-	book.Name, book.Source = strings.ToLower(strings.TrimSpace(book.Name)), strings.TrimSpace(book.Source)
+// Check implements [Checker].
+func (p *NewPriceBook) Check(checks *model.Checks) {
+	p.Name, p.Source = strings.ToLower(strings.TrimSpace(p.Name)), strings.TrimSpace(p.Source)
 	switch {
-	case !bookName.MatchString(book.Name) || len(book.Name) > model.MaxNameLength:
-		q.Fail("name", "must be 1 to %d letters, digits, dots, hyphens or underscores, such as ours-2026-10", model.MaxNameLength)
-	case book.Name == model.PriceOverride:
-		q.Fail("name", "%q is what exports call a price that comes from no book: pick another", book.Name)
+	case !bookName.MatchString(p.Name) || len(p.Name) > model.MaxNameLength:
+		checks.Fail("name", "must be 1 to %d letters, digits, dots, hyphens or underscores, such as ours-2026-10", model.MaxNameLength)
+	case p.Name == model.PriceOverride:
+		checks.Fail("name", "%q is what exports call a price that comes from no book: pick another", p.Name)
 	}
 	// The date has no default, or the same request would state another book tomorrow.
-	q.Required("date", string(book.Date))
-	book.Date = q.Day("date", string(book.Date), "")
-	q.Prose("source", book.Source)
-	if len(book.Prices) == 0 {
-		q.Fail("prices", "is empty: give the $ per GPU-hour of at least one GPU")
+	checks.Required("date", string(p.Date))
+	p.Date = checks.Day("date", string(p.Date))
+	checks.Prose("source", p.Source)
+	if len(p.Prices) == 0 {
+		checks.Fail("prices", "is empty: give the $ per GPU-hour of at least one GPU")
 	}
-	for _, hardware := range slices.Sorted(maps.Keys(book.Prices)) {
-		if price := book.Prices[hardware]; price <= 0 || price > maxPrice {
-			q.Fail("prices", "that of %q is not a price in $ per GPU-hour: give a number above 0, or leave the GPU out", hardware)
+	for _, hardware := range slices.Sorted(maps.Keys(p.Prices)) {
+		if price := p.Prices[hardware]; price <= 0 || price > maxPrice {
+			checks.Fail("prices", "that of %q is not a price in $ per GPU-hour: give a number above 0, or leave the GPU out", hardware)
 		}
 	}
-	return book
 }

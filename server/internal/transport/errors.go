@@ -23,14 +23,14 @@ const retryAfter = "5"
 // StatusClientGone is nginx's status for a request whose sender hung up. It only ever reaches the log.
 const StatusClientGone = 499
 
-// Problem is an error as RFC 9457 writes it. With no type, its title is the text of its status.
-type Problem struct {
+// ProblemDetails is an error as RFC 9457 writes it. With no type, its title is the text of its status.
+type ProblemDetails struct {
 	Title  string `json:"title"`
 	Status int    `json:"status"`
 	Detail string `json:"detail"`
 	// Problems and Missing are those of a [model.FileError].
 	Problems []model.Problem `json:"problems,omitempty"`
-	Missing  []string        `json:"missing,omitempty"`
+	Missing  []string        `json:"missing,omitempty" doc:"The upload parameters that would supply what rows lack."`
 }
 
 var statusOfKind = map[model.ErrorKind]int{
@@ -51,11 +51,11 @@ type panicError struct {
 func (p *panicError) Error() string { return fmt.Sprintf("panic: %v\n%s", p.error, p.stack) }
 
 // ErrorHandler is the one place where an error becomes a reply: a page for a browser, and JSON for a program.
-func ErrorHandler(page func(echo.Context, Problem) error) echo.HTTPErrorHandler {
+func ErrorHandler(page func(echo.Context, ProblemDetails) error) echo.HTTPErrorHandler {
 	return func(err error, c echo.Context) { handleError(err, c, page) }
 }
 
-func handleError(err error, c echo.Context, page func(echo.Context, Problem) error) {
+func handleError(err error, c echo.Context, page func(echo.Context, ProblemDetails) error) {
 	request := c.Request()
 	p := ProblemOf(err, request)
 	if p.Status >= http.StatusInternalServerError {
@@ -94,12 +94,12 @@ func SetStatusHeaders(header http.Header, status int) {
 }
 
 // ProblemOf describes an error to the sender of a request.
-func ProblemOf(err error, request *http.Request) Problem {
-	p := Problem{Status: http.StatusInternalServerError, Detail: "the server failed, and its log says why: tell its operator"}
+func ProblemOf(err error, request *http.Request) ProblemDetails {
+	p := ProblemDetails{Status: http.StatusInternalServerError, Detail: "the server failed, and its log says why: tell its operator"}
 	if refusal, ok := errors.AsType[*model.Error](err); ok {
 		p.Status, p.Detail = statusOfKind[refusal.Kind], refusal.Message
 	} else if file, ok := errors.AsType[*model.FileError](err); ok {
-		p = Problem{Status: http.StatusUnprocessableEntity, Detail: "nothing was stored: " + file.Error(), Problems: file.Problems, Missing: file.Missing}
+		p = ProblemDetails{Status: http.StatusUnprocessableEntity, Detail: "nothing was stored: " + file.Error(), Problems: file.Problems, Missing: file.Missing}
 	} else if refusal, ok := errors.AsType[*echo.HTTPError](err); ok {
 		p.Status, p.Detail = refusal.Code, explain(refusal, request)
 	} else if request.Context().Err() != nil {
