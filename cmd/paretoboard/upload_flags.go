@@ -32,6 +32,8 @@ func newParameterFlags() any {
 		case p.Name == "env":
 			kind, placeholder = reflect.TypeFor[[]string](), "NAME=VALUE"
 			help = "A variable of the server, or just NAME for its value here; repeat it for more; secrets are masked"
+		case p.Name == "column":
+			kind, placeholder = reflect.TypeFor[[]string](), "TITLE=NAME"
 		case p.Switch:
 			kind, placeholder = reflect.TypeFor[*bool](), ""
 		case p.Choices != nil:
@@ -69,6 +71,10 @@ func parameterValues(flags any, parsed *kong.Context) (url.Values, error) {
 				values.Set(p.Name, strconv.FormatBool(*value))
 			}
 		case []string:
+			if p.Name != "env" {
+				values[p.Name] = value
+				continue
+			}
 			words, err := variableWords(value, wasTyped(parsed, flagName(p.Name)))
 			if err != nil {
 				return nil, err

@@ -17,6 +17,8 @@ var (
 	modelSuffix = regexp.MustCompile(`[-_](?:(?:` + quantization + `)(?:[-_](?:v\d+|dynamic|block|kv|preview))*|kv|preview)$`)
 	// modelVersion is dropped only where that leaves a known name.
 	modelVersion = regexp.MustCompile(`[-_]v\d+$`)
+	// modelOrganization matches ORG--NAME, a folder's name for ORG/NAME. In llama-70b--tuned the first part is the model.
+	modelOrganization = regexp.MustCompile(`^[a-z0-9]+(?:[-_][a-z]+)*--([a-z].*\d.*)$`)
 	// hubCache is the folder of a checkpoint in Hugging Face's cache: models--ORG--NAME.
 	hubCache = regexp.MustCompile(`(?:^|/)models--(?:[^/]+?--)?([^/]+)`)
 
@@ -67,14 +69,17 @@ func (c *Catalog) Key(kind model.Dimension, text string) string {
 	}
 }
 
-// modelKey strips quantisation and packaging. Only a name that then equals a known one is that model:
+// modelKey strips the organisation, quantisation and packaging. Only a name that then equals a known one is that model:
 // deepseek-r1-distill-llama-8b is not deepseek-r1.
 func (c *Catalog) modelKey(base string) string {
 	for {
 		if key, ok := c.lookup(model.DimModel, base); ok {
 			return key
 		}
-		shorter := modelSuffix.ReplaceAllString(base, "")
+		shorter := modelOrganization.ReplaceAllString(base, "$1")
+		if shorter == base {
+			shorter = modelSuffix.ReplaceAllString(base, "")
+		}
 		if shorter == base || shorter == "" {
 			break
 		}

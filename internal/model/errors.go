@@ -71,6 +71,18 @@ type FileError struct {
 	Total    int
 	// Missing names the upload parameters that would supply what rows lack.
 	Missing []string
+	// Columns are those of the upload's tables, for a form on which to say what they hold.
+	Columns []Column
+}
+
+// Column is a column of an uploaded table.
+type Column struct {
+	Title string
+	// Example is its value in the first row.
+	Example string
+	// ReadAs names the field or metric that it holds. Where that isn't known, Meanings has those that it may be.
+	ReadAs   string
+	Meanings []string
 }
 
 // Add counts a problem, and keeps it if there is room.

@@ -26,11 +26,18 @@ func (r *row) serverThroughput(total, output float64, measured bool) {
 func (r *row) countedTokens(inputTokens, outputTokens record.Field) {
 	input, hasInput := r.number(inputTokens)
 	output, hasOutput := r.number(outputTokens)
-	if requests, _ := r.metrics.Get(model.RequestsSuccessful); requests > 0 && hasInput && hasOutput {
+	requests, _ := r.metrics.Get(model.RequestsSuccessful)
+	seconds, _ := r.metrics.Get(model.Duration)
+	if r.inputUncounted = hasInput && input == 0 && output > 0; r.inputUncounted && requests > 0 && seconds > 0 && !math.IsInf(output/seconds, 0) {
+		r.metrics.Set(model.OutputTokensMean, output/requests)
+		r.serverThroughput(0, output/seconds, true)
+		return
+	}
+	if requests > 0 && hasInput && hasOutput {
 		r.metrics.Set(model.InputTokensMean, input/requests)
 		r.metrics.Set(model.OutputTokensMean, output/requests)
 	}
-	if seconds, _ := r.metrics.Get(model.Duration); seconds > 0 && hasInput && hasOutput && !math.IsInf((input+output)/seconds, 0) {
+	if seconds > 0 && hasInput && hasOutput && !math.IsInf((input+output)/seconds, 0) {
 		r.serverThroughput((input+output)/seconds, output/seconds, true)
 	}
 }
@@ -39,7 +46,7 @@ func (r *row) countedTokens(inputTokens, outputTokens record.Field) {
 func (r *row) reportedThroughput(totalRate, outputRate record.Field) {
 	total, hasTotal := r.number(totalRate)
 	output, hasOutput := r.number(outputRate)
-	if !hasTotal {
+	if !hasTotal || r.inputUncounted {
 		total = r.server.total
 	}
 	if !hasOutput {
@@ -52,6 +59,18 @@ func (r *row) reportedThroughput(totalRate, outputRate record.Field) {
 func (r *row) sentAtOnce(requests float64) {
 	if !r.values[fieldRequestRate].present() && !r.reader.given[fieldRequestRate].present() && 1 <= requests && requests <= math.MaxInt32 {
 		r.set(fieldConcurrency, countValue(int(requests)), inferred)
+	}
+}
+
+// limitLoad corrects a cap on concurrency that is above the number of requests, and so was never reached. The load is
+// then the rate, or else all the requests at once.
+func (r *row) limitLoad(requests float64) {
+	switch limit := &r.values[fieldConcurrency]; {
+	case requests < 1 || limit.number <= requests:
+	case r.values[fieldRequestRate].present():
+		*limit = value{}
+	default:
+		limit.number = math.Floor(requests)
 	}
 }
 

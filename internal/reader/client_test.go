@@ -68,6 +68,15 @@ func TestVLLM(t *testing.T) {
 		{name: "no total", body: vllmRow.with("total_token_throughput", nil), query: query, want: object{"total_tok_s_per_gpu": 400}},
 		{name: "by rate", body: vllmRow.with("max_concurrency", nil, "request_rate", 0.8), query: query, want: object{"concurrency": nil, "request_rate": 0.8}},
 		{name: "all at once", body: vllmRow.with("max_concurrency", nil), query: query, want: object{"concurrency": 40}},
+		{name: "a cap above the requests", body: vllmRow.with("max_concurrency", 100), query: query, want: object{"concurrency": 40}},
+		{name: "and beside a rate", body: vllmRow.with("max_concurrency", 100, "request_rate", 0.8), query: query, want: object{"concurrency": nil, "request_rate": 0.8}},
+		{name: "a token short", body: vllmRow.with("total_input_tokens", 40*1023, "total_output_tokens", 40958), query: query, want: object{"workload": "1k1k"}},
+		{name: "a slow server", body: vllmRow.with("median_tpot_ms", 2500, "p50_tpot_ms", nil, "request_rate", 1), query: query, want: object{"tpot_median_s": 2.5}},
+		{
+			name: "swept PCP", body: appended(vllmRow, `"run_number": 0, "tensor_parallel_size": 2, "prefill_context_parallel_size": 2`), query: setup,
+			want: object{"layout": "TP2 PCP2", "total_tok_s_per_gpu": 400},
+		},
+		{name: "DP in metadata", body: vllmRow.with("tensor_parallel_size", "2", "data_parallel_size", "2"), query: setup, want: object{"gpus": 4}},
 		{name: "some failed", body: vllmRow.with("num_prompts", 41), query: query, want: object{"requests_failed": 1, "failed": false}, warnings: "failed_requests"},
 		{name: "one failed", body: vllmRow.with("failed", 1), query: query, want: object{"requests_failed": 1, "failed": false}, warnings: "failed_requests"},
 		{
@@ -97,11 +106,11 @@ func TestVLLM(t *testing.T) {
 
 func TestASweepsRunIsTheSameInEachOfItsFiles(t *testing.T) {
 	run := func(seqs string) string {
-		return appended(vllmRow, `"run_number": 0, "max_num_seqs": `+seqs+`, "enforce_eager": true`)
+		return appended(vllmRow, `"run_number": 0, "max_num_seqs": `+seqs+`, "enforce_eager": true, "compilation_config": {"sizes": [1, 2], "on": true, "mode": "it's", "x": null}`)
 	}
 	const table = ",date,model_id,num_prompts,request_rate,max_concurrency,duration,completed,total_input_tokens,total_output_tokens," +
-		"output_throughput,total_token_throughput,median_tpot_ms,p99.9_e2el_ms,run_number,max_num_seqs,enforce_eager\n" +
-		"0,20260602-143000,example/Badger,40,inf,8,51.2,40,40960,40960,800.0,1600.0,10.0,11000.0,0,64.0,True\n"
+		"output_throughput,total_token_throughput,median_tpot_ms,p99.9_e2el_ms,run_number,max_num_seqs,enforce_eager,compilation_config\n" +
+		"0,20260602-143000,example/Badger,40,inf,8,51.2,40,40960,40960,800.0,1600.0,10.0,11000.0,0,64.0,True," + `"{'sizes': [1, 2], 'on': True, 'mode': ""it's"", 'x': None}"`
 	results := mustRead(t, zipped("run=0.json", run("64"), "summary.json", "["+run("64")+"]", "summary.csv", table, "b/run=0.json", run("32")), setup+"tp=4").Upload.Results
 	for i, same := range []bool{true, true, true, false} {
 		if got := results[i].Point == results[0].Point && results[i].CompareValues(results[0]) == 0; got != same {
@@ -112,6 +121,7 @@ func TestASweepsRunIsTheSameInEachOfItsFiles(t *testing.T) {
 
 func TestSGLang(t *testing.T) {
 	server := object{"model_path": "example/Badger", "tp_size": 1}
+	eagle := server.with("tp_size", 4, "speculative_algorithm", "EAGLE")
 	oneOfMany := sglangRow.with("server_info", server.with("disaggregation_mode", "prefill"))
 	runRefusalCases(t, []refusalCase{{name: "one server of a pool", body: oneOfMany, query: setup, want: "gpus is missing"}})
 	runReadCases(t, []readCase{
@@ -120,6 +130,15 @@ func TestSGLang(t *testing.T) {
 			want: object{"model": "example/Badger", "workload": "1k1k", "concurrency": 8, "concurrency_mean": 7.9, "total_tok_s_per_gpu": 400, "e2e_median_s": 10.24, "server_info.port": nil},
 		},
 		{name: "upper bounds", body: sglangRow.with("random_input_len", 2048), query: setup, want: object{"workload": "upto-2k1k"}},
+		{name: "a cap above the requests", body: sglangRow.with("max_concurrency", 100), query: setup, want: object{"concurrency": 40}},
+		{
+			name: "input not counted", body: sglangRow.with("total_input_tokens", 0), query: setup,
+			want: object{"workload": "1k1k", "total_tok_s_per_gpu": nil, "output_tok_s_per_gpu": 200, "input_tokens_mean": nil}, warnings: "no_total_throughput",
+		},
+		{name: "far less text", body: sglangRow.with("total_output_tokens_retokenized", 9000, "median_itl_ms", 45), query: setup, warnings: "tpot_contradicted"},
+		{name: "hidden text", body: sglangRow.with("total_output_tokens_retokenized", 9000, "median_itl_ms", 10), query: setup},
+		{name: "MTP as EAGLE", body: sglangRow.with("server_info", eagle.with("speculative_draft_model_path", "example/Badger")), query: setup, want: object{"spec": "mtp"}},
+		{name: "a draft model", body: sglangRow.with("server_info", eagle.with("speculative_draft_model_path", "example/Cub")), query: setup, want: object{"spec": "EAGLE"}},
 		{name: "within 20%", body: sglangRow.with("random_input_len", 1280), query: setup, want: object{"workload": "1280x1024"}},
 		{name: "a dataset", body: sglangRow.with("dataset_name", "sharegpt"), query: setup, want: object{"workload": "sharegpt"}},
 		{
@@ -170,6 +189,10 @@ func TestAIPerf(t *testing.T) {
 			body: aiperfRow.with("input_config", config.with("datasets", []any{object{"prompts": object{"isl": object{"mean": 1000}, "osl": 1000}}})),
 		},
 		{name: "a public dataset", body: aiperfRow.with("input_config", config.with("input", object{"public_dataset": "sharegpt"})), query: query, want: object{"workload": "sharegpt"}},
+		{
+			name: "a cap above the requests", query: query, want: object{"concurrency": 40},
+			body: aiperfRow.with("input_config", object{"loadgen": object{"concurrency": 64, "request_count": 40}, "models": []string{"m"}}),
+		},
 		{name: "cancelled", body: aiperfRow.with("was_cancelled", true), query: query, warnings: "cancelled"},
 		{name: "failed", body: object{"input_config": aiperfRow["input_config"], "was_cancelled": false}, query: query, want: object{"failed": true}, warnings: "failed_result"},
 	})
@@ -215,6 +238,16 @@ func TestGuideLLM(t *testing.T) {
 			want: object{"model": "example/Otter", "request_rate": 0.8, "concurrency": nil, "workload": "1k1k"},
 		},
 		{name: "throughput", body: report(later(object{"type_": "throughput", "max_concurrency": 8})), query: query, want: object{"concurrency": 8}},
+		{name: "a cap above the requests", body: report(later(object{"type_": "throughput", "max_concurrency": 512})), query: query, want: object{"concurrency": 40}},
+		{
+			name: "requests cut off", query: query, want: object{"output_tok_s_per_gpu": 250, "total_tok_s_per_gpu": 500},
+			body: report(guideLLMRow.with("metrics", guideLLMMetrics.with("output_tokens_per_second", distribution(800).with("total", object{"mean": 1000})))),
+		},
+		{
+			name: "a prefix, and a model that only requests name", query: query, want: object{"workload": "1000x1000", "model": "example/Vole"},
+			body: report(guideLLMRow.with("worker", nil, "request_loader", object{"data": "prefix_tokens=400,prompt_tokens=600,output_tokens=1000"},
+				"requests", object{"successful": []any{object{"output": "x", "request_args": `{"body": {"model": "example/Vole"}}`}}})),
+		},
 		{name: "throughput with no cap", body: report(later(object{"type_": "throughput"})), query: query, want: object{"concurrency": 40}},
 		{
 			name: "data in the report's settings", query: query, want: object{"workload": "1000x900"},

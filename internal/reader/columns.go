@@ -18,6 +18,8 @@ const (
 	holdsExtra role = iota
 	statesField
 	holdsMetric
+	// holdsServerRate is the role of a whole server's throughput, whose metric is the one per GPU.
+	holdsServerRate
 	// isUnused is the role of a column that is derived, or that its format's parser reads by itself.
 	isUnused
 )
@@ -33,8 +35,9 @@ type column struct {
 	// The rest is set by [uploadReader.column].
 	squashed, extraName string
 	secret, unfit       bool
-	// resembles is the name that may have been meant by that of an unknown column.
-	resembles string
+	// title is how a name other than ours is read. If it says too little, meanings has the names that it may stand for.
+	title    *column
+	meanings []string
 }
 
 // columns is the table of a format, by [record.Field.Key].
@@ -90,8 +93,38 @@ func (r *row) apply(c *column, f record.Field) bool {
 		r.state(c.field, f)
 	case c.role == holdsMetric:
 		r.measure(c.metric, f, c.divisor)
+	case c.role == holdsServerRate:
+		r.measureServer(c.metric, f)
 	}
 	return true
+}
+
+// meaningOf returns how a name is read in a table, or else the names that it may stand for.
+func meaningOf(key string) (c *column, meanings []string) {
+	if c := flatColumns[squash(key)]; c != nil {
+		return c, nil
+	}
+	return readTitle(key)
+}
+
+func (c *column) isThroughput() bool {
+	return c != nil && c.metric != nil && c.metric.Group == model.TotalThroughput.Group
+}
+
+// name returns our name for what a column holds, in the column's unit. It is empty for one that isn't read.
+func (c *column) name() string {
+	switch {
+	case c == nil || c.role == holdsExtra || c.role == isUnused:
+		return ""
+	case c.role == statesField:
+		return c.field.String()
+	case c.role == holdsServerRate:
+		return strings.TrimSuffix(c.metric.Name, "_per_gpu")
+	case c.divisor == asIs:
+		return c.metric.Name
+	default:
+		return strings.TrimSuffix(c.metric.Name, "s") + map[float64]string{milliseconds: "ms", microseconds: "us", nanoseconds: "ns"}[c.divisor]
+	}
 }
 
 // readAdded reads a field that its format doesn't have. One named like a field of ours is taken as that, so that a
@@ -102,6 +135,8 @@ func (r *row) readAdded(f record.Field) {
 	switch {
 	case c.role == holdsMetric:
 		r.measure(c.metric, f, c.divisor)
+	case c.title != nil && c.title.role == statesField && c.title.field >= firstLayoutField && strings.HasSuffix(f.Key, "size"):
+		r.state(c.title.field, f)
 	case c.role != statesField || c.field < firstLayoutField && c.field.String() != strings.ReplaceAll(f.Key, "-", "_"):
 		r.extra(f)
 	case meansSomethingElse(c.field, f):
@@ -128,8 +163,8 @@ func (in *uploadReader) column(key string) *column {
 	c := &column{}
 	if known := flatColumns[squash(key)]; known != nil {
 		*c = *known
-	} else {
-		c.resembles = nearestName(key)
+	} else if c.title, c.meanings = readTitle(key); c.title == nil && c.meanings == nil {
+		c.meanings = typoMeanings(key)
 	}
 	c.squashed = squash(key)
 	c.nameExtra(key)
@@ -142,9 +177,9 @@ var scoreColumn = regexp.MustCompile(`^(?:metrics\.)?(?:em_strict|em_flexible|(?
 
 // columnType is [record.Number] or [record.Date] for a title under which some format has only those.
 func columnType(key string) record.Type {
-	name := squash(key)
-	switch c := cmp.Or(flatColumns[name], vllmColumns[key], inferenceXColumns[key], dashboardColumns[dashboardKey(name)], unused); {
-	case c.role == holdsMetric, c.role == statesField && definitions[c.field].numeric, scoreColumn.MatchString(key):
+	flat, _ := meaningOf(key)
+	switch c := cmp.Or(flat, vllmColumns[key], inferenceXColumns[key], dashboardColumns[dashboardKey(squash(key))], unused); {
+	case c.metric != nil, c.role == statesField && definitions[c.field].numeric, scoreColumn.MatchString(key):
 		return record.Number
 	case c.role == statesField && (c.field == fieldDate || c.field == fieldRun), key == "timestamp": // a day run's id is a date too
 		return record.Date
@@ -161,59 +196,4 @@ func squash(name string) string {
 		}
 		return -1
 	}, name)
-}
-
-// vagueNames are names that say too little to be read, with what may have been meant. They match squashed names.
-var vagueNames = []struct {
-	pattern *regexp.Regexp
-	meant   string
-}{
-	{regexp.MustCompile(`^(?:mean|avg|median|p\d+)?ttft(?:mean|avg|median|p\d+)?$|^ttftm?s$`), "ttft_median_s"},
-	{regexp.MustCompile(`^(?:mean|avg|median|p\d+)?tpot(?:mean|avg|median|p\d+)?$|^tpotm?s$`), "tpot_median_s"},
-	{regexp.MustCompile(`^(?:mean|avg|median|p\d+)?itl(?:mean|avg|median|p\d+)?$|^itlm?s$`), "itl_median_s"},
-	{regexp.MustCompile(`^(?:mean|avg|median|p\d+)?(?:e2el?|latency)(?:mean|avg|median|p\d+)?$|^(?:e2el?|latency)m?s$`), "e2e_median_s"},
-	{regexp.MustCompile(`^(?:interactivity|intvty|toks(?:per)?user)$`), "interactivity_median"},
-	{regexp.MustCompile(`^(?:total)?(?:token)?(?:throughput|tput|toks|tokenss|tokenspers(?:ec|econd)?)(?:(?:per)?gpu|toks)*$`), "total_tok_s_per_gpu"},
-	{regexp.MustCompile(`^output(?:token)?(?:throughput|tput|toks)(?:(?:per)?gpu)?$`), "output_tok_s_per_gpu"},
-	{regexp.MustCompile(`^(?:users|clients|batchsize)$`), "concurrency"},
-	{regexp.MustCompile(`^(?:rate|qps|rps)$`), "request_rate"},
-	{regexp.MustCompile(`^gpu$`), "hardware"},
-}
-
-// nearestName returns the field or metric that an unknown name may be a typo for, or nothing.
-func nearestName(name string) string {
-	const shortest, longest = 5, 40 // one typo turns a shorter name into another word
-	if c := flatColumns[squash(name[strings.LastIndex(name, ".")+1:])]; c != nil && c.role == holdsMetric && c.metric.Axis != model.NoAxis {
-		return c.metric.Name // nested, as under "metrics"
-	}
-	name = squash(name)
-	if len(name) > longest {
-		return ""
-	}
-	for _, vague := range vagueNames {
-		if vague.pattern.MatchString(name) {
-			return vague.meant
-		}
-	}
-	for _, known := range flatNames {
-		if len(known.squashed) >= shortest && oneTypoApart(name, known.squashed) {
-			return known.name
-		}
-	}
-	return ""
-}
-
-// oneTypoApart reports whether two names differ by a letter added, dropped, changed or swapped with the next.
-// A digit that differs is no typo: p25 is not p75.
-func oneTypoApart(a, b string) bool {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	if len(a) > 2 || len(b) > 2 || strings.ContainsAny(a+b, "0123456789") {
-		return false
-	}
-	return max(len(a), len(b)) == 1 || len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
 }

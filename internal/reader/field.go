@@ -266,6 +266,14 @@ func parseSwitch(f record.Field) (value, bool, error) {
 	return switchValue(on), ok, err
 }
 
+func parseFailed(f record.Field) (value, bool, error) {
+	v, ok, err := parseSwitch(f)
+	if _, isCount, _ := f.Count(); err != nil && isCount {
+		err = fmt.Errorf("%s is neither true nor false: if the column counts requests, name it requests_failed", f.Quoted())
+	}
+	return v, ok, err
+}
+
 func parsePositive(f record.Field) (value, bool, error) {
 	n, ok, err := f.Count()
 	if ok && n == 0 {

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"paretoboard/internal/charset"
 	"paretoboard/internal/model"
@@ -42,6 +43,17 @@ type file struct {
 	// refusal says what the file is, if it is known but can't be uploaded.
 	refusal  string
 	accepted int
+
+	// markdown is set while the file is read as a document with tables.
+	markdown bool
+	// started is set by the first row of a known format, and held while the file may be a side table.
+	started bool
+	held    *heldTable
+	source  source
+	// titles are those of the likeliest header, in a table that has none that is known.
+	titles []record.Field
+	// above has the last value in the table of each of dittoFields.
+	above [9]value
 }
 
 func (in *uploadReader) readFile(source unpack.File) error {
@@ -77,6 +89,11 @@ func (f *file) readText() error {
 	case jsonStart.Match(head):
 		return record.JSON(f.text, f.readRecord)
 	}
+	f.markdown = true
+	if err := record.Markdown(f.text, f.isHeader, f.readRecord); !errors.Is(err, record.ErrNoHeader) {
+		return err
+	}
+	f.markdown = false
 	if err := record.CSV(f.text, f.isHeader, f.readRecord); !errors.Is(err, record.ErrNoHeader) {
 		return err
 	}
@@ -123,12 +140,33 @@ func (f *file) isNamedJSON() bool {
 
 // isHeader tells the header of a table from its title, and notes the format of its rows and the types of its columns.
 func (f *file) isHeader(header *record.Record) bool {
-	f.format = f.recognize(header)
-	f.known = f.known || f.format != nil && f.format.read != nil
-	for i, title := range header.Fields {
+	assigned := &record.Record{Fields: slices.Clone(header.Fields)}
+	f.reader.assignColumns(assigned.Fields)
+	// A document's other tables describe the machine, or the like.
+	if f.format = f.recognize(assigned); f.markdown && f.format == flatFormat && !mentionsThroughput(assigned) {
+		f.format = nil
+	}
+	if f.format == nil {
+		f.noteTitles(header.Fields)
+		return false
+	}
+	f.known = f.known || f.format.read != nil
+	for i, title := range assigned.Fields {
 		header.Fields[i].Type = columnType(title.Key)
 	}
-	return f.format != nil
+	return true
+}
+
+var tableName = regexp.MustCompile(`(?i)\.(?:csv|tsv|xlsx|md)(?:\[.*\])?$`)
+
+// noteTitles keeps the widest row of a table that has only text, for the user to say what its columns hold.
+func (f *file) noteTitles(cells []record.Field) {
+	const fewest = 3
+	titles := slices.DeleteFunc(slices.Clone(cells), func(cell record.Field) bool { return cell.Key == "" })
+	if len(titles) >= max(len(f.titles)+1, fewest) && tableName.MatchString(f.name) &&
+		!slices.ContainsFunc(titles, func(title record.Field) bool { return !strings.ContainsFunc(title.Key, unicode.IsLetter) }) {
+		f.titles = titles
+	}
 }
 
 func (f *file) recognize(r *record.Record) *format {
@@ -152,14 +190,20 @@ func (f *file) recognizeJSON(r *record.Record) *format {
 }
 
 func (f *file) readRecord(r *record.Record) error {
+	format := f.format
+	if !errors.Is(r.Err, record.ErrOutside) {
+		if f.reader.assignColumns(r.Fields); r.Line == 0 {
+			format = f.recognizeJSON(r)
+		}
+	}
+	return f.readOrHold(format, r)
+}
+
+func (f *file) readAs(format *format, r *record.Record) error {
 	at := place{file: f.name, row: r.Row, line: r.Line}
 	if errors.Is(r.Err, record.ErrOutside) {
 		f.readEnvelope(r)
 		return nil
-	}
-	format := f.format
-	if r.Line == 0 {
-		format = f.recognizeJSON(r)
 	}
 	switch {
 	case format != nil && format.read == nil && !f.known:
@@ -188,8 +232,14 @@ func (f *file) readRecord(r *record.Record) error {
 func (f *file) readRow(at place, format *format, source *record.Record) error {
 	in := f.reader
 	r := &in.row
-	*r = row{reader: in, record: source, format: format, place: at, extras: r.extras[:0], warnings: r.warnings[:0]}
+	if in.pattern != nil {
+		in.given, in.patternError = in.pattern.apply(&in.parameters, f.name, in.upload.Filename)
+	}
+	*r = row{reader: in, file: f, record: source, format: format, place: at, extras: r.extras[:0], warnings: r.warnings[:0]}
 	format.read(r)
+	if r.isResult {
+		in.bestSource = min(in.bestSource, f.source)
+	}
 	if len(r.missing) > 0 {
 		in.problems.addMissing(at, r.missing)
 	}
@@ -246,6 +296,10 @@ func (f *file) broken(at place, message string) {
 
 // finish sorts out how the reading of the file ended, and returns only an error that ends the upload.
 func (f *file) finish(err error) error {
+	if f.held != nil {
+		f.held.end, f.reader.heldFiles = err, append(f.reader.heldFiles, f)
+		return nil // a body that can't be read ends the walk all the same
+	}
 	at := place{file: f.name}
 	syntax, malformed := errors.AsType[*record.SyntaxError](err)
 	limit, tooLarge := errors.AsType[*record.LimitError](err)
@@ -268,6 +322,9 @@ func (f *file) finish(err error) error {
 		return err
 	}
 
+	if !f.known {
+		f.reader.ignoredColumns = listColumns(f.reader.ignoredColumns, f.titles)
+	}
 	switch {
 	case f.known:
 		f.reader.readFiles++
@@ -275,6 +332,9 @@ func (f *file) finish(err error) error {
 		f.reader.ignored = append(f.reader.ignored, f.name)
 	case f.refusal != "":
 		f.broken(at, "the file "+f.refusal)
+	case f.titles != nil:
+		f.broken(at, "the file is in no known format: if it is a table of results, name its columns like concurrency, total_tok_s and tpot_median_ms, "+
+			"or say what they hold with the parameter column")
 	default:
 		f.broken(at, "the file is in no known format: "+knownFormats)
 	}

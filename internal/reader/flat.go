@@ -2,7 +2,6 @@ package reader
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"paretoboard/internal/model"
@@ -34,7 +33,7 @@ func listFlatColumns() (columns, []flatName) {
 	for name, family := range map[string]map[model.Stat]*model.Metric{
 		"ttft": model.TTFT, "tpot": model.TPOT, "itl": model.ITL, "e2e": model.E2E, "e2el": model.E2E,
 	} {
-		for unit, divisor := range map[string]float64{"s": asIs, "sec": asIs, "seconds": asIs, "ms": milliseconds, "us": microseconds} {
+		for unit, divisor := range map[string]float64{"s": asIs, "sec": asIs, "seconds": asIs, "ms": milliseconds, "us": microseconds, "ns": nanoseconds} {
 			table.addFamily(name+"_STAT_"+unit, family, divisor)
 			table.addFamily("STAT_"+name+"_"+unit, family, divisor)
 		}
@@ -62,23 +61,48 @@ func listFlatColumns() (columns, []flatName) {
 // isExport recognises a row by a name that only our own format has, whatever its extras are called.
 func isExport(r *record.Record) bool { return r.Has(model.TotalThroughput.Name) && r.Has("hardware") }
 
-// isFlat recognises a row that someone wrote by hand, which parameters may complete.
+// flatFormat is a row that someone wrote by hand, which parameters may complete.
+var flatFormat = &format{recognizes: isFlat, read: readFlat, isSettings: func(r *record.Record) bool { return !mentionsMetric(r) }}
+
 func isFlat(r *record.Record) bool {
-	fields := 0
+	known := 0
 	for _, f := range r.Fields[:min(len(r.Fields), 2*maxNumericFields)] {
 		c := flatColumns[f.Key]
 		if c == nil {
 			c = flatColumns[squash(f.Key)]
 		}
-		switch {
-		case c == nil:
-		case c.role == holdsMetric && c.metric.Group == model.TotalThroughput.Group:
+		if c.isThroughput() {
 			return true
-		case c.role == holdsMetric && c.metric.Axis != model.NoAxis, c.role == statesField && c.field >= fieldISL:
-			fields++
+		}
+		var meanings []string
+		if c == nil {
+			c, meanings = readTitle(f.Key)
+		}
+		switch {
+		case c.isThroughput():
+			known += 2
+		case len(meanings) > 1, c != nil && (c.role == holdsMetric && c.metric.Axis != model.NoAxis || c.role == statesField && c.field >= fieldISL):
+			known++
 		}
 	}
-	return fields >= 3
+	return known >= 3
+}
+
+// mentions reports whether a row has a column that passes a test, or has a title that may stand for one.
+func mentions(r *record.Record, test func(*column) bool) bool {
+	return slices.ContainsFunc(r.Fields, func(f record.Field) bool {
+		c, meanings := meaningOf(f.Key)
+		if len(meanings) > 0 {
+			c, _ = meaningOf(meanings[0])
+		}
+		return c != nil && test(c)
+	})
+}
+
+func mentionsThroughput(r *record.Record) bool { return mentions(r, (*column).isThroughput) }
+
+func mentionsMetric(r *record.Record) bool {
+	return mentions(r, func(c *column) bool { return c.metric != nil && c.metric.Axis != model.NoAxis })
 }
 
 // hasFlatMetric reports whether a row has a metric of an axis under one of our names.
@@ -92,6 +116,7 @@ func hasFlatMetric(r *record.Record) bool {
 // readFlat reads our own format: what an export writes, and what a harness or a person may.
 func readFlat(r *row) {
 	var variables, words []string
+	var titled []record.Field
 	for _, f := range r.record.Fields {
 		switch name, nested := cutFold(f.Name, "env."); {
 		case nested && f.InList:
@@ -101,13 +126,26 @@ func readFlat(r *row) {
 		case f.InList && strings.HasPrefix(f.Key, "flags."):
 			words = append(words, f.String())
 		case !f.Present(), f.Type == record.List && (f.Key == "env" || f.Key == "flags"):
+		case f.Key == "status" && r.readOutcome(f):
 		default:
-			r.readFlatField(f)
+			if c := r.reader.column(f.Key); !r.apply(c, f) {
+				titled = append(titled, f)
+			}
 		}
 	}
+	// An export's further columns are numbers that were kept under any name.
+	exported := r.record.Has("withdrawn", "frontier")
+	r.readTitled(titled, exported)
 	r.state(fieldEnv, record.NewField("env", strings.Join(variables, " ")))
 	r.state(fieldFlags, record.NewField("flags", recipe.Join(words)))
 	r.readLayoutText(r.record.Get("layout"))
+	if !exported {
+		r.splitHardware()
+		r.checkBlankCells()
+		if r.place.row == 1 {
+			r.reader.listed = listColumns(r.reader.listed, r.record.Fields)
+		}
+	}
 	r.restoreDayRun()
 	r.warnOfSynthetic()
 	r.addResult()
@@ -124,25 +162,6 @@ func cutFold(text, prefix string) (after string, found bool) {
 		return text[len(prefix):], true
 	}
 	return "", false
-}
-
-func (r *row) readFlatField(f record.Field) {
-	c := r.reader.column(f.Key)
-	if r.apply(c, f) {
-		return
-	}
-	kept := r.extra(f)
-	switch {
-	case c.resembles != "" && !r.record.Has(c.resembles):
-		hint := strconv.Quote(f.Name) + " is not a known field: rename it if it is meant as " + c.resembles
-		if metric, ok := model.LookupMetric(c.resembles); ok {
-			hint += ", or as another metric of its family (in " + metric.Unit + ")"
-		}
-		r.hints = append(r.hints, hint)
-		r.warn("unknown_field", f.Key, "%s", hint)
-	case !kept && !f.InList:
-		r.warn("field_not_stored", f.Key, "%.60q is neither a known field nor a number, so it was not stored", f.Name)
-	}
 }
 
 // spreadsheetDays are the ways in which spreadsheets write a day.

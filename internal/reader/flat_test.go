@@ -96,8 +96,8 @@ func TestInvalidFlatRows(t *testing.T) {
 		{name: "a fraction", body: flatRow.with("concurrency", 1.5), want: "concurrency: \"1.5\" is not a count"},
 		{name: "a huge count", body: flatRow.with("concurrency", 3e9), want: "too large for a count"},
 		{name: "a huge layout", body: flatRow.with("tp", 4096, "pp", 4096, "dp", 4096), want: "which can't be"},
-		{name: "a typo in what is needed", body: flatRow.with("concurrency", nil, "concurency", 8), want: "rename it if it is meant as concurrency"},
-		{name: "a vague throughput", body: flatRow.with("total_tok_s_per_gpu", nil, "throughput", 8), want: "meant as total_tok_s_per_gpu"},
+		{name: "a typo in what is needed", body: flatRow.with("concurrency", nil, "concurency", 8), want: "if that is concurrency, rename it"},
+		{name: "a vague throughput", body: flatRow.with("total_tok_s_per_gpu", nil, "throughput", 8), want: "if that is total_tok_s (the whole server's"},
 		{name: "two values", body: flatRow.with("conc", 16), want: "concurrency: is 8, but conc is 16"},
 		{name: "two values of a metric", body: flatRow.with("tpot_median_ms", 20), want: "keep one of them"},
 		{name: "two workloads", body: flatRow.with("isl", 512, "osl", 128), want: "has other lengths than isl and osl"},
@@ -279,5 +279,5 @@ func TestRowsInOtherShapes(t *testing.T) {
 	const markdown = "```\n| concurrency | total_tok_s_per_gpu | tpot_median_s |\n|---|--:| :-: |\n| 8 | 400 | 0.01 |\n```\n"
 	runReadCases(t, []readCase{{name: "a Markdown table", body: markdown, query: query, want: object{"total_tok_s_per_gpu": 400}}})
 	nested := object{"model": "m", "tp": 4, "concurrency": 8, "metrics": object{"total_tok_s_per_gpu": 400}}
-	runRefusalCases(t, []refusalCase{{name: "nested metrics", body: nested, query: query, want: `"metrics.total_tok_s_per_gpu" is not a known field`}})
+	runRefusalCases(t, []refusalCase{{name: "nested metrics", body: nested, query: query, want: `"metrics.total_tok_s_per_gpu" was not read`}})
 }

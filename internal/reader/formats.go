@@ -44,7 +44,7 @@ var formats = []*format{
 	{recognizes: isRunChangelog, read: readRunChangelog},
 	{recognizes: isAvailability, refusal: "is InferenceX's list of the days that have results, and holds none itself: " + saveBenchmarks},
 	{recognizes: hasAll("runs", "runs.0.github_run_id"), refusal: "is InferenceX's list of CI runs, and holds no results itself: " + saveBenchmarks},
-	{recognizes: isFlat, read: readFlat, isSettings: func(r *record.Record) bool { return !hasFlatMetric(r) }},
+	flatFormat,
 }
 
 // document is a kind of file that is neither JSON nor a table.

@@ -3,6 +3,7 @@ package reader
 import (
 	"errors"
 	"math"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -107,6 +108,17 @@ func FuzzContainers(f *testing.F) {
 
 func FuzzSheet(f *testing.F) {
 	f.Add(`<s><row r="2"><c r="B2" t="s"><v>0</v></c><c t="s"><v>1</v></c><c t="inlineStr"><is><t>date</t></is></c></row>` +
-		`<row><c r="B3"><v>8</v></c><c><f>1+1</f><v>4.0E2</v></c><c><v>46175.5</v></c></row></s>`)
+		`<row><c r="B3"><v>8</v></c><c><f>1+1</f><v>4.0E2</v></c><c><v>46175.5</v></c></row><mergeCell ref="B3:B4"/></s>`)
 	f.Fuzz(func(t *testing.T, sheet string) { checkAnyBody(t, sheetOf(sheet), setup+"model=m&workload=1k1k&tp=4") })
+}
+
+func FuzzMarkdown(f *testing.F) {
+	fuzzBodies(f, setup+"model=m&workload=chat&tp=4&column=Speed=output_tok_s", readme, "Users | Speed | GPU\n-|-|-\n8 | **1,5** | 2xH100\n")
+}
+
+func FuzzPattern(f *testing.F) {
+	f.Add("{hardware}/*_tp{tp}", "h200/a_tp4.json")
+	f.Fuzz(func(t *testing.T, pattern, name string) {
+		checkAnyBody(t, flatRow.with("tp", nil).String(), url.Values{"pattern": {pattern}, "filename": {name}}.Encode())
+	})
 }

@@ -3,6 +3,7 @@ package reader
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"paretoboard/internal/model"
@@ -52,6 +53,10 @@ func readGuideLLM(r *row) {
 	}
 	// The total is worked out, as tokens_per_second is wrong in older files.
 	output, measured := r.number(r.record.Get("metrics.output_tokens_per_second.successful.mean"))
+	// The successful requests leave out the tokens of those that a time limit cut off. With none of those, the rate
+	// of all differs only by a wait at the end.
+	all, _ := r.number(r.record.Get("metrics.output_tokens_per_second.total.mean"))
+	output = max(output, all)
 	total := 0.0
 	promptTokens, hasPrompt := r.metrics.Get(model.InputTokensMean)
 	if outputTokens, _ := r.metrics.Get(model.OutputTokensMean); hasPrompt && outputTokens > 0 {
@@ -59,7 +64,7 @@ func readGuideLLM(r *row) {
 	}
 	r.serverThroughput(total, output, measured)
 
-	r.requestedModel(r.record.Get("worker.backend_model", "config.backend.model", "benchmarker.backend.model"))
+	r.requestedModel(r.guideLLMModel())
 	r.readGuideLLMLoad()
 	if !r.readGuideLLMLengths(r.record) && r.record.Envelope != nil {
 		r.readGuideLLMLengths(r.record.Envelope)
@@ -67,10 +72,24 @@ func readGuideLLM(r *row) {
 	r.addResult()
 }
 
+// modelArgument finds the model in the arguments of a request, which are JSON or Python's spelling of it.
+var modelArgument = regexp.MustCompile(`['"]model['"]\s*:\s*['"]([^'"]+)`)
+
+// guideLLMModel returns the model that was set, or else the one that GuideLLM found on the server and asked for.
+func (r *row) guideLLMModel() record.Field {
+	name := r.record.Get("worker.backend_model", "config.backend.model", "benchmarker.backend.model")
+	if match := modelArgument.FindStringSubmatch(r.record.Get("requests.successful.0.request_args").Raw); match != nil && !name.Present() {
+		return record.NewField("model", match[1])
+	}
+	return name
+}
+
 func (r *row) readGuideLLMLoad() {
 	strategy := func(name string) record.Field {
 		return r.record.Get("config.strategy."+name, "args.strategy."+name, "scheduler.strategy."+name, "strategy."+name)
 	}
+	incomplete, _ := r.number(r.record.Get("request_totals.incomplete", "metrics.request_totals.incomplete"))
+	sent := r.requestsSent() + incomplete
 	switch kind := strategy("type_").String(); {
 	case kind == "synchronous":
 		r.set(fieldConcurrency, countValue(1), stated)
@@ -81,13 +100,13 @@ func (r *row) readGuideLLMLoad() {
 	case kind == "throughput":
 		// It sends all that it may, so here the cap is the load.
 		r.state(fieldConcurrency, strategy("max_concurrency"))
-		incomplete, _ := r.number(r.record.Get("request_totals.incomplete", "metrics.request_totals.incomplete"))
-		r.sentAtOnce(r.requestsSent() + incomplete)
+		r.sentAtOnce(sent)
 	}
+	r.limitLoad(sent)
 }
 
 // syntheticLength finds a length in the data setting, which is key=value pairs, JSON, or Python's spelling of either.
-var syntheticLength = regexp.MustCompile(`\b(prompt|output)_tokens\\?['"]?\s*[=:]\s*(\d+)`)
+var syntheticLength = regexp.MustCompile(`\b(prompt|output|prefix)_tokens\\?['"]?\s*[=:]\s*(\d+)`)
 
 // readGuideLLMLengths reads the lengths of synthetic data, and reports whether there are any.
 func (r *row) readGuideLLMLengths(settings *record.Record) bool {
@@ -97,15 +116,22 @@ func (r *row) readGuideLLMLengths(settings *record.Record) bool {
 			continue
 		}
 		text := f.Key[strings.LastIndex(f.Key, ".")+1:] + "=" + f.Raw
-		for _, match := range syntheticLength.FindAllStringSubmatch(text, 4) {
+		for _, match := range syntheticLength.FindAllStringSubmatch(text, 16) {
 			lengths[match[1]] = append(lengths[match[1]], record.NewField(f.Name, match[2]))
 		}
 	}
 	// A mix of several sources has no one pair of lengths.
 	same := func(a, b record.Field) bool { return a.Raw == b.Raw }
 	isl, osl := slices.CompactFunc(lengths["prompt"], same), slices.CompactFunc(lengths["output"], same)
-	if len(isl) != 1 || len(osl) != 1 {
+	prefix := slices.CompactFunc(lengths["prefix"], same)
+	if len(isl) != 1 || len(osl) != 1 || len(prefix) > 1 {
 		return false
+	}
+	if len(prefix) == 1 { // it is sent before the prompt
+		shared, _, _ := prefix[0].Count()
+		if own, ok, _ := isl[0].Count(); ok {
+			isl[0].Raw = strconv.Itoa(shared + own)
+		}
 	}
 	r.state(fieldISL, isl[0])
 	r.state(fieldOSL, osl[0])

@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"math"
@@ -42,7 +41,12 @@ type definition struct {
 	numeric  bool
 }
 
-const filenameParameter = "filename"
+// fileParameters say how to read the files, and fill no field themselves.
+var fileParameters = []Parameter{
+	{Group: "file", Name: "filename", Help: "Name of the file, for messages and for what only it tells"},
+	{Group: "file", Name: "pattern", Help: "Takes fields from each file's path, like {hardware}/tp{tp}; a * stands for any text within a name"},
+	{Group: "file", Name: "column", Help: "What a column holds, like Speed=output_tok_s, or ignore; one for each column", Repeatable: true},
+}
 
 var definitions = slices.Concat([]definition{
 	fieldRun:     define("run", "run", parseRunID, "Id of the run, such as a CI run's number; with none, results join the run of their day"),
@@ -87,7 +91,7 @@ var definitions = slices.Concat([]definition{
 		parse:     parseText(recipe.MaxLength), optional: true,
 	},
 
-	fieldFailed:    defineSwitch("", "failed", ""),
+	fieldFailed:    define("", "failed", parseFailed, ""),
 	fieldWithdrawn: defineSwitch("", "withdrawn", ""),
 }, seriesDefinitions(), layoutDefinitions())
 
@@ -162,7 +166,7 @@ func listParameters() []Parameter {
 			}
 		}
 	}
-	return append(parameters, Parameter{Group: "file", Name: filenameParameter, Help: "Name of the file, for messages and for a workload that only it tells"})
+	return append(parameters, fileParameters...)
 }
 
 // parameterField finds the field that a parameter fills.
@@ -188,24 +192,35 @@ func (in *uploadReader) readParameters(params url.Values) error {
 }
 
 func (in *uploadReader) readParameter(name string, texts []string) error {
-	f, known := parameterField(name)
-	if !known && name != filenameParameter {
+	i := slices.IndexFunc(Parameters, func(p Parameter) bool { return p.Name == name })
+	if i < 0 {
 		return errors.New("is not a parameter of an upload" + suggestParameter(name))
 	}
 	texts = slices.Compact(slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.TrimSpace(text) == "" }))
 	if len(texts) == 0 {
 		return nil
 	}
-	if len(texts) > 1 && (!known || !definitions[f].Repeatable) {
+	if len(texts) > 1 && !Parameters[i].Repeatable {
 		return errors.New("is given twice, with different values: keep one")
 	}
 	text := record.NewField(name, strings.Join(texts, "\n"))
-	if !known {
-		v, _, err := parseLine(maxPathLength)(text)
-		in.upload.Filename = v.text
-		return err
+	if f, fillsField := parameterField(name); fillsField {
+		return in.parameters.give(f, text)
 	}
+	if name == "column" {
+		return in.readAssignments(text.String())
+	}
+	line, _, err := parseLine(maxPathLength)(text)
+	if name == "pattern" && err == nil {
+		in.pattern, err = parsePathPattern(line.text)
+	} else {
+		in.upload.Filename = line.text
+	}
+	return err
+}
 
+// give sets a field to the text of its parameter.
+func (all *values) give(f field, text record.Field) error {
 	d := definitions[f]
 	if d.optional && text.IsBlank() {
 		return nil
@@ -222,18 +237,15 @@ func (in *uploadReader) readParameter(name string, texts []string) error {
 		return errors.New(text.Quoted() + " is not a value that it can have: give another, or leave it out")
 	}
 	if ok {
-		v.origin, v.name = given, name
-		in.given[f] = v
+		v.origin, v.name = given, d.Name
+		all[f] = v
 	}
 	return nil
 }
 
 func suggestParameter(name string) string {
-	var suggestion string
-	if c := flatColumns[squash(name)]; c != nil && c.role == statesField && definitions[c.field].Help != "" {
-		suggestion = c.field.String()
-	}
-	if suggestion = cmp.Or(suggestion, nearestName(name)); suggestion != "" {
+	c, meanings := meaningOf(record.Fold(name))
+	for _, suggestion := range slices.Concat([]string{c.name()}, meanings, typoMeanings(name)) {
 		if _, ok := parameterField(suggestion); ok {
 			return ": did you mean " + suggestion + "?"
 		}

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"math"
+	"slices"
 
 	"paretoboard/internal/model"
 )
@@ -29,6 +30,7 @@ func (r *row) checkPlausible(result *model.Result) {
 			result.Layout, needed, result.Layout.GPUs)
 	}
 	r.checkReplicas(result.Layout)
+	r.checkName()
 	r.checkSum(m)
 	r.checkLengths(result)
 	if !r.checkUnits(result) {
@@ -111,23 +113,34 @@ const (
 	longestE2E  = 4 * 3600
 )
 
-// checkUnits warns about latencies that look like milliseconds, and reports whether there are any.
+// shortestTPOT, in seconds, is 10,000 tokens a second for one user.
+const shortestTPOT = 1e-4
+
+// checkUnits warns about latencies that look like they are in another unit, and reports whether there are any.
 func (r *row) checkUnits(result *model.Result) bool {
 	m := &result.Metrics
 	ttft, tpot, itl, e2e := typical(m, model.TTFT), typical(m, model.TPOT), typical(m, model.ITL), typical(m, model.E2E)
 	_, tokens := r.meanLengths(result)
-	var name string
+	if slices.Contains(r.converted, "tpot") && tpot > 0 && tpot < shortestTPOT {
+		r.warn("looks_like_seconds", "", "the TPOT of %.6g ms looks like seconds: if so, withdraw the upload and correct the unit in its name", tpot*milliseconds)
+		return true
+	}
+	var family, name string
 	var seconds float64
+	ratio := r.expectedRatio(result)
+	borneOut := lowestRatio <= ratio && ratio <= highestRatio && (e2e == 0 || tpot*tokens < 10*e2e) // by the throughput
 	switch {
-	case tpot > longestTPOT:
-		name, seconds = "TPOT", tpot
+	case tpot > longestTPOT && !borneOut:
+		family, name, seconds = "tpot", "TPOT", tpot
 	case tpot > 0 && itl > 500*tpot: // a server that streams in chunks reaches some hundreds
-		name, seconds = "ITL", itl
-	case e2e > longestE2E, tpot > 0 && ttft > 0 && tokens > 0 && e2e > 100*(ttft+tpot*tokens):
-		name, seconds = "end-to-end latency", e2e
-	case ttft > longestE2E, e2e > 0 && ttft > 2*e2e, e2e == 0 && ttft > 0 && r.expectedRatio(result) > 10:
-		name, seconds = "TTFT", ttft
-	default:
+		family, name, seconds = "itl", "ITL", itl
+	case e2e > longestE2E && !borneOut, tpot > 0 && ttft > 0 && tokens > 0 && e2e > 100*(ttft+tpot*tokens):
+		family, name, seconds = "e2e", "end-to-end latency", e2e
+	case ttft > longestE2E && !borneOut, e2e > 0 && ttft > 2*e2e, e2e == 0 && ttft > 0 && ratio > 10:
+		family, name, seconds = "ttft", "TTFT", ttft
+	}
+	// A field in milliseconds has been divided already, so its value is just long.
+	if family == "" || slices.Contains(r.converted, family) {
 		return false
 	}
 	r.warn("looks_like_milliseconds", name, "the %s of %.6g seconds looks like milliseconds: if so, withdraw the upload and divide by 1,000", name, seconds)
@@ -165,7 +178,11 @@ func (r *row) checkThroughput(result *model.Result) {
 	busy := r.reader.lengthsOf(result.Series.Workload).fixed()
 	if ratio > highestRatio || waitKnown && busy && ratio > 0 && ratio < lowestRatio {
 		total, _ := result.Metrics.Get(model.TotalThroughput)
+		advice := "check the GPU count and the units"
+		if perGPU := ratio / float64(result.Layout.GPUs); r.format.throughput == "" && r.server.total == 0 && ratio > 1 && 0.5 < perGPU && perGPU < 1.5 {
+			advice = "if it is the whole server's, withdraw the upload and name it total_tok_s"
+		}
 		r.warn("implausible_throughput", "", "the throughput is %.4g tokens/s per GPU, but concurrency %d, the lengths and the latency give about %.4g "+
-			"on %s: check the GPU count and the units", total, result.Concurrency, total/ratio, result.Layout)
+			"on %s: %s", total, result.Concurrency, total/ratio, result.Layout, advice)
 	}
 }

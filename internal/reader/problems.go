@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"paretoboard/internal/model"
+	"paretoboard/internal/number"
 )
 
 // place is a row of a file. Its line is 0 in JSON, and its row is 0 for the whole file.
@@ -43,39 +44,88 @@ type missingField struct {
 	hint string
 }
 
+// maxListed is the most rows with one problem that get a line each. More share one line.
+const maxListed = 5
+
 // problems gathers what is wrong with an upload.
 type problems struct {
-	// all has a problem for each row that lacks something, and others has only the other problems.
-	all, others model.FileError
-	// missing has each missing parameter once.
-	missing         []missingField
-	incompleteRows  int
+	// groups has the first kinds of problem, and unlisted counts the problems of other kinds.
+	groups   []*problemGroup
+	unlisted int
+	added    int
+
+	// incomplete has the rows that lack something, and missing each parameter that they lack.
+	incomplete      problemGroup
 	firstIncomplete place
+	missing         []missingField
 	// uneven is set where the rows don't all lack the same.
 	uneven bool
+	// caution, if set, says why a parameter may be the wrong way to supply what is missing.
+	caution string
+}
+
+// problemGroup has the problems that differ only in their place and in the values that they quote.
+type problemGroup struct {
+	field, kind string
+	first       []numberedProblem
+	count       int
+}
+
+// numberedProblem has its number among all the problems, by which they are listed.
+type numberedProblem struct {
+	model.Problem
+	number int
+}
+
+func (p *problems) addTo(group *problemGroup, problem model.Problem) {
+	if p.added++; group.count < maxListed {
+		group.first = append(group.first, numberedProblem{problem, p.added})
+	}
+	group.count++
 }
 
 func (p *problems) add(problem model.Problem) {
-	p.all.Add(problem)
-	p.others.Add(problem)
+	kind := withoutValues(problem.Message)
+	i := slices.IndexFunc(p.groups, func(g *problemGroup) bool { return g.field == problem.Field && g.kind == kind })
+	switch {
+	case i >= 0:
+		p.addTo(p.groups[i], problem)
+	case len(p.groups) < model.MaxProblems:
+		p.groups = append(p.groups, &problemGroup{field: problem.Field, kind: kind})
+		p.addTo(p.groups[len(p.groups)-1], problem)
+	default:
+		p.unlisted++
+	}
+}
+
+// withoutValues returns a message less its numbers and what it quotes.
+func withoutValues(message string) string {
+	var quoted, escaped bool
+	return strings.Map(func(r rune) rune {
+		quoted, escaped = quoted != (r == '"' && !escaped), r == '\\' && !escaped
+		if quoted || '0' <= r && r <= '9' || r == '.' || r == '-' {
+			return -1
+		}
+		return r
+	}, message)
 }
 
 func (p *problems) addMissing(at place, missing []missingField) {
-	if p.incompleteRows++; p.incompleteRows == 1 {
+	if p.incomplete.count == 0 {
 		p.firstIncomplete = at
 	}
-	p.all.Add(missingProblem(at, "", missing))
-	for _, l := range missing {
-		if slices.ContainsFunc(p.missing, func(known missingField) bool { return known.parameter == l.parameter }) {
+	p.addTo(&p.incomplete, missingProblem(at, "", missing))
+	for _, m := range missing {
+		if slices.ContainsFunc(p.missing, func(known missingField) bool { return known.parameter == m.parameter }) {
 			continue
 		}
-		if p.incompleteRows > 1 {
+		if p.incomplete.count > 1 {
 			p.uneven = true
-			if l.hint != "" {
-				l.hint = "in " + at.String() + ", " + l.hint
+			if m.hint != "" {
+				m.hint = "in " + at.String() + ", " + m.hint
 			}
 		}
-		p.missing = append(p.missing, l)
+		p.missing = append(p.missing, m)
 	}
 	p.uneven = p.uneven || len(missing) != len(p.missing)
 }
@@ -83,23 +133,62 @@ func (p *problems) addMissing(at place, missing []missingField) {
 // report returns the problems. Where no row was valid, what rows lack is a matter of the upload's parameters rather
 // than of any one row, so it is said once.
 func (p *problems) report(noneValid bool) *model.FileError {
-	report := p.all
-	if p.incompleteRows > 1 && (noneValid || p.incompleteRows > model.MaxProblems/2) {
-		rows := strconv.Itoa(p.incompleteRows) + " rows"
+	lines := slices.Clone(p.incomplete.first)
+	if count := p.incomplete.count; count > maxListed || count > 1 && noneValid {
+		rows := number.Count(count, "row")
 		if p.uneven {
 			rows = "some or all of " + rows
 		}
-		report = model.FileError{}
-		report.Add(missingProblem(p.firstIncomplete, " from "+rows+", of which this is the first", p.missing))
-		for _, problem := range p.others.Problems {
-			report.Add(problem)
+		lines = []numberedProblem{{Problem: missingProblem(p.firstIncomplete, " from "+rows+", of which this is the first", p.missing)}}
+	}
+	if p.caution != "" {
+		lines[0].Message += "; " + p.caution
+	}
+	for _, group := range p.groups {
+		lines = append(lines, group.lines()...)
+	}
+	slices.SortFunc(lines, func(a, b numberedProblem) int { return a.number - b.number })
+
+	report := &model.FileError{Total: p.unlisted}
+	for _, line := range lines {
+		report.Add(line.Problem)
+	}
+	for _, m := range p.missing {
+		report.Missing = append(report.Missing, m.parameter)
+	}
+	return report
+}
+
+func (g *problemGroup) lines() []numberedProblem {
+	if g.count <= maxListed {
+		return g.first
+	}
+	line := g.first[0]
+	var others []place
+	for _, other := range g.first[1:] {
+		others = append(others, place{file: other.File, row: other.Row})
+	}
+	line.Message += likewise(place{file: line.File}, others, g.count-len(g.first))
+	return []numberedProblem{line}
+}
+
+// likewise names the other places that a message holds for, and counts the rest.
+func likewise(previous place, others []place, unnamed int) string {
+	var names []string
+	for _, at := range others {
+		name := at
+		if at.file == previous.file && at.row > 0 {
+			name.file = ""
 		}
-		report.Total = p.others.Total + 1
+		names, previous = append(names, name.String()), at
 	}
-	for _, l := range p.missing {
-		report.Missing = append(report.Missing, l.parameter)
+	if unnamed > 0 {
+		names = append(names, number.Fixed(float64(unnamed), 0)+" more")
 	}
-	return &report
+	if len(names) == 0 {
+		return ""
+	}
+	return " (likewise " + listWords(names, "and") + ")"
 }
 
 func missingProblem(at place, where string, missing []missingField) model.Problem {
@@ -176,21 +265,7 @@ func (w *warnings) list() []model.Warning {
 		if at := group.first.String(); at != "" {
 			message = at + ": " + message
 		}
-		var others []string
-		previous := group.first
-		for _, at := range group.others {
-			name := at
-			if at.file == previous.file && at.row > 0 {
-				name.file = ""
-			}
-			others, previous = append(others, name.String()), at
-		}
-		if group.unnamed > 0 {
-			others = append(others, strconv.Itoa(group.unnamed)+" more")
-		}
-		if len(others) > 0 {
-			message += " (likewise " + listWords(others, "and") + ")"
-		}
+		message += likewise(group.first, group.others, group.unnamed)
 		list = append(list, model.Warning{Code: group.code, Message: message})
 	}
 	return list

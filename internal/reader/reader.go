@@ -51,6 +51,8 @@ type Reading struct {
 	// Ignored names the files of an archive that hold no results.
 	Ignored  []string
 	Warnings []model.Warning
+	// Columns are those of the tables that were read, other than exports.
+	Columns []model.Column
 }
 
 // Read reads a body in any format that is known, within any containers.
@@ -68,6 +70,9 @@ func Read(ctx context.Context, body io.Reader, opts Options) (*Reading, error) {
 		}
 		return in.readFile(file)
 	})
+	if err == nil {
+		err = in.readHeldTables()
+	}
 	if refusal, ok := errors.AsType[*unpack.Error](err); ok {
 		return nil, in.refuse(model.Problem{File: refusal.File, Message: refusal.Message})
 	}

@@ -204,6 +204,12 @@ func TestMalformedParametersAreNamed(t *testing.T) {
 	for query, want := range map[string]string{
 		"hw=h200":                   "parameter hw: is not a parameter of an upload: did you mean hardware?",
 		"precison=fp8":              "did you mean precision?",
+		"pattern=tp4":               "names no field",
+		"pattern={tq}":              "{tq} is not a field",
+		"pattern={tp":               "is not a field",
+		"column=Speed":              "what it holds",
+		"column=Speed=tpot":         "write tpot_median_ms, tpot_median_s",
+		"column=A=tp&column=a=ep":   "assigned twice",
 		"failed=true":               "parameter failed",
 		"tp=0":                      "parameter tp",
 		"tp=four":                   "parameter tp",
@@ -288,7 +294,7 @@ func TestAllProblemsComeAtOnce(t *testing.T) {
 }
 
 func TestOneProblemNamesAllThatIsMissing(t *testing.T) {
-	refusal := mustRefuse(t, array(vllmRow, vllmRow, vllmRow.with("total_input_tokens", 40961)), "")
+	refusal := mustRefuse(t, array(vllmRow, vllmRow, vllmRow.with("total_input_tokens", 41234)), "")
 	if diff := cmp.Diff([]string{"hardware", "framework", "precision", "gpus", "workload"}, refusal.Missing); diff != "" {
 		t.Error(diff)
 	}
@@ -302,8 +308,19 @@ func TestManyRowsGiveFewMessages(t *testing.T) {
 	if len(reading.Warnings) != 1 || !strings.HasSuffix(reading.Warnings[0].Message, "row 11 and 289 more)") {
 		t.Errorf("got %v, want one warning for all rows", reading.Warnings)
 	}
-	refusal := mustRefuse(t, strings.Repeat(flatRow.with("tp", "x").String(), 300), "")
-	if len(refusal.Problems) != model.MaxProblems || refusal.Total != 300 {
+	var rows strings.Builder
+	for i := range 4000 {
+		rows.WriteString(flatRow.with("tp", fmt.Sprint("x", i)).String())
+	}
+	refusal := mustRefuse(t, rows.String(), "")
+	if refusal.Total != 1 || !strings.HasSuffix(refusal.Error(), "(likewise row 2, row 3, row 4, row 5 and 3,995 more)") {
+		t.Errorf("got %v, want one problem for all rows", refusal)
+	}
+	var kinds strings.Builder
+	for i := range 300 {
+		kinds.WriteString(flatRow.with(strings.Repeat("_", i/2)+"tp", "x").String())
+	}
+	if refusal := mustRefuse(t, kinds.String(), ""); len(refusal.Problems) != model.MaxProblems || refusal.Total != 300 {
 		t.Errorf("got %d of %d problems, want 100 of 300", len(refusal.Problems), refusal.Total)
 	}
 }

@@ -17,8 +17,9 @@ import (
 
 // addResult fills the row's gaps from the parameters, checks it, and if it is valid adds its result to the upload.
 func (r *row) addResult() {
+	r.isResult = true
 	r.applyParameters()
-	r.workload()
+	unplaced := r.workload()
 	result := &model.Result{Series: r.series(), Withdrawn: r.values[fieldWithdrawn].isTrue()}
 	result.Layout = r.layout(result.Series.Disagg)
 	result.Recipe, result.Fingerprint = r.recipe()
@@ -29,8 +30,7 @@ func (r *row) addResult() {
 	}
 	result.Failed = r.failed()
 	if !result.Failed && r.problems == 0 && !r.hasThroughput() {
-		r.problem(cmp.Or(r.format.throughput, model.TotalThroughput.Name),
-			"is missing, and a result needs a throughput: give one, or 0 if the benchmark failed%s", strings.Join(append([]string{""}, r.hints...), "; "))
+		r.reportNoThroughput()
 	}
 	result.Extras = r.sortedExtras()
 	if !r.valid() {
@@ -44,8 +44,19 @@ func (r *row) addResult() {
 		return
 	}
 	r.checkPlausible(result)
+	if unplaced {
+		r.reader.unplaced = append(r.reader.unplaced, result)
+	}
 	r.reader.extras += len(result.Extras)
 	r.reader.upload.Results = append(r.reader.upload.Results, result)
+}
+
+func (r *row) reportNoThroughput() {
+	advice := "give one, or 0 if the benchmark failed"
+	if r.format.throughput == "" {
+		advice = cmp.Or(r.hintsFor("tok_s"), "give total_tok_s for the whole server or total_tok_s_per_gpu, or 0 if the benchmark failed")
+	}
+	r.problem(cmp.Or(r.format.throughput, "throughput"), "is missing, and a result needs one: %s", advice)
 }
 
 // ownRunFields describe one run, so a row of another run doesn't take them from the parameters.
@@ -53,7 +64,13 @@ var ownRunFields = []field{fieldAttempt, fieldBranch, fieldCommit, fieldRunURL, 
 
 // applyParameters fills what the row lacks, and overrides what is only inferred.
 func (r *row) applyParameters() {
-	parameters := &r.reader.given
+	if err := r.reader.patternError; err != nil {
+		r.problem("", "%v", err)
+		for _, f := range r.reader.pattern.fields {
+			r.invalid[f] = true
+		}
+	}
+	parameters := r.reader.given
 	otherRun := r.values[fieldRun].origin == stated && parameters[fieldRun].present() && r.values[fieldRun].text != parameters[fieldRun].text
 	aggregated := r.values[fieldDisagg].origin == stated && !r.values[fieldDisagg].isTrue()
 	for i := range parameters {
@@ -146,6 +163,7 @@ func (r *row) layout(disagg bool) model.Layout {
 	if slices.Contains(r.invalid[firstLayoutField:], true) || r.invalid[fieldDisagg] {
 		return layout
 	}
+	r.checkMachine(&layout, disagg)
 	resolved, problem := layout.Resolve(disagg)
 	switch {
 	case problem == nil && resolved.GPUs > math.MaxInt32:
@@ -156,7 +174,11 @@ func (r *row) layout(disagg bool) model.Layout {
 	case layout.GPUs > 0:
 		r.problem(r.nameOf(fieldGPUs), "%s", problem.Message)
 	case layout == model.Layout{}:
-		r.reportMissing(fieldGPUs, "in place of gpus, tp will do, or prefill_gpus and decode_gpus")
+		hint := "in place of gpus, tp will do, or prefill_gpus and decode_gpus"
+		if tp, pattern := r.tpInName(); tp > 0 {
+			hint += ", or the pattern " + pattern + " to take it from each file's path"
+		}
+		r.reportMissing(fieldGPUs, cmp.Or(r.hintsFor("gpus"), hint))
 	default:
 		r.reportMissing(fieldGPUs, problem.Message)
 	}
@@ -215,7 +237,7 @@ func (r *row) failed() bool {
 
 func (r *row) hasThroughput() bool {
 	m := &r.metrics
-	return r.server.total > 0 || r.server.output > 0 || m.Has(model.TotalThroughput) || m.Has(model.OutputThroughput) ||
+	return r.server.total > 0 || r.server.output > 0 || r.server.input > 0 || m.Has(model.TotalThroughput) || m.Has(model.OutputThroughput) ||
 		m.Has(model.InputThroughput) || m.Has(model.DecodeThroughput) || m.Has(model.PrefillThroughput)
 }
 
@@ -230,6 +252,9 @@ func (r *row) divideThroughput(result *model.Result) {
 	}
 	if r.server.output > 0 {
 		r.metrics.Set(model.OutputThroughput, r.server.output/gpus)
+	}
+	if r.server.input > 0 {
+		r.metrics.Set(model.InputThroughput, r.server.input/gpus)
 	}
 }
 

@@ -3,6 +3,7 @@ package reader
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,15 +18,24 @@ type row struct {
 	reader *uploadReader
 	record *record.Record
 	format *format
+	file   *file
 	place  place
 
 	values  values
 	metrics model.Metrics
 	extras  []model.Extra
 	// server holds a whole server's throughputs, until its GPUs are known.
-	server struct{ total, output float64 }
+	server struct{ total, output, input float64 }
 	// sweptFlags are added to the flags of the recipe, wherever those come from.
 	sweptFlags []string
+	// machineGPUs is a count that came with the hardware, as in "8xH100".
+	machineGPUs int
+	// converted has the families of latencies that came in a unit other than seconds, such as "tpot".
+	converted []string
+	// inputUncounted is set where a client gives 0 input tokens for "not counted", so that there is no total.
+	inputUncounted bool
+	// isResult is set for a row that is a result, valid or not.
+	isResult bool
 	// loadHint says why a client's file gives no load.
 	loadHint string
 	// ratesPerPool marks output and input rates that may be per decode and per prefill GPU.
@@ -37,7 +47,7 @@ type row struct {
 	invalid  [len(values{})]bool
 	problems int
 	missing  []missingField
-	hints    []string
+	hints    []hint
 	warnings []rowWarning
 }
 
@@ -77,8 +87,14 @@ func (r *row) require(f field) {
 }
 
 func (r *row) reportMissing(f field, hint string) {
-	if hint == "" && len(r.hints) > 0 {
-		hint, r.hints = r.hints[0], r.hints[1:]
+	switch {
+	case hint != "":
+	case f == fieldWorkload:
+		hint = r.hintsFor("workload", "isl", "osl")
+	case f == fieldConcurrency:
+		hint = r.hintsFor("concurrency", "request_rate")
+	default:
+		hint = r.hintsFor(f.String())
 	}
 	r.missing = append(r.missing, missingField{parameter: f.String(), field: r.nameOf(f), hint: hint})
 }
@@ -162,7 +178,11 @@ func (r *row) measure(metric *model.Metric, f record.Field, divisor float64) {
 	if !ok {
 		return
 	}
-	number /= divisor
+	if number /= divisor; divisor != asIs {
+		if family, _, _ := strings.Cut(metric.Name, "_"); !slices.Contains(r.converted, family) {
+			r.converted = append(r.converted, family)
+		}
+	}
 	if old, has := r.metrics.Get(metric); has {
 		if math.Abs(old-number) > tolerance*old {
 			r.problem(f.Name, "gives %s as %g, but another field gives it as %g: keep one of them", metric.Name, number, old)
@@ -171,6 +191,22 @@ func (r *row) measure(metric *model.Metric, f record.Field, divisor float64) {
 	}
 	r.zeroThroughput = r.zeroThroughput || number == 0 && (metric == model.TotalThroughput || metric == model.OutputThroughput)
 	r.metrics.Set(metric, number)
+}
+
+// measureServer sets a throughput of the whole server, given the metric that it is per GPU.
+func (r *row) measureServer(perGPU *model.Metric, f record.Field) {
+	rate := &r.server.total
+	if perGPU == model.OutputThroughput {
+		rate = &r.server.output
+	} else if perGPU == model.InputThroughput {
+		rate = &r.server.input
+	}
+	number, ok := r.number(f)
+	if ok && *rate > 0 && *rate != number {
+		r.problem(f.Name, "is %g, but another column gives that throughput as %g: keep one of them", number, *rate)
+	} else if ok {
+		*rate, r.zeroThroughput = number, r.zeroThroughput || number == 0 && perGPU != model.InputThroughput
+	}
 }
 
 // extra keeps a field that the format doesn't know, if it is a number and no secret. It reports whether it was a number.

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"regexp"
 	"strings"
 
 	"paretoboard/internal/model"
@@ -44,7 +45,9 @@ func readSGLang(r *row) {
 	if rate := r.record.Get("request_rate"); rate.Raw != "trace" {
 		r.state(fieldRequestRate, rate)
 		r.sentAtOnce(r.requestsSent())
+		r.limitLoad(r.requestsSent())
 	}
+	r.checkRetokenized()
 	r.readSGLangWorkload()
 
 	server := "server_info."
@@ -61,12 +64,35 @@ func readSGLang(r *row) {
 		r.readSGLangLayout("", server)
 	}
 	r.requestedModel(r.record.Get(server+"model_path", "server_info.prefill.0.model_path", "server_info.decode.model_path", "server_info.prefill.model_path"))
-	if algorithm := r.record.Get(server + "speculative_algorithm"); strings.EqualFold(algorithm.Raw, "nextn") {
+	r.readSGLangSpec(server)
+	r.addResult()
+}
+
+// mtpWeights matches the name of a model's own prediction layers, where they come as a checkpoint of their own.
+var mtpWeights = regexp.MustCompile(`(?i)[-_](?:nextn|mtp)(?:[-_][^/]*)?/?$`)
+
+// readSGLangSpec tells MTP from EAGLE. The server reports NEXTN as EAGLE, with no draft model or with the model itself.
+func (r *row) readSGLangSpec(server string) {
+	algorithm, draft := r.record.Get(server+"speculative_algorithm"), r.record.Get(server+"speculative_draft_model_path").String()
+	ownDraft := draft == "" || draft == r.record.Get(server+"model_path").String() || mtpWeights.MatchString(draft)
+	if name := strings.ToUpper(algorithm.Raw); name == "NEXTN" || name == "FROZEN_KV_MTP" || name == "EAGLE" && ownDraft {
 		r.set(fieldSpec, textValue("mtp"), inferred)
 	} else {
 		r.infer(fieldSpec, algorithm)
 	}
-	r.addResult()
+}
+
+// checkRetokenized warns where the text that came back has far fewer tokens than TPOT was divided by. The gaps between
+// its chunks clear the TPOT if they agree with it, as they do where the missing tokens are only hidden, such as reasoning.
+func (r *row) checkRetokenized() {
+	const farBelow = 0.7
+	counted, _, _ := r.record.Get("total_output_tokens").Number() // an error has been reported
+	found, ok, _ := r.record.Get("total_output_tokens_retokenized").Number()
+	tpot, itl := typical(&r.metrics, model.TPOT), typical(&r.metrics, model.ITL)
+	if ok && found < farBelow*counted && tpot > 0 && (itl == 0 || tpot < farBelow*itl) {
+		r.warn("tpot_contradicted", "", "%.0f output tokens were counted, but the text that came back has %.0f, so TPOT and throughput may be too good: "+
+			"check that the server obeys ignore_eos", counted, found)
+	}
 }
 
 func (r *row) readSGLangWorkload() {
@@ -84,7 +110,7 @@ func (r *row) readSGLangWorkload() {
 		// A failed run belongs with the rest of its sweep, whose lengths are drawn from ratio × bound to the bound.
 		input, output, measured = float64(isl)*(1+ratio)/2, float64(osl)*(1+ratio)/2, true
 	}
-	if measured && isl > 0 && osl > 0 && (input < (1-shortfall)*float64(isl) || output < (1-shortfall)*float64(osl)) {
+	if measured && !r.inputUncounted && isl > 0 && osl > 0 && (input < (1-shortfall)*float64(isl) || output < (1-shortfall)*float64(osl)) {
 		r.set(fieldWorkload, textValue("upto-"+model.Workload(isl, osl)), inferred)
 		return
 	}

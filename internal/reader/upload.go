@@ -33,14 +33,27 @@ type uploadReader struct {
 	ctx         context.Context
 	now         time.Time
 	skipInvalid bool
-	// given holds the parameters.
-	given values
+	// given holds the parameters for the current file: those of the upload, and those that the pattern takes from its path.
+	given        *values
+	parameters   values
+	pattern      *pathPattern
+	patternError error
+	assignments  map[string]*assignment // by the key of a title
 
 	upload  *model.Upload
 	runs    map[string]*model.Run
 	ignored []string
 	// accepted and skipped count the valid and the invalid rows, and readFiles the files that are in a known format.
 	accepted, skipped, readFiles int
+	// bestSource is that of the results read so far. heldFiles may be side tables, and have heldFields in all.
+	bestSource source
+	heldFiles  []*file
+	heldFields int
+	// listed has the columns of the tables that were read, and ignoredColumns those of the others.
+	listed, ignoredColumns []model.Column
+	// unplaced lists the failed results of no known workload, and ownWorkloads the first two that files were found to have.
+	unplaced     []*model.Result
+	ownWorkloads []string
 	// jobCountFile is the number, from 1, of the file that the last job count came from.
 	jobCountFile int
 	equalEvals   map[evalInFile]int
@@ -69,12 +82,14 @@ type uploadReader struct {
 }
 
 func newUploadReader(ctx context.Context, opts Options) *uploadReader {
-	return &uploadReader{
-		ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{}, text: bufio.NewReaderSize(nil, unpack.PeekSize),
+	in := &uploadReader{
+		bestSource: unclearTable, ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{}, text: bufio.NewReaderSize(nil, unpack.PeekSize),
 		runs: map[string]*model.Run{}, texts: map[string]string{}, columns: map[string]*column{},
 		recipes: map[model.Recipe]cleanRecipe{}, workloads: map[string]lengths{},
 		equalEvals: map[evalInFile]int{}, curves: map[sharedCurve]map[*model.Run]bool{}, dashboardRuns: map[model.Series]*model.Run{},
 	}
+	in.given = &in.parameters
+	return in
 }
 
 // keep returns a copy of a text that doesn't hold on to the row it came from.
@@ -114,7 +129,7 @@ func (in *uploadReader) checkLimits(file string) error {
 // refuse returns the error of an upload that was cut off by a problem, which comes first so that it is among those listed.
 func (in *uploadReader) refuse(problem model.Problem) error {
 	problem.File = record.CleanText(problem.File)
-	refusal := in.problems.report(false)
+	refusal := in.report(false)
 	refusal.Problems = slices.Insert(refusal.Problems, 0, problem)
 	refusal.Problems = refusal.Problems[:min(len(refusal.Problems), model.MaxProblems)]
 	refusal.Total++
@@ -122,7 +137,7 @@ func (in *uploadReader) refuse(problem model.Problem) error {
 }
 
 func (in *uploadReader) finish() (*Reading, error) {
-	report := in.problems.report(in.accepted == 0)
+	report := in.report(in.accepted == 0)
 	switch {
 	case report.Total > 0 && (!in.skipInvalid || in.unreadable || in.accepted == 0):
 		return nil, report
@@ -132,7 +147,26 @@ func (in *uploadReader) finish() (*Reading, error) {
 		in.warnings.add("empty", "", place{}, "the upload holds no results, so nothing was stored: check that the benchmark wrote its output")
 	}
 	in.appendLaterRuns()
-	return &Reading{Upload: in.upload, Skipped: in.skipped, Problems: report.Problems, Ignored: in.ignored, Warnings: in.warnings.list()}, nil
+	in.placeFailures()
+	in.warnOfUnusedAssignments()
+	return &Reading{Upload: in.upload, Skipped: in.skipped, Problems: report.Problems, Ignored: in.ignored, Warnings: in.warnings.list(), Columns: in.listed}, nil
+}
+
+// report returns what is wrong with the upload.
+func (in *uploadReader) report(noneValid bool) *model.FileError {
+	// The parameter would override the workloads that other files were found to have.
+	if len(in.ownWorkloads) > 0 && slices.ContainsFunc(in.problems.missing, func(m missingField) bool { return m.parameter == fieldWorkload.String() }) {
+		in.problems.caution = "other files are of " + listWords(in.ownWorkloads, "and") + ", and the parameter workload would apply to them too, " +
+			"so upload these apart unless all are of one workload"
+	}
+	report := in.problems.report(noneValid)
+	if len(in.ownWorkloads) > 1 {
+		report.Missing = slices.DeleteFunc(report.Missing, func(name string) bool { return name == fieldWorkload.String() })
+	}
+	if report.Columns = in.listed; len(in.listed) == 0 && in.bestSource != primary {
+		report.Columns = in.ignoredColumns
+	}
+	return report
 }
 
 func (in *uploadReader) listIgnored() string {

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,6 +52,7 @@ func readVLLM(r *row) {
 	}
 	if r.record.Get("ramp_up_strategy").IsBlank() {
 		r.sentAtOnce(prompts)
+		r.limitLoad(prompts)
 	} else {
 		r.loadHint = "the request rate ramps up, so the file has no one load"
 	}
@@ -71,11 +73,46 @@ var (
 		"max_concurrency": fieldConcurrency, "request_rate": fieldRequestRate,
 		"random_input_len": fieldISL, "random_output_len": fieldOSL, "input_len": fieldISL, "output_len": fieldOSL,
 		"tensor_parallel_size": fieldTP, "pipeline_parallel_size": layoutField("pp"), "data_parallel_size": fieldDP,
+		"prefill_context_parallel_size": layoutField("pcp"), "decode_context_parallel_size": layoutField("dcp"),
 	}
 )
 
 // readSwept makes a flag of a setting that a sweep gave to the server, so that each setting is a point of its own.
 func (r *row) readSwept(f record.Field) {
+	if nested := pythonFields(f); nested != nil && r.record.Line > 0 {
+		for _, f := range nested {
+			r.readSweptValue(f)
+		}
+	} else {
+		r.readSweptValue(f)
+	}
+}
+
+// pythonWord matches a string or a constant, as Python prints them.
+var pythonWord = regexp.MustCompile(`'[^']*'|"[^"]*"|\b(?:True|False|None)\b`)
+
+// pythonFields returns the fields that a sweep's JSON has for a dictionary or a list in its CSV, or nil for any other cell.
+func pythonFields(f record.Field) (fields []record.Field) {
+	if !strings.HasPrefix(f.Raw, "{'") && !strings.HasPrefix(f.Raw, "[") {
+		return nil
+	}
+	text := pythonWord.ReplaceAllStringFunc(f.Raw, func(word string) string {
+		if constant, ok := map[string]string{"True": "true", "False": "false", "None": "null"}[word]; ok {
+			return constant
+		}
+		return strconv.Quote(word[1 : len(word)-1])
+	})
+	err := record.JSON(strings.NewReader("{"+strconv.Quote(f.Name)+":"+text+"}"), func(r *record.Record) error {
+		fields = slices.DeleteFunc(slices.Clone(r.Fields), func(f record.Field) bool { return !f.Present() })
+		return r.Err
+	})
+	if err != nil {
+		return nil
+	}
+	return fields
+}
+
+func (r *row) readSweptValue(f record.Field) {
 	name := strings.ReplaceAll(f.Key, "-", "_")
 	told, tells := sweptFields[name]
 	if tells {

@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"paretoboard/internal/model"
 )
 
-// workload decides the row's workload, which may be named or follow from two lengths.
-func (r *row) workload() {
+// workload decides the row's workload, which may be named or follow from two lengths. It reports whether the row is
+// a failed benchmark that tells of none, which among other files is no reason to refuse them.
+func (r *row) workload() (unknown bool) {
 	name, isl, osl := &r.values[fieldWorkload], &r.values[fieldISL], &r.values[fieldOSL]
 	switch pair := min(isl.origin, osl.origin); {
 	case r.invalid[fieldWorkload] || r.invalid[fieldISL] || r.invalid[fieldOSL]:
@@ -21,9 +23,17 @@ func (r *row) workload() {
 		*name = value{text: model.Workload(isl.count(), osl.count()), origin: pair}
 	case name.present():
 		r.namedWorkload(name, isl, osl)
+	case r.file.packed && r.failed():
+		if r.inferWorkloadFromName(); !name.present() {
+			name.text, unknown = unknownWorkload, true
+		}
 	default:
 		r.workloadOfMeans()
 	}
+	if name.origin == inferred && len(r.reader.ownWorkloads) < 2 && !slices.Contains(r.reader.ownWorkloads, name.text) {
+		r.reader.ownWorkloads = append(r.reader.ownWorkloads, r.reader.keep(name.text))
+	}
+	return unknown
 }
 
 func (r *row) namedWorkload(name, isl, osl *value) {
@@ -49,21 +59,38 @@ func (r *row) takeForMean(mean *model.Metric, length *value) {
 	}
 }
 
-// workloadOfMeans takes the mean lengths for the workload if they are whole. Near-equal means would scatter one sweep
+// workloadOfMeans takes the mean lengths for the workload if they are whole, or nearly round. Near-equal means would scatter one sweep
 // over many workloads, so others are only quoted.
 func (r *row) workloadOfMeans() {
 	input, _ := r.metrics.Get(model.InputTokensMean)
 	output, _ := r.metrics.Get(model.OutputTokensMean)
-	isLength := func(mean float64) bool { return mean >= 1 && mean < 1e9 && math.Abs(mean-math.Round(mean)) < 1e-6 }
-	switch {
-	case isLength(input) && isLength(output):
-		r.values[fieldWorkload] = value{text: model.Workload(int(math.Round(input)), int(math.Round(output))), origin: inferred}
+	switch isl, osl := intendedLength(input), intendedLength(output); {
+	case isl > 0 && osl > 0:
+		r.values[fieldWorkload] = value{text: model.Workload(isl, osl), origin: inferred}
 	case input > 0 && output > 0:
 		r.reportMissing(fieldWorkload, fmt.Sprintf("the mean lengths are %.1f tokens in and %.1f out, so name the workload that was meant, like 1k1k or sharegpt",
 			input, output))
 	default:
 		r.reportMissing(fieldWorkload, "")
 	}
+}
+
+// intendedLength returns the length that a mean stands for, or 0. Clients leave out special tokens and servers stop a
+// little early, so a mean within a token or so of a round length is that length: 1023 is 1024, and 127.96 is 128.
+func intendedLength(mean float64) int {
+	if !(mean >= 0.9 && mean < 1e9-1) {
+		return 0
+	}
+	for _, step := range []float64{8192, 10_000, 1024, 1000, 512, 500, 256, 128, 100, 64, 50, 32} {
+		// A long length is round only in a large step, or most means would be near one.
+		if round := math.Round(mean/step) * step; round > 0 && round <= 20*step && math.Abs(mean-round) <= 1+round/1000 {
+			return int(round)
+		}
+	}
+	if off := math.Abs(mean - math.Round(mean)); off < 1e-6 || mean < 32 && off < 0.05 {
+		return int(math.Round(mean))
+	}
+	return 0
 }
 
 // lengths are those of a workload, in tokens. They are 0 for one that has none.

@@ -21,13 +21,16 @@ const (
 	maxListFields = MaxFields / 2
 	// maxListNumbers is how much is kept of a list of numbers, which may have one for every token.
 	maxListNumbers = 64
+	// Of GuideLLM's list of requests only the arguments of the first are kept, as they may be all that names the model.
+	requestList  = "requests.successful"
+	firstRequest = requestList + ".0."
 )
 
 var (
 	// rowLists are the keys under which an object holds rows instead of being one.
 	rowLists = []string{"results", "benchmarks", "evals", "job_counts", "rows", "data"}
 	// perRequestLists hold prompts, generated text or an entry for every request, and are never kept.
-	perRequestLists = []string{"generated_texts", "errors", "requests.successful", "requests.errored", "requests.incomplete", "requests.total"}
+	perRequestLists = []string{"generated_texts", "errors", "requests.errored", "requests.incomplete", "requests.total"}
 )
 
 // JSON reads a file that holds one object, an array of objects or an object a line, and hands each to yield.
@@ -213,6 +216,8 @@ func (s *jsonScanner) value(inList bool) error {
 	switch kind := s.decoder.PeekKind(); {
 	case (kind == '{' || kind == '[') && len(s.path) > maxPath, inList && len(s.ends) >= maxListFields:
 		return s.skip()
+	case inList && bytes.HasPrefix(s.path, []byte(firstRequest)) && string(s.path[len(firstRequest):]) != "request_args":
+		return s.skip()
 	case kind == '{':
 		return s.object(inList)
 	case kind == '[':
@@ -280,6 +285,8 @@ func (s *jsonScanner) array(inList bool) error {
 	kept := MaxFields
 	if first == '[' || slices.Contains(perRequestLists, string(s.path)) {
 		kept = 0
+	} else if string(s.path) == requestList {
+		kept = 1
 	} else if first != '{' && first != '"' {
 		kept = maxListNumbers
 	}

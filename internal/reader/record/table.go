@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -29,6 +30,8 @@ type tableRow struct {
 	cells []string
 	// numbers has, in a sheet, the positions of the cells that are numbers and not text, in order.
 	numbers []int
+	// continues marks a row of a sheet with a cell that is merged with the one below.
+	continues bool
 }
 
 // size is the bytes that the row would have as CSV.
@@ -56,7 +59,9 @@ type table struct {
 
 	header []Field
 	// width is the number of cells of every sampled row, or 0 where they differ.
-	width  int
+	width int
+	// notes are the last rows, if each is only a sentence. They are an error only if the table goes on below them.
+	notes  []tableRow
 	record Record
 }
 
@@ -64,8 +69,12 @@ func (t *table) read(isHeader IsHeader, yield func(*Record) error) error {
 	if err := t.findHeader(isHeader); err != nil {
 		return err
 	}
+	return t.readRows(yield)
+}
+
+func (t *table) readRows(yield func(*Record) error) error {
 	sample, err := t.sample()
-	if len(sample) > 0 && !slices.ContainsFunc(sample, func(row tableRow) bool { return len(row.cells) != len(sample[0].cells) }) {
+	if len(sample) > 0 && !slices.ContainsFunc(sample, func(row tableRow) bool { return len(row.cells) != len(sample[0].cells) && !t.isNote(row) }) {
 		t.width = len(sample[0].cells)
 	}
 	for _, row := range sample {
@@ -117,11 +126,29 @@ func (t *table) findHeader(isHeader IsHeader) error {
 		} else if err != nil {
 			return err
 		}
+		if row.continues && len(slices.Compact(slices.Clone(row.cells))) > 2 { // more than a title and its margin
+			if row, err = t.joinTitles(row); err != nil && !errors.Is(err, io.EOF) {
+				return err
+			}
+		}
 		if t.header = t.headerOf(row.cells); isHeader(&Record{Fields: t.header}) {
 			return nil
 		}
 	}
 	return ErrNoHeader
+}
+
+// joinTitles reads a header of two rows, such as "TTFT (ms)" merged above "p50" and "p99".
+func (t *table) joinTitles(above tableRow) (tableRow, error) {
+	below, err := t.next()
+	for i, title := range below.cells {
+		if i == len(above.cells) {
+			above.cells = append(above.cells, title)
+		} else if title != above.cells[i] {
+			above.cells[i] += " " + title
+		}
+	}
+	return above, err
 }
 
 func (t *table) headerOf(cells []string) []Field {
@@ -150,7 +177,7 @@ func (t *table) sample() (rows []tableRow, err error) {
 		if size += row.size(); t.isRemark(row.cells) {
 			continue
 		}
-		rows = append(rows, tableRow{row.line, slices.Clone(row.cells), row.numbers})
+		rows = append(rows, tableRow{line: row.line, cells: slices.Clone(row.cells), numbers: row.numbers})
 		for i, cell := range row.cells[:min(len(row.cells), len(t.header))] {
 			switch cell = strings.TrimSpace(cell); {
 			case row.isNumber(i) || len(cell) < 2: // a sheet's numbers tell nothing of those that are typed as text
@@ -164,7 +191,34 @@ func (t *table) sample() (rows []tableRow, err error) {
 	return rows, nil
 }
 
+// isNote reports whether a row is one sentence, perhaps in cells that are merged.
+func (t *table) isNote(row tableRow) bool {
+	note := ""
+	for _, cell := range row.cells {
+		if cell = strings.TrimSpace(cell); note != "" && cell != "" && cell != note {
+			return false
+		}
+		note = cmp.Or(note, cell)
+	}
+	return strings.Count(note, " ") >= 2 && !strings.ContainsAny(note, ";|\t") && strings.Count(note, ",") < len(t.header)-1
+}
+
+// emit hands on a row, but not the notes under a table. One between rows may be a heading that tells them apart.
 func (t *table) emit(row tableRow, yield func(*Record) error) error {
+	if t.record.Row > 0 && len(t.notes) < maxTitleRows && t.isNote(row) {
+		t.notes = append(t.notes, tableRow{line: row.line, cells: slices.Clone(row.cells)})
+		return nil
+	}
+	for _, note := range t.notes {
+		if err := t.emitCells(note, yield); err != nil {
+			return err
+		}
+	}
+	t.notes = nil
+	return t.emitCells(row, yield)
+}
+
+func (t *table) emitCells(row tableRow, yield func(*Record) error) error {
 	t.record = Record{Row: t.record.Row + 1, Line: row.line, Fields: t.record.Fields[:0]}
 	for i, field := range t.header {
 		if field.Key == "" {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -87,6 +88,7 @@ func (w *Workbook) Read(sheet Sheet, isHeader IsHeader, yield func(*Record) erro
 	defer rows.Close()
 
 	t, line := table{locale: locale{serialEpoch: w.epoch}, ragged: true}, 0
+	var open []merge
 	t.next = func() (tableRow, error) {
 		if line++; !rows.Next() {
 			return tableRow{}, io.EOF
@@ -96,6 +98,12 @@ func (w *Workbook) Read(sheet Sheet, isHeader IsHeader, yield func(*Record) erro
 			return tableRow{}, damagedWorkbook(err)
 		}
 		row := sheet.outline.row(line, cells)
+		open = append(slices.DeleteFunc(open, func(m merge) bool { return m.bottom < line }), row.start(sheet.outline.merges[line])...)
+		for _, m := range open {
+			if w.expanded += 1 + row.fill(m); w.expanded > maxExpandedBytes {
+				return row, errExpanded
+			}
+		}
 		if w.expanded += 1 + row.size(); len(row.cells) > 0 {
 			w.expanded += len(t.header)
 		}
@@ -124,6 +132,42 @@ func (o *outline) row(line int, cells []string) tableRow {
 		}
 	}
 	return row
+}
+
+// merge is a range of merged cells. A workbook has its value in the first cell only.
+type merge struct {
+	// first and last are positions in a row, and bottom is a line.
+	first, last, bottom int
+	value               string
+	isNumber            bool
+}
+
+// start returns those of the ranges starting in a row that have a value.
+func (r *tableRow) start(merges []merge) (started []merge) {
+	for _, m := range merges {
+		if m.first < len(r.cells) && r.cells[m.first] != "" {
+			m.value, m.isNumber = r.cells[m.first], r.isNumber(m.first)
+			started, r.continues = append(started, m), r.continues || m.bottom > r.line
+		}
+	}
+	return started
+}
+
+// fill gives the cells of a range its value, and returns the bytes that this adds. A row with no value of its own stays empty.
+func (r *tableRow) fill(m merge) (bytes int) {
+	if len(r.cells) == 0 {
+		return 0
+	}
+	r.cells = append(r.cells, make([]string, max(m.last+1-len(r.cells), 0))...)
+	for i := m.first; i <= m.last; i++ {
+		r.cells[i] = m.value // a cell under a merge may keep an old value, which no one sees
+		if at, found := slices.BinarySearch(r.numbers, i); m.isNumber && !found {
+			r.numbers = slices.Insert(r.numbers, at, i)
+		} else if !m.isNumber && found {
+			r.numbers = slices.Delete(r.numbers, at, at+1)
+		}
+	}
+	return (m.last - m.first + 1) * (len(m.value) + 1)
 }
 
 func damagedWorkbook(cause error) error {

@@ -14,8 +14,8 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// excelize's row iterator takes damaged XML for the end of a sheet, and can't tell the number 1.024 from the text. Its
-// other calls hold a whole sheet in memory, at 200 bytes a cell. So a first pass checks the XML and notes the types.
+// excelize's row iterator takes damaged XML for the end of a sheet, and tells of neither merged cells nor whether 1.024
+// is a number or a text. Its other calls hold a whole sheet in memory. So a first pass checks the XML and notes those.
 
 // maxElements bounds what excelize decodes at once: a row of a sheet, or any other part whole.
 const maxElements = 4_000_000
@@ -25,6 +25,8 @@ type outline struct {
 	// types has the types of the cells of each row, by line.
 	types map[int][]Type
 	line  int
+	// merges has the merged ranges by the line on which they start.
+	merges map[int][]merge
 	// sheets has the file names of the sheets that a list of relationships names, by id.
 	sheets map[string]string
 }
@@ -41,7 +43,7 @@ func scanWorkbook(archive *zip.Reader) (map[string]*outline, error) {
 	parts := map[string]*outline{}
 	for _, part := range archive.File {
 		if name := strings.ToLower(part.Name); path.Ext(name) == ".xml" || path.Ext(name) == ".rels" {
-			parts[name] = &outline{types: map[int][]Type{}, sheets: map[string]string{}}
+			parts[name] = &outline{types: map[int][]Type{}, merges: map[int][]merge{}, sheets: map[string]string{}}
 			if err := s.scan(part, parts[name]); err != nil {
 				return nil, err
 			}
@@ -116,6 +118,12 @@ func (s *scanner) note(e xml.StartElement, o *outline) error {
 			return damagedWorkbook(fmt.Errorf("row %d is out of place", line))
 		}
 		o.line = line
+	case e.Name.Local == "mergeCell":
+		from, to, _ := strings.Cut(attribute(e, "ref"), ":")
+		left, top, _ := excelize.CellNameToCoordinates(from)
+		if right, bottom, _ := excelize.CellNameToCoordinates(to); 0 < left && left <= right && top <= bottom {
+			o.merges[top] = append(o.merges[top], merge{first: left - 1, last: right - 1, bottom: bottom})
+		}
 	case e.Name.Local == "c" && o.line > 0:
 		types := o.types[o.line]
 		column, _, _ := excelize.CellNameToCoordinates(attribute(e, "r"))
