@@ -96,6 +96,7 @@ func TestVLLM(t *testing.T) {
 			body: appended(vllmRow, `"run_number": 0, "max-num-seqs": 64, "tensor_parallel_size": 4, "async_scheduling": false, "sizes": [1, 2], "random-input-len": 1024, "num-prompts": 40`),
 			want: object{"flags": "--seed 1 --max-num-seqs 64 --tensor-parallel-size 4 --no-async-scheduling --sizes 1 2", "gpus": 4, "run_number": 0},
 		},
+		{name: "a result's key after the settings", body: appended(vllmRow, `"run_number": 0, "request_throughput": 0.8`), query: query, want: object{"flags": nil}},
 		{name: "a sweep with sorted keys", body: vllmRow.with("run_number", 1, "max-num-seqs", 64), query: query, want: object{"flags": "--max-num-seqs 64", "tpot_median_s": 0.01}},
 	})
 	runRefusalCases(t, []refusalCase{

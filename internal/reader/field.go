@@ -183,7 +183,7 @@ var (
 	// roundedID is what a spreadsheet leaves of a long number.
 	roundedID = regexp.MustCompile(`^\d[.,]\d+E\+\d\d$`)
 	// formattedID is a whole number as a spreadsheet or a data frame writes it. A short one, like 550.0, may be a version.
-	formattedID = regexp.MustCompile(`^(?:[1-9]\d{8,}\.0|[1-9]\d{0,2}(?:,\d{3})+)$`)
+	formattedID = regexp.MustCompile(`^(?:[1-9]\d{8,}\.0|[1-9]\d{0,2}(?:[,\x{a0}\x{202f}]\d{3})+)$`)
 )
 
 // groupedID is a long number as much of Europe writes it. It might be a name too, so it is not mended.
@@ -200,8 +200,10 @@ func parseRunID(f record.Field) (value, bool, error) {
 		return value{}, false, fmt.Errorf("%q is an id that a spreadsheet has rounded: format the column as text, and fill it in again", v.text)
 	case strings.ContainsAny(v.text, ". \u00a0\u202f") && groupedID.MatchString(v.text):
 		return value{}, false, fmt.Errorf("%q looks like an id that a spreadsheet has split into thousands: write its digits alone", v.text)
-	case f.Type == record.Number, strings.ContainsAny(v.text, ".,") && formattedID.MatchString(v.text):
-		v.text = strings.ReplaceAll(strings.TrimSuffix(v.text, ".0"), ",", "")
+	case f.Type == record.Number:
+		v.text = strings.TrimSuffix(v.text, ".0")
+	case strings.ContainsAny(v.text, ".,\u00a0\u202f") && formattedID.MatchString(v.text):
+		v.text = strings.NewReplacer(",", "", "\u00a0", "", "\u202f", "").Replace(strings.TrimSuffix(v.text, ".0"))
 	}
 	return v, ok, err
 }

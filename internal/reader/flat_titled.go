@@ -75,7 +75,8 @@ func (r *row) keepUnknown(f record.Field, meanings []string) {
 		r.hints = append(r.hints, hint{meanings, text})
 		r.warn("unknown_field", f.Key, "%s", text)
 	case !kept && !f.InList:
-		r.warn("field_not_stored", f.Key, "%.60q is neither a known field nor a number, so it was not stored", f.Name)
+		r.warn("field_not_stored", f.Key, "%.60q is neither a known field nor a number, so it was not stored: "+
+			"if it tells rows apart, assign it to variant or fingerprint with the parameter column", f.Name)
 	}
 }
 

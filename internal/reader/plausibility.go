@@ -19,7 +19,9 @@ func (r *row) checkPlausible(result *model.Result) {
 	if errored > 0 {
 		r.warn("failed_requests", "", "%.0f of %.0f requests failed, and the metrics are those of the rest", errored, errored+successful)
 	}
-	if x := model.DefaultX(result.Series.Workload); !has(m, x) {
+	if x, mean := model.DefaultX(result.Series.Workload), model.Interactivity[model.Mean]; !has(m, x) && has(m, mean) {
+		r.warn("no_tpot", mean.Name, "there is no TPOT to give %s, the default axis: chart the result by %s", x.Name, mean.Name)
+	} else if !has(m, x) {
 		r.warn("no_tpot", x.Name, "there is no TPOT to give %s, so the result can't appear on that axis", x.Name)
 	}
 	if !m.Has(model.TotalThroughput) {

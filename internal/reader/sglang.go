@@ -75,7 +75,7 @@ var mtpWeights = regexp.MustCompile(`(?i)[-_](?:nextn|mtp)(?:[-_][^/]*)?/?$`)
 func (r *row) readSGLangSpec(server string) {
 	algorithm, draft := r.record.Get(server+"speculative_algorithm"), r.record.Get(server+"speculative_draft_model_path").String()
 	ownDraft := draft == "" || draft == r.record.Get(server+"model_path").String() || mtpWeights.MatchString(draft)
-	if name := strings.ToUpper(algorithm.Raw); name == "NEXTN" || name == "FROZEN_KV_MTP" || name == "EAGLE" && ownDraft {
+	if name := strings.ToUpper(algorithm.String()); name == "NEXTN" || name == "FROZEN_KV_MTP" || name == "EAGLE" && ownDraft {
 		r.set(fieldSpec, textValue("mtp"), inferred)
 	} else {
 		r.infer(fieldSpec, algorithm)

@@ -94,6 +94,7 @@ func TestTablesWithEverydayTitles(t *testing.T) {
 		{name: "a count with the GPU", body: table("total_tok_s,GPU", "1600,8xH200"), query: setup + "model=m&workload=chat", want: object{"hardware": "H200", "gpus": 8}},
 		{name: "that of the machine", body: table("total_tok_s,GPU", "1600,H200 x 8"), query: tableSetup, want: object{"gpus": 4}, warnings: "gpus_assumed"},
 		{name: "notes below", body: table("total_tok_s", "1600") + "\nAll runs are warm.\n", query: tableSetup, want: object{"total_tok_s_per_gpu": 400}},
+		{name: "a row of totals", body: sheet + "Total,,4,,,,1024,1024,8,800,1600,10,\n", want: object{"model": "badger"}},
 		{name: "seconds as ms", body: "concurrency,total_tok_s,tpot_median_ms\n8,1600,0.01", query: tableSetup, warnings: "looks_like_seconds"},
 		{name: "slow, as the throughput confirms", body: flatRow.with("tpot_median_s", 2.5, "total_tok_s_per_gpu", 1.6)},
 		{

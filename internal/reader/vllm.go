@@ -36,7 +36,7 @@ func readVLLM(r *row) {
 			// A sweep appends its settings after this key.
 			swept = true
 			r.extra(f)
-		case inSweep && (swept || serverSetting.MatchString(f.Key)):
+		case inSweep && (swept && !vllmResultKey.MatchString(f.Key) || serverSetting.MatchString(f.Key)):
 			r.readSwept(f)
 		default:
 			r.readAdded(f)
@@ -62,6 +62,9 @@ func readVLLM(r *row) {
 var (
 	// serverSetting tells a swept setting by its name, for a file whose keys have been put in another order.
 	serverSetting = regexp.MustCompile(`^[a-z][a-z0-9_]*-|^(?:max_num|max_model|enable|gpu_memory|kv_cache)_|_parallel_size$|^block_size$`)
+	// vllmResultKey matches what is no setting, wherever it stands.
+	vllmResultKey = regexp.MustCompile(`^(?:endpoint_type|backend|label|request_(?:through|good)put|max_output_tokens_per_s|max_concurrent_requests|rtfx)$|` +
+		`^spec_decode_|^p[\d.]+_\w+_ms$`)
 	// clientSetting matches the settings of the client, which a sweep writes among those of the server.
 	clientSetting = regexp.MustCompile(`^(?:_|random_|dataset_|sharegpt_|sonnet_|ramp_up_)|^(?:num_prompts|num_warmups|burstiness|ignore_eos|seed)$`)
 

@@ -59,7 +59,8 @@ type table struct {
 
 	header []Field
 	// width is the number of cells of every sampled row, or 0 where they differ.
-	width int
+	width         int
+	startsWithSum bool
 	// notes are the last rows, if each is only a sentence. They are an error only if the table goes on below them.
 	notes  []tableRow
 	record Record
@@ -191,6 +192,16 @@ func (t *table) sample() (rows []tableRow, err error) {
 	return rows, nil
 }
 
+// isSum reports whether a row is labelled as a total or an average of others.
+func (r tableRow) isSum() bool {
+	for _, cell := range r.cells {
+		if cell != "" {
+			return slices.Contains([]string{"total", "totals", "subtotal", "grand total", "sum", "average", "avg", "mean"}, strings.ToLower(strings.Trim(cell, ": ")))
+		}
+	}
+	return false
+}
+
 // isNote reports whether a row is one sentence, perhaps in cells that are merged.
 func (t *table) isNote(row tableRow) bool {
 	note := ""
@@ -203,8 +214,14 @@ func (t *table) isNote(row tableRow) bool {
 	return strings.Count(note, " ") >= 2 && !strings.ContainsAny(note, ";|\t") && strings.Count(note, ",") < len(t.header)-1
 }
 
-// emit hands on a row, but not the notes under a table. One between rows may be a heading that tells them apart.
+// emit hands on a row, but not a total, nor the notes under a table. A note between rows may be a heading that tells them apart.
 func (t *table) emit(row tableRow, yield func(*Record) error) error {
+	// Where the first row is labelled so too, the label is a value of its column.
+	if isSum := row.isSum(); t.record.Row == 0 {
+		t.startsWithSum = isSum
+	} else if isSum && !t.startsWithSum {
+		return nil
+	}
 	if t.record.Row > 0 && len(t.notes) < maxTitleRows && t.isNote(row) {
 		t.notes = append(t.notes, tableRow{line: row.line, cells: slices.Clone(row.cells)})
 		return nil
