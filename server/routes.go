@@ -167,6 +167,7 @@ func pageRoutes(h *pages.Handlers, actions *api.Handlers) []route {
 		{get, "/comparison.svg", read, cached(h.DateComparisonImage)},
 
 		{get, "/upload", read, cached(h.UploadPage)},
+		{get, "/upload/template.csv", read, h.UploadTemplate},
 		{post, "/upload", candidate, h.Upload},
 		{post, "/uploads/:id/withdraw", candidate, h.Withdraw},
 		{get, "/catalog", admin, cached(h.Catalog)},

@@ -113,6 +113,28 @@ func TestUploadPageLeavesOutBadRowsOnlyWhenTold(t *testing.T) {
 	wantStoredResults(t, s, "h200 4")
 }
 
+func TestColumnsAreAssignedOnThePage(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	browser := s.SignIn(servertest.AdminToken)
+	const sheet = "Model,Dataset,GPU,Engine,Quantization,# GPUs,Users,Throughput (tok/s),TPOT (ms)\ndsr1,chat,h200,vllm,fp8,8,4,800,10\n"
+
+	asking := sendUploadForm(browser, nil, "sweep.csv", sheet).Want(http.StatusUnprocessableEntity)
+	likely := asking.HTML().Find("details[open] #upload-columns optgroup[label=Likely] option:first-child")
+	fields := filledIn(asking)
+	fields["column"] = append(likely.Map(func(_ int, option *goquery.Selection) string { return option.AttrOr("value", "") }), "")
+	preview := sendUploadForm(browser, fields).Want(http.StatusOK, "1 new result")
+	wantTexts(t, preview.HTML(), "#upload-columns option[selected]", "total_tok_s (the whole server's input and output)", "tpot_median_ms")
+
+	fields["confirm"] = confirmed(preview)["confirm"]
+	sendUploadForm(browser, fields).Want(http.StatusSeeOther)
+	if row := s.Get("/api/v1/results.csv").CSV()[0]; row["total_tok_s_per_gpu"] != "100" || row["tpot_median_s"] != "0.01" {
+		t.Errorf("stored %v", row)
+	}
+	link := browser.Get("/upload").HTML().Find("a[download]").AttrOr("href", "")
+	browser.Get(link).Want(http.StatusOK, "total_tok_s,")
+}
+
 func TestFilesTooLargeToCarryAreChosenAgain(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, server.Config{})

@@ -38,7 +38,10 @@ type UploadReview struct {
 	Problems []model.Problem
 	Missing  []string
 
-	// Upload and Receipt are what would be stored, and are nil after a refusal.
+	// Columns are those of the tables among the files.
+	Columns []model.Column
+
+	// Upload and Receipt are what would be stored. Receipt is nil after a refusal.
 	Upload  *model.Upload
 	Receipt *model.Receipt
 	// Fingerprint is sent back to confirm this very preview. Outdated says that another one was confirmed.
@@ -49,15 +52,36 @@ type UploadReview struct {
 // isAsked reports whether a parameter has a place in plain view: the files lack it, or it has been given.
 func (r UploadReview) isAsked(name string) bool {
 	undated := r.Receipt != nil && slices.ContainsFunc(r.Receipt.Warnings, func(w model.Warning) bool { return w.Code == "no_date" })
-	return slices.Contains(r.Missing, name) || r.Given.Has(name) || name == "date" && undated
+	advised := slices.ContainsFunc(r.Problems, func(p model.Problem) bool { return strings.Contains(p.Message, "the pattern") })
+	return name == "pattern" && advised || slices.Contains(r.Missing, name) || r.Given.Has(name) || name == "date" && undated
 }
 
 func (r UploadReview) asked() []reader.Parameter {
-	return slices.DeleteFunc(slices.Clone(r.Parameters), func(p reader.Parameter) bool { return !r.isAsked(p.Name) })
+	return slices.DeleteFunc(slices.Clone(r.Parameters), func(p reader.Parameter) bool { return !r.isAsked(p.Name) || !hasField(p) })
 }
 
 func (r UploadReview) optional(group string) []reader.Parameter {
-	return slices.DeleteFunc(slices.Clone(r.Parameters), func(p reader.Parameter) bool { return p.Group != group || r.isAsked(p.Name) })
+	return slices.DeleteFunc(slices.Clone(r.Parameters), func(p reader.Parameter) bool { return p.Group != group || r.isAsked(p.Name) || !hasField(p) })
+}
+
+// hasField is false for the parameters that the chosen files and the table of columns supply.
+func hasField(p reader.Parameter) bool { return p.Name != "filename" && p.Name != "column" }
+
+// needsColumns reports whether the user has a column to explain, or has just done so.
+func (r UploadReview) needsColumns() bool {
+	return slices.ContainsFunc(r.Columns, func(c model.Column) bool {
+		return c.Assigned != "" || len(c.Meanings) > 0 || c.ReadAs == "" && r.Receipt == nil
+	})
+}
+
+// columnChoices lists the names that a column can be given, each once, and the likely ones first.
+func columnChoices(c model.Column) []reader.NameGroup {
+	groups := []reader.NameGroup{{Label: "Likely", Names: c.Meanings}}
+	for _, group := range reader.AssignableNames() {
+		group.Names = slices.DeleteFunc(group.Names, func(name string) bool { return slices.Contains(c.Meanings, name) })
+		groups = append(groups, group)
+	}
+	return slices.DeleteFunc(groups, func(group reader.NameGroup) bool { return len(group.Names) == 0 })
 }
 
 // faults lists what refuses the upload, or what is wrong with the rows that it leaves out.
@@ -87,7 +111,7 @@ func (r UploadReview) outcome() string {
 }
 
 var parameterGroups = []struct{ name, title string }{
-	{"run", "Run"}, {"series", "Series"}, {"recipe", "Recipe"}, {"point", "Load"}, {"layout", "Layout"},
+	{"run", "Run"}, {"series", "Series"}, {"recipe", "Recipe"}, {"point", "Load"}, {"layout", "Layout"}, {"file", "File names"},
 }
 
 // choicesOf lists the values of a parameter that has only a few.

@@ -80,9 +80,11 @@ type Column struct {
 	Title string
 	// Example is its value in the first row.
 	Example string
-	// ReadAs names the field or metric that it holds. Where that isn't known, Meanings has those that it may be.
+	// ReadAs names the field or metric that the title stands for. Where that isn't known, Meanings has those that it may.
 	ReadAs   string
 	Meanings []string
+	// Assigned is the name that the user has given it instead, if any.
+	Assigned string
 }
 
 // Add counts a problem, and keeps it if there is room.

@@ -70,8 +70,11 @@ func (in *uploadReader) readAssignments(text string) error {
 		}
 		a := &assignment{title: record.CleanText(line[:i]), key: record.Fold(record.CleanText(line[i+1:]))}
 		if c, meanings := meaningOf(a.key); a.key != IgnoreColumn && (c == nil || c.role == isUnused && a.key != "layout") {
+			if meanings == nil {
+				meanings = []string{"one like total_tok_s"}
+			}
 			return fmt.Errorf("%.60q is not the name of a field or a metric: write %s", a.key,
-				listWords(append(orDefault(meanings, "one like total_tok_s"), IgnoreColumn), "or"))
+				listWords(append(meanings, IgnoreColumn), "or"))
 		}
 		if other := in.assignments[record.Fold(a.title)]; other != nil && other.key != a.key {
 			return fmt.Errorf("%.60q is assigned twice: keep one", a.title)
@@ -79,13 +82,6 @@ func (in *uploadReader) readAssignments(text string) error {
 		in.assignments[record.Fold(a.title)] = a
 	}
 	return nil
-}
-
-func orDefault(names []string, otherwise string) []string {
-	if len(names) == 0 {
-		return []string{otherwise}
-	}
-	return names
 }
 
 // assignColumns gives fields the keys that the user has chosen for them.
@@ -96,7 +92,7 @@ func (in *uploadReader) assignColumns(fields []record.Field) {
 	for i := range fields {
 		if a := in.assignments[fields[i].Key]; a != nil {
 			if a.used, fields[i].Key = true, a.key; a.key == IgnoreColumn {
-				fields[i].Type, fields[i].Raw = record.Null, ""
+				fields[i].Type = record.Null
 			}
 		}
 	}
@@ -124,8 +120,12 @@ func listColumns(list []model.Column, fields []record.Field) []model.Column {
 			slices.ContainsFunc(list, func(c model.Column) bool { return strings.EqualFold(c.Title, title) }) {
 			continue
 		}
-		c, meanings := meaningOf(f.Key)
-		list = append(list, model.Column{Title: title, Example: fmt.Sprintf("%.40s", f.String()), ReadAs: c.name(), Meanings: meanings})
+		c, meanings := meaningOf(record.Fold(title))
+		listed := model.Column{Title: title, Example: fmt.Sprintf("%.40s", f.String()), ReadAs: c.name(), Meanings: meanings}
+		if f.Key != record.Fold(title) {
+			listed.Assigned = f.Key
+		}
+		list = append(list, listed)
 	}
 	return list
 }

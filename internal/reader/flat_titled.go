@@ -68,7 +68,7 @@ func (r *row) keepUnknown(f record.Field, meanings []string) {
 	case len(meanings) > 0 && !stated:
 		choices := make([]string, len(meanings))
 		for i, name := range meanings {
-			choices[i] = explained(name)
+			choices[i] = Explained(name)
 		}
 		text := strconv.Quote(f.Name) + " was not read, as its title doesn't tell what it holds: if that is " + listWords(choices, "or") +
 			", rename it so, or say so with the parameter column"

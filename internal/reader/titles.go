@@ -226,8 +226,8 @@ func statedOr(stated string, choices ...string) []string {
 	return choices
 }
 
-// explained adds to a name what sets it apart from those that it could be taken for.
-func explained(name string) string {
+// Explained adds to a name what sets it apart from those that it could be taken for.
+func Explained(name string) string {
 	if note, ok := map[string]string{
 		"total_tok_s": "the whole server's input and output", "output_tok_s": "the whole server's output", "input_tok_s": "the whole server's input",
 		"interactivity_median": "one user's output", "request_rate": "as set, not as measured", "dp": "replicas, which multiply the GPUs",

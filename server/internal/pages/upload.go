@@ -3,6 +3,7 @@ package pages
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"net/http"
 	"net/url"
@@ -55,7 +56,13 @@ func (h *Handlers) Upload(c echo.Context) error {
 		}
 		confirmed := form.Fields.Get("confirm")
 		review.Outdated = confirmed != "" && confirmed != review.Fingerprint
-		review.Upload, review.Receipt, err = h.tryUploadForm(request.Context(), transport.Actor(c), form, confirmed != review.Fingerprint)
+		var reading *reader.Reading
+		reading, review.Receipt, err = h.tryUploadForm(request.Context(), transport.Actor(c), form, confirmed != review.Fingerprint)
+		if refusal, ok := errors.AsType[*model.FileError](err); reading != nil {
+			review.Upload, review.Columns = reading.Upload, reading.Columns
+		} else if ok {
+			review.Columns = refusal.Columns
+		}
 		if (err != nil || review.Receipt.DryRun) && form.Fields.Get("resends") == "" && len(form.Files) > 0 {
 			review.Carried = form.Carry()
 		}
@@ -83,13 +90,19 @@ func (h *Handlers) Upload(c echo.Context) error {
 	return render(c, status, web.UploadReviewPage(frame, review))
 }
 
-func (h *Handlers) tryUploadForm(ctx context.Context, by model.Actor, form *upload.Form, dryRun bool) (*model.Upload, *model.Receipt, error) {
+func (h *Handlers) tryUploadForm(ctx context.Context, by model.Actor, form *upload.Form, dryRun bool) (*reader.Reading, *model.Receipt, error) {
 	if len(form.Files) == 0 {
 		return nil, nil, model.Errorf(model.Invalid, "no file is chosen: choose one or more")
 	}
 	options := reader.Options{Params: form.Params(), Now: h.Site.Now(), SkipInvalid: form.SkipsInvalid(), OnlyFiles: true}
 	options.Params.Set("filename", form.Name())
 	return h.Uploads.Store(ctx, by, form.Body(), options, dryRun)
+}
+
+// UploadTemplate sends an empty table to fill in.
+func (h *Handlers) UploadTemplate(c echo.Context) error {
+	c.Response().Header().Set(echo.HeaderContentDisposition, `attachment; filename="paretoboard-template.csv"`)
+	return c.Blob(http.StatusOK, "text/csv; charset=utf-8", []byte(reader.Template))
 }
 
 // Withdraw takes the form that withdraws an upload.

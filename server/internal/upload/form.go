@@ -97,7 +97,7 @@ func (f *Form) Params() url.Values {
 	params := url.Values{}
 	for _, parameter := range reader.Parameters {
 		// A browser sends every line break as CRLF, after which a backslash would not continue a command.
-		if value := strings.TrimSpace(strings.ReplaceAll(f.Fields.Get(parameter.Name), "\r\n", "\n")); value != "" {
+		if value := strings.TrimSpace(strings.ReplaceAll(strings.Join(f.Fields[parameter.Name], "\n"), "\r\n", "\n")); value != "" {
 			params.Set(parameter.Name, value)
 		}
 	}

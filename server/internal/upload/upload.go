@@ -60,21 +60,21 @@ func (r *Receiver) Receive(request *http.Request, use func(*Body) error) error {
 	return use(body)
 }
 
-// Store reads a file and stores it.
-func (r *Receiver) Store(ctx context.Context, by model.Actor, body io.Reader, options reader.Options, dryRun bool) (*model.Upload, *model.Receipt, error) {
+// Store reads a file and stores it. It returns what was read even if that can't be stored.
+func (r *Receiver) Store(ctx context.Context, by model.Actor, body io.Reader, options reader.Options, dryRun bool) (*reader.Reading, *model.Receipt, error) {
 	reading, err := reader.Read(ctx, body, options)
 	if err != nil {
 		return nil, nil, err
 	}
 	receipt, err := r.store.Upload(ctx, by, reading.Upload, dryRun)
 	if err != nil {
-		return nil, nil, err
+		return reading, nil, err
 	}
 	receipt.Skipped, receipt.Problems, receipt.Ignored = reading.Skipped, reading.Problems, reading.Ignored
 	receipt.Warnings = slices.Concat(reading.Warnings, receipt.Warnings)
 	receipt.Link = linkTo(receipt, reading.Upload, by)
 	r.monitor.CountUpload(receipt)
-	return reading.Upload, receipt, nil
+	return reading, receipt, nil
 }
 
 // linkTo picks the page that shows an upload: that of its run if it is a candidate, else the chart with most of its results.
