@@ -67,6 +67,11 @@ func (r UploadReview) optional(group string) []reader.Parameter {
 // hasField is false for the parameters that the chosen files and the table of columns supply.
 func hasField(p reader.Parameter) bool { return p.Name != "filename" && p.Name != "column" }
 
+// asks reports whether the form itself asks for what the refusal is about, so that the list of problems can stay folded.
+func (r UploadReview) asks() bool {
+	return len(r.Missing) > 0 || r.needsColumns() && slices.ContainsFunc(r.Problems, func(p model.Problem) bool { return strings.Contains(p.Message, "--column") })
+}
+
 // needsColumns reports whether the user has a column to explain, or has just done so.
 func (r UploadReview) needsColumns() bool {
 	return slices.ContainsFunc(r.Columns, func(c model.Column) bool {

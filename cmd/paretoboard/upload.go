@@ -74,7 +74,7 @@ func (u *uploadCommand) Run(ctx context.Context, c *console, parsed *kong.Contex
 	c.status("")
 	switch {
 	case err != nil:
-		return u.explain(c, err)
+		return u.explain(c, err, body.Files)
 	case receipt.Added < 0:
 		return api.WrongServer("the reply is no receipt")
 	case reply.Repeated && receipt.Unchanged > 0 && !u.DryRun:
@@ -137,7 +137,7 @@ func progress(sent, size int64) string {
 }
 
 // explain lists what is wrong with a refused upload, and returns the error that sums it up.
-func (u *uploadCommand) explain(c *console, err error) error {
+func (u *uploadCommand) explain(c *console, err error, files int) error {
 	if failure, ok := errors.AsType[*client.UnavailableError](err); ok && failure.MayHaveSucceeded {
 		return fmt.Errorf("%w. It is safe to upload the same again: nothing is stored twice", err)
 	}
@@ -162,6 +162,9 @@ func (u *uploadCommand) explain(c *console, err error) error {
 	}
 	if len(refusal.Missing) > 0 {
 		refusal.Detail += "\nSupply what the files lack with --" + flagName(strings.Join(refusal.Missing, ", --")) + "."
+		if files > 1 {
+			refusal.Detail += " A flag applies to every file: take what differs between them from their paths, with --pattern."
+		}
 	}
 	return refusal
 }

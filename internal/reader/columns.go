@@ -107,6 +107,8 @@ func meaningOf(key string) (c *column, meanings []string) {
 	return readTitle(key)
 }
 
+func (c *column) states(f field) bool { return c.role == statesField && c.field == f }
+
 func (c *column) isThroughput() bool {
 	return c != nil && c.metric != nil && c.metric.Group == model.TotalThroughput.Group
 }

@@ -334,7 +334,7 @@ func (f *file) finish(err error) error {
 		f.broken(at, "the file "+f.refusal)
 	case f.titles != nil:
 		f.broken(at, "the file is in no known format: if it is a table of results, name its columns like concurrency, total_tok_s and tpot_median_ms, "+
-			"or say what they hold with the parameter column")
+			"or say what they hold with --column")
 	default:
 		f.broken(at, "the file is in no known format: "+knownFormats)
 	}

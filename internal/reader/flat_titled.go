@@ -15,34 +15,38 @@ import (
 
 // readTitled reads the fields whose names aren't ours. Those that repeat what ours have stated are only extras.
 func (r *row) readTitled(fields []record.Field, exported bool) {
-	var readable []record.Field
+	if exported {
+		for _, f := range fields {
+			r.keepUnknown(f, nil)
+		}
+		return
+	}
+	var readable, unknown []record.Field
+	var dataset record.Field
 	for _, f := range fields {
-		switch c := r.reader.column(f.Key); {
-		case exported:
+		switch c := r.reader.column(f.Key).title; {
+		case c == nil:
+			unknown = append(unknown, f)
+		case r.has(c):
 			r.keepUnknown(f, nil)
-		case c.title == nil:
-			r.keepUnknown(f, c.meanings)
-		case r.has(c.title):
-			r.keepUnknown(f, nil)
-		case c.title.role != statesField || c.title.field >= firstLayoutField || definitions[c.title.field].numeric:
-			readable = append(readable, f)
 		case f.IsBlank():
-		case deviceList.MatchString(f.String()) && c.title.field == fieldHardware:
+		case c.states(fieldHardware) && deviceList.MatchString(f.String()):
 			r.keepUnknown(f, []string{fieldGPUs.String()})
+		case c.states(fieldWorkload) && !dataset.Present():
+			dataset = f
 		default:
 			readable = append(readable, f)
 		}
 	}
 	for _, f := range readable {
-		if c := r.reader.column(f.Key).title; c.role != statesField || c.field != fieldWorkload {
-			r.apply(c, f)
-		}
+		r.apply(r.reader.column(f.Key).title, f)
 	}
-	// A dataset named beside its lengths, such as "random", is no workload.
-	for _, f := range readable {
-		if c := r.reader.column(f.Key).title; c.role == statesField && c.field == fieldWorkload && !r.values[fieldISL].present() {
-			r.infer(fieldWorkload, f)
-		}
+	// Lengths say more than the name of their dataset, and "random" says nothing without them.
+	if name := strings.ToLower(dataset.String()); !r.values[fieldISL].present() && name != "random" && name != "synthetic" {
+		r.state(fieldWorkload, dataset)
+	}
+	for _, f := range unknown {
+		r.keepUnknown(f, r.reader.column(f.Key).meanings)
 	}
 }
 
@@ -71,12 +75,12 @@ func (r *row) keepUnknown(f record.Field, meanings []string) {
 			choices[i] = Explained(name)
 		}
 		text := strconv.Quote(f.Name) + " was not read, as its title doesn't tell what it holds: if that is " + listWords(choices, "or") +
-			", rename it so, or say so with the parameter column"
+			", rename it so, or assign it with --column"
 		r.hints = append(r.hints, hint{meanings, text})
 		r.warn("unknown_field", f.Key, "%s", text)
 	case !kept && !f.InList:
 		r.warn("field_not_stored", f.Key, "%.60q is neither a known field nor a number, so it was not stored: "+
-			"if it tells rows apart, assign it to variant or fingerprint with the parameter column", f.Name)
+			"if it tells rows apart, assign it to variant or fingerprint with --column", f.Name)
 	}
 }
 

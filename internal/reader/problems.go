@@ -130,8 +130,8 @@ func (p *problems) addMissing(at place, missing []missingField) {
 	p.uneven = p.uneven || len(missing) != len(p.missing)
 }
 
-// report returns the problems. Where no row was valid, what rows lack is a matter of the upload's parameters rather
-// than of any one row, so it is said once.
+// report returns the problems. Where no row was valid, what they have in common is a matter of the whole upload, so
+// it is said once.
 func (p *problems) report(noneValid bool) *model.FileError {
 	lines := slices.Clone(p.incomplete.first)
 	if count := p.incomplete.count; count > maxListed || count > 1 && noneValid {
@@ -145,7 +145,7 @@ func (p *problems) report(noneValid bool) *model.FileError {
 		lines[0].Message += "; " + p.caution
 	}
 	for _, group := range p.groups {
-		lines = append(lines, group.lines()...)
+		lines = append(lines, group.lines(noneValid)...)
 	}
 	slices.SortFunc(lines, func(a, b numberedProblem) int { return a.number - b.number })
 
@@ -159,8 +159,8 @@ func (p *problems) report(noneValid bool) *model.FileError {
 	return report
 }
 
-func (g *problemGroup) lines() []numberedProblem {
-	if g.count <= maxListed {
+func (g *problemGroup) lines(noneValid bool) []numberedProblem {
+	if g.count <= maxListed && !noneValid {
 		return g.first
 	}
 	line := g.first[0]
@@ -180,7 +180,9 @@ func likewise(previous place, others []place, unnamed int) string {
 		if at.file == previous.file && at.row > 0 {
 			name.file = ""
 		}
-		names, previous = append(names, name.String()), at
+		if name != (place{}) {
+			names, previous = append(names, name.String()), at
+		}
 	}
 	if unnamed > 0 {
 		names = append(names, number.Fixed(float64(unnamed), 0)+" more")

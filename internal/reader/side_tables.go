@@ -150,5 +150,8 @@ func (in *uploadReader) placeFailures() {
 		if workload, ok := workloads[sweepOf(result)]; ok && !measured[job{sweepOf(result), result.Point}] {
 			result.Series.Workload = workload
 		}
+		if result.Series.Workload == unknownWorkload {
+			in.warnings.add("failed_result", unknownWorkload, place{}, "a failed benchmark doesn't tell its workload, so it is listed under %q", unknownWorkload)
+		}
 	}
 }

@@ -87,6 +87,7 @@ func TestTablesWithEverydayTitles(t *testing.T) {
 			want: object{"hardware": "B200", "gpus": 4, "workload": "1k1k", "total_tok_s_per_gpu": 400, "input_tok_s_per_gpu": 200, "tpot_median_s": 0.01},
 		},
 		{name: "a GPU column beats the parameter", body: sheet, query: "hardware=h200", want: object{"hardware": "B200"}, warnings: "parameter_overruled"},
+		{name: "a dataset", body: table("total_tok_s,Dataset", "1600,sonnet"), query: tableSetup, want: object{"workload": "sonnet"}, warnings: "parameter_overruled"},
 		{name: "a failure", body: edit(sheet, "800,1600,10,OK", ",,,OOM"), want: object{"failed": true}, warnings: "failed_result"},
 		{name: "input and output", body: table("input_tok_s,output_tok_s", "1200,400"), query: tableSetup, want: object{"total_tok_s_per_gpu": 400}},
 		{name: "our name wins", body: table("total_tok_s_per_gpu,total_tok_s", "400,9"), query: tableSetup, want: object{"total_tok_s_per_gpu": 400, "total_tok_s": 9}},
@@ -106,7 +107,7 @@ func TestTablesWithEverydayTitles(t *testing.T) {
 		{name: "a heading between rows", body: table("total_tok_s", "1600") + "Now on B200\n8,0.01,3200\n", query: tableSetup, want: "row 2"},
 		{name: "two totals", body: table("total_tok_s,Total throughput", "1600,1700"), query: tableSetup, want: "keep one of them"},
 		{name: "failed requests", body: table("total_tok_s,failed", "1600,3"), query: tableSetup, want: "name it requests_failed"},
-		{name: "no title known", body: "Nutzer;Tempo;Dauer\n8;1;2\n", query: "filename=a.csv", want: "parameter column"},
+		{name: "no title known", body: "Nutzer;Tempo;Dauer\n8;1;2\n", query: "filename=a.csv", want: "--column"},
 	})
 }
 
