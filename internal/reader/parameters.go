@@ -79,7 +79,10 @@ var definitions = slices.Concat([]definition{
 	fieldOSL: defineNumber("series", "osl", parseLength, "Output length in tokens; with isl, it names the workload"),
 
 	fieldConcurrency: defineNumber("point", "concurrency", parsePositive, "Requests kept in flight"),
-	fieldRequestRate: {Parameter: Parameter{Group: "point", Name: "request_rate", Help: "Requests sent a second"}, parse: parseRate, optional: true, numeric: true},
+	fieldRequestRate: {
+		Parameter: Parameter{Group: "point", Name: "request_rate", Help: "Requests sent a second"},
+		parse:     parseRate, optional: true, numeric: true,
+	},
 	fieldKVOffload:   define("point", "kv_offload", parseOption(""), "Where the KV cache is offloaded to, such as dram-lmcache"),
 	fieldFingerprint: defineOptional("point", "fingerprint", parseName, "Label that tells apart the recipes of a sweep; by default, a hash of the recipe"),
 
@@ -142,14 +145,6 @@ func layoutDefinitions() (all []definition) {
 		}
 	}
 	return all
-}
-
-// splitPool parts the name of a layout's field from that of its pool, which is empty for the whole layout.
-func splitPool(field string) (pool, name string) {
-	if pool, name, _ := strings.Cut(field, "_"); pool == "prefill" || pool == "decode" {
-		return pool, name
-	}
-	return "", field
 }
 
 func (f field) String() string { return definitions[f].Name }

@@ -317,11 +317,11 @@ func TestManyRowsGiveFewMessages(t *testing.T) {
 		t.Errorf("got %v, want one problem for all rows", refusal)
 	}
 	var kinds strings.Builder
-	for i := range 300 {
-		kinds.WriteString(flatRow.with(strings.Repeat("_", i/2)+"tp", "x").String())
+	for i := range 150 {
+		kinds.WriteString(flatRow.with(strings.Repeat("_", i)+"tp", "x").String())
 	}
-	if refusal := mustRefuse(t, kinds.String(), ""); len(refusal.Problems) != model.MaxProblems || refusal.Total != 300 {
-		t.Errorf("got %d of %d problems, want 100 of 300", len(refusal.Problems), refusal.Total)
+	if refusal := mustRefuse(t, kinds.String(), ""); len(refusal.Problems) != model.MaxProblems || refusal.Total != 150 {
+		t.Errorf("got %d of %d problems, want 100 of 150", len(refusal.Problems), refusal.Total)
 	}
 }
 

@@ -196,9 +196,10 @@ func (r *row) measure(metric *model.Metric, f record.Field, divisor float64) {
 // measureServer sets a throughput of the whole server, given the metric that it is per GPU.
 func (r *row) measureServer(perGPU *model.Metric, f record.Field) {
 	rate := &r.server.total
-	if perGPU == model.OutputThroughput {
+	switch perGPU {
+	case model.OutputThroughput:
 		rate = &r.server.output
-	} else if perGPU == model.InputThroughput {
+	case model.InputThroughput:
 		rate = &r.server.input
 	}
 	number, ok := r.number(f)

@@ -283,11 +283,12 @@ func (s *jsonScanner) array(inList bool) error {
 		return err
 	}
 	kept := MaxFields
-	if first == '[' || slices.Contains(perRequestLists, string(s.path)) {
+	switch {
+	case first == '[' || slices.Contains(perRequestLists, string(s.path)):
 		kept = 0
-	} else if string(s.path) == requestList {
+	case string(s.path) == requestList:
 		kept = 1
-	} else if first != '{' && first != '"' {
+	case first != '{' && first != '"':
 		kept = maxListNumbers
 	}
 	list, parent := len(s.record.Fields)-1, len(s.path)
