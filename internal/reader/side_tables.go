@@ -100,6 +100,9 @@ func (in *uploadReader) readHeldTables() error {
 	for _, f := range in.heldFiles {
 		best = min(best, f.source)
 	}
+	if best == unclearTable && in.accepted > 0 { // evals, or a changelog
+		best = primary
+	}
 	for _, f := range in.heldFiles {
 		if t := f.held; f.source == best && !t.dropped {
 			if err := f.finish(cmp.Or(f.release(), t.end)); err != nil {

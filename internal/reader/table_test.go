@@ -194,6 +194,7 @@ func TestSideTables(t *testing.T) {
 		"beside a client's file": {[]string{"README.md", readme, "summary.csv", summary, "x.json", vllmRow.String(), "y.csv", unclear}, "400", "README.md summary.csv y.csv"},
 		"beside a table":         {[]string{"README.md", readme, "a.csv", summary, "b.csv", edit(summary, "2000", "3000")}, "500, 750", "README.md"},
 		"alone":                  {[]string{"README.md", readme, "log.txt", "x"}, "400, 600", "log.txt"},
+		"beside evals":           {[]string{"a.csv", "task,score,questions\ngsm8k,0.5,100\n", "README.md", "| conc | tok/s | TTFT |\n|-|-|-|\n|1|2|3|"}, "", "README.md"},
 		"in our own names":       {[]string{"a.json", flatRow.with("total_tok_s_per_gpu", 300).String(), "x.json", vllmRow.String()}, "300, 400", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
