@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,7 +53,8 @@ func systemFinder() finder {
 		dirs = append(dirs, matches...)
 	}
 	cacheDir := downloadCacheDir()
-	return finder{dirs: dirs, provider: embedded.DownloadProvider{CacheDir: cacheDir}, cacheDir: cacheDir}
+	client := downloadClient((&net.Dialer{Timeout: downloadStallTimeout}).DialContext)
+	return finder{dirs: dirs, provider: embedded.DownloadProvider{CacheDir: cacheDir, Client: client}, cacheDir: cacheDir}
 }
 
 // find returns the directory of programs of the given major version, or for
@@ -77,9 +79,10 @@ func (f finder) find(ctx context.Context, as account, major int, logger *slog.Lo
 	logger.Info(wanted+" is not installed; using a downloaded build", "cache", f.cacheDir)
 	dir, err := f.download(ctx, as, major)
 	if err != nil {
-		return "", fmt.Errorf("%s is not installed, and downloading it failed: %w\n"+
-			"Install it (%s), name its bin directory in PARETOBOARD_POSTGRES_BIN, or give --database-url",
-			wanted, err, installCommand(major))
+		release, _ := os.ReadFile("/etc/os-release") // without it the advice is general
+		return "", fmt.Errorf("%s is not installed, and a downloaded build, which needs glibc 2.36 or macOS 15, failed: %w\n"+
+			"Name its bin directory in PARETOBOARD_POSTGRES_BIN, give --database-url, or install it:\n    %s",
+			wanted, err, installAdvice(runtime.GOOS, string(release), major))
 	}
 	return dir, nil
 }
@@ -130,15 +133,4 @@ func majorOf(ctx context.Context, as account, dir string) (int, error) {
 		return 0, fmt.Errorf("postgres --version printed %q", text)
 	}
 	return strconv.Atoi(match[1])
-}
-
-func installCommand(major int) string {
-	switch {
-	case runtime.GOOS == "darwin":
-		return fmt.Sprintf("brew install postgresql@%d", cmp.Or(major, newestDownload))
-	case major == anyMajor:
-		return "apt install postgresql, or dnf install postgresql-server"
-	default:
-		return fmt.Sprintf("apt install postgresql-%d, or dnf install postgresql%[1]d-server", major)
-	}
 }

@@ -3,15 +3,21 @@
 package postgres
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"syscall"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	embedded "github.com/fergusstrange/embedded-postgres/v2"
 )
@@ -58,7 +64,7 @@ func TestChoiceAmongInstalledVersions(t *testing.T) {
 		}
 	}
 	_, err = binaries.find(t.Context(), as, 16, quiet)
-	wantError(t, err, "Postgres 16, which made the cluster", "install postgresql")
+	wantError(t, err, "Postgres 16, which made the cluster", "or install it:")
 
 	_, err = checkBinDir(t.Context(), as, old, anyMajor)
 	wantError(t, err, "version 12", "install 15 or newer")
@@ -94,19 +100,22 @@ func TestWithNothingInstalledAFailedDownloadSaysWhatToDo(t *testing.T) {
 		options := testOptions(reachableDir(t))
 		options.BinDir = ""
 		_, err := start(t.Context(), options, mirrored(t, handler))
-		wantError(t, err, "is not installed", cause, "install postgresql", "--database-url")
+		wantError(t, err, "is not installed", cause, "or install it:", "--database-url")
 	}
 }
 
 // No archive made here can match a pinned digest, so a provider that unpacks
-// the way the real one does, into private directories, stands in for it.
+// the way the real one does under umask 077 stands in for it. Only a run as
+// root, where Postgres has another user, depends on the modes.
 func TestWithNothingInstalledADownloadedBuildRuns(t *testing.T) {
 	installed := mustStart(t, testOptions(reachableDir(t))).binDir
 	cacheDir := filepath.Join(reachableDir(t), "cache")
 	unpack := func(context.Context, embedded.BinaryRequest) (*embedded.Installation, error) {
 		dir := filepath.Join(cacheDir, "entry", "build")
-		must(t, os.MkdirAll(dir, 0o700))
-		writeScripts(t, filepath.Join(dir, "bin"), `exec "`+installed+`/${0##*/}" "$@"`)
+		defer syscall.Umask(syscall.Umask(0o077))
+		writeScripts(t, filepath.Join(dir, "bin"), `. "${0%/*}/../lib/library"`)
+		must(t, os.Mkdir(filepath.Join(dir, "lib"), 0o755))
+		must(t, os.WriteFile(filepath.Join(dir, "lib", "library"), []byte(`exec "`+installed+`/${0##*/}" "$@"`), 0o644))
 		return &embedded.Installation{Dir: dir}, nil
 	}
 
@@ -119,4 +128,57 @@ func TestWithNothingInstalledADownloadedBuildRuns(t *testing.T) {
 		t.Errorf("runs from %s, want the download", cluster.binDir)
 	}
 	wantAnswer(t, cluster.URL("postgres"), "SELECT 1", "1")
+}
+
+// The archive is not the pinned one, so a mismatch of its digest shows that all of it arrived.
+func TestADownloadMayBeSlowButNotStall(t *testing.T) {
+	t.Parallel()
+	for pause, want := range map[time.Duration]string{50 * time.Second: "SHA-256 mismatch", 70 * time.Second: "timeout"} {
+		synctest.Test(t, func(t *testing.T) {
+			var mirror sync.WaitGroup
+			defer mirror.Wait()
+			dial := func(context.Context, string, string) (net.Conn, error) {
+				client, server := net.Pipe()
+				mirror.Go(func() {
+					defer server.Close()
+					_, _ = http.ReadRequest(bufio.NewReader(server))
+					fmt.Fprint(server, "HTTP/1.1 200 OK\r\nContent-Length: 20\r\n\r\n")
+					for range 20 {
+						time.Sleep(pause)
+						fmt.Fprint(server, "x")
+					}
+				})
+				return client, nil
+			}
+			binaries := finder{provider: embedded.DownloadProvider{BaseURL: "http://127.0.0.1", CacheDir: t.TempDir(), Client: downloadClient(dial)}}
+			_, err := binaries.download(t.Context(), account{}, anyMajor)
+			wantError(t, err, want)
+		})
+	}
+}
+
+func TestInstallAdviceGivesAVersionThatIsNewEnough(t *testing.T) {
+	t.Parallel()
+	const (
+		ubuntu = "ID=ubuntu\nID_LIKE=debian\nVERSION_ID=\"22.04\"\n"
+		rhel   = "ID=\"rhel\"\nID_LIKE=\"fedora\"\nVERSION_ID=\"9.4\"\n"
+		rocky  = "ID=\"rocky\"\nID_LIKE=\"rhel centos fedora\"\nVERSION_ID=\"8.10\"\n"
+	)
+	for _, c := range []struct {
+		goos, release string
+		major         int
+		want          string
+	}{
+		{"linux", ubuntu, anyMajor, "apt.postgresql.org.sh && sudo apt install postgresql-18"},
+		{"linux", ubuntu, 15, "apt install postgresql-15"},
+		{"linux", rhel, anyMajor, "dnf module install postgresql:16/server"},
+		{"linux", rocky, 15, "dnf module install postgresql:15/server"},
+		{"linux", rhel, 17, "postgresql.org/download"},
+		{"linux", "", anyMajor, "postgresql.org/download"},
+		{"darwin", "", 17, "brew install postgresql@17"},
+	} {
+		if got := installAdvice(c.goos, c.release, c.major); !strings.Contains(got, c.want) {
+			t.Errorf("version %d on %s %q: %q, want %q", c.major, c.goos, c.release, got, c.want)
+		}
+	}
 }

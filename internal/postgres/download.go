@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	embedded "github.com/fergusstrange/embedded-postgres/v2"
 )
@@ -48,12 +52,59 @@ func (f finder) download(ctx context.Context, as account, major int) (string, er
 		}
 	}
 	if isRoot() {
-		// The provider makes its directories private, and Postgres runs as another user.
-		for dir := build.Dir; strings.HasPrefix(dir, f.cacheDir); dir = filepath.Dir(dir) {
-			if err := letOthersEnter(dir); err != nil {
-				return "", err
-			}
+		if err := shareBuild(build.Dir, f.cacheDir); err != nil {
+			return "", err
 		}
 	}
 	return checkBinDir(ctx, as, filepath.Join(build.Dir, "bin"), major)
+}
+
+// shareBuild lets the user that Postgres runs as reach a build, read it and run it. The provider makes its own
+// directories private, and a umask such as 077 does the same to what it unpacks.
+func shareBuild(build, cacheDir string) error {
+	for dir := build; strings.HasPrefix(dir, cacheDir); dir = filepath.Dir(dir) {
+		if err := letOthersEnter(dir); err != nil {
+			return err
+		}
+	}
+	return filepath.WalkDir(build, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Type() == fs.ModeSymlink {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		readAndRun := info.Mode() & 0o500
+		if shared := info.Mode() | readAndRun>>3 | readAndRun>>6; shared != info.Mode() {
+			return os.Chmod(path, shared)
+		}
+		return nil
+	})
+}
+
+// downloadStallTimeout is how long a download may receive nothing.
+const downloadStallTimeout = time.Minute
+
+// downloadClient lets a download take as long as it keeps moving. The provider's own client allows two minutes in all.
+func downloadClient(dial func(ctx context.Context, network, address string) (net.Conn, error)) *http.Client {
+	return &http.Client{Transport: &http.Transport{
+		Proxy: http.ProxyFromEnvironment, DisableKeepAlives: true,
+		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			conn, err := dial(ctx, network, address)
+			if err != nil {
+				return nil, err
+			}
+			return stallLimitedConn{conn}, nil
+		},
+	}}
+}
+
+type stallLimitedConn struct{ net.Conn }
+
+func (c stallLimitedConn) Read(p []byte) (int, error) {
+	if err := c.SetReadDeadline(time.Now().Add(downloadStallTimeout)); err != nil {
+		return 0, err
+	}
+	return c.Conn.Read(p)
 }
