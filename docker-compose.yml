@@ -12,8 +12,15 @@ services:
       PARETOBOARD_DATABASE_URL: postgres://paretoboard@postgres/paretoboard?sslmode=disable
       # Kept out of the URL, where some characters would need escaping.
       PGPASSWORD: &password ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}
-      # Passed on if set.
+      # Each is passed on if it is set, in .env or in the shell. A test holds this list to the flags of serve.
       PARETOBOARD_ADMIN_TOKEN:
+      PARETOBOARD_BASE_URL:
+      PARETOBOARD_LOG_FORMAT:
+      PARETOBOARD_LOG_LEVEL:
+      PARETOBOARD_PRIVATE:
+      PARETOBOARD_READ_DATABASE_URL:
+      PARETOBOARD_SHUTDOWN_TIMEOUT:
+      PARETOBOARD_STALL_TIMEOUT:
     ports:
       # PUBLISH=0.0.0.0:8080 lets other machines in.
       - ${PUBLISH:-127.0.0.1:8080}:8080
