@@ -1,17 +1,9 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"net/http"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
-
-	"go.yaml.in/yaml/v4"
 
 	"paretoboard/server"
 )
@@ -81,75 +73,4 @@ func TestRunCommands(t *testing.T) {
 	command(t, "run retract pr/7").want(exitUsage, "--reason")
 	command(t, "run retract pr/7 --reason slow").want(0, "is now retracted", "charts show none of it")
 	command(t, "run restore pr/7").want(0, "is now published")
-}
-
-// documentedSteps returns the scripts of the walk from pull request to merge, by the names of their steps.
-func documentedSteps(t *testing.T) map[string]string {
-	t.Helper()
-	page, err := os.ReadFile("../../docs/ci.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, walk, _ := strings.Cut(string(page), "## From pull request to merge")
-	scripts := map[string]string{}
-	for _, block := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(walk, -1) {
-		var workflow struct {
-			Jobs map[string]struct{ Steps []struct{ Name, Run string } }
-		}
-		if err := yaml.Unmarshal([]byte(block[1]), &workflow); err != nil {
-			t.Fatal(err)
-		}
-		for _, job := range workflow.Jobs {
-			for _, step := range job.Steps {
-				scripts[step.Name] = step.Run
-			}
-		}
-	}
-	return scripts
-}
-
-// runStep has a real shell expand a step's one command, and carries that out.
-func runStep(t *testing.T, script string) outcome {
-	t.Helper()
-	shell := exec.CommandContext(t.Context(), "sh", "-euc", `paretoboard() { printf '%s\0' "$@" > arguments; }`+"\n"+script)
-	output, err := shell.CombinedOutput()
-	arguments, unread := os.ReadFile("arguments")
-	if err := errors.Join(err, unread, os.Remove("arguments")); err != nil {
-		t.Fatalf("%q: %v\n%s", script, err, output)
-	}
-	return command(t, "", strings.Split(strings.TrimSuffix(string(arguments), "\x00"), "\x00")...)
-}
-
-func TestFromPullRequestToMerge(t *testing.T) {
-	steps := documentedSteps(t)
-	s := serveForCommands(t, server.Config{})
-	for _, tp := range []int{4, 8} {
-		uploadShard(t, tp, 1, "--run main --date 2026-04-01 --hardware h200 --flags=--enforce-eager")
-	}
-	pullRequests, merges := s.Token("candidate"), s.Token("publish")
-	shard := func(tp int, scale float64) {
-		t.Setenv("TP", fmt.Sprint(tp))
-		writeShard(t, filepath.Join("results", "bench.csv"), tp, scale)
-		runStep(t, steps["Upload"]).want(0)
-	}
-	writeFile(t, "server-flags.txt", "--async-scheduling\n")
-	setVariables(t, "GITHUB_ACTIONS=true GITHUB_RUN_ID=77 GITHUB_RUN_ATTEMPT=1 GITHUB_REF=refs/pull/7/merge PR=7 HEAD=abc PARETOBOARD_TOKEN="+pullRequests)
-	setVariables(t, "GITHUB_HEAD_REF=faster GITHUB_SERVER_URL=https://github.example GITHUB_REPOSITORY=team/recipes")
-
-	shard(4, 1.2)
-	shard(8, 0)
-	runStep(t, steps["Compare"]).want(exitVerdict, "narrowed, failed")
-	runStep(t, steps["Publish"]).want(exitBadToken)
-	t.Setenv("PARETOBOARD_TOKEN", merges)
-	runStep(t, steps["Publish"]).want(exitConflict, "would narrow")
-
-	setVariables(t, "GITHUB_RUN_ATTEMPT=2 PARETOBOARD_TOKEN="+pullRequests)
-	shard(8, 1.2)
-	runStep(t, steps["Compare"]).want(0, "+20.0%", "| `--async-scheduling` | not set | set |", "| `--enforce-eager` | set | not set |")
-	s.Get("/api/v1/frontiers").Want(http.StatusOK, `"run":"main"`)
-
-	t.Setenv("PARETOBOARD_TOKEN", merges)
-	runStep(t, steps["Publish"]).want(0, "is now published")
-	s.Get("/api/v1/frontiers").Want(http.StatusOK, `"run":"pr-7-abc"`)
-	s.Get("/api/v1/runs/pr-7-abc").Want(http.StatusOK, `"branch":"faster"`, "https://github.example/team/recipes/actions/runs/77")
 }

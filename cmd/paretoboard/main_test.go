@@ -2,13 +2,21 @@ package main
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"paretoboard/internal/postgres/postgrestest"
 	"paretoboard/store"
 )
 
-func TestMain(m *testing.M) { postgrestest.Main(m) }
+// TestMain makes this binary the program itself when a script runs it under that name.
+func TestMain(m *testing.M) {
+	if filepath.Base(os.Args[0]) == "paretoboard" {
+		main()
+	}
+	postgrestest.Main(m)
+}
 
 // demoURL returns the address of a new database that holds the demo. It is a copy, since loading takes far longer.
 func demoURL(t *testing.T) string {
