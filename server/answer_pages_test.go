@@ -244,7 +244,7 @@ func TestAdminsAddAPriceBookOnItsPage(t *testing.T) {
 	wantTexts(t, s.As("").Get("/prices").Want(http.StatusOK).HTML(), ".add-book")
 	admin := s.SignIn(servertest.AdminToken)
 	fields := url.Values{"name": {"Ours"}, "date": {"2026-10-01"}, "price.b200": {"2,10"}, "price.gaudi9": {"0.125"}, "price.h100": {""}}
-	refused := admin.Submit("/prices", fields).Want(http.StatusBadRequest, "Nothing was added", "is not a number above 0").HTML()
+	refused := admin.Submit("/prices", fields).Want(http.StatusBadRequest, `role="alert"`, "is not a number above 0").HTML()
 	if kept := refused.Find(`[name="price.gaudi9"]`).AttrOr("value", ""); kept != "0.125" {
 		t.Errorf("the refused form has %q for gaudi9", kept)
 	}

@@ -83,7 +83,7 @@ func TestChartPageViews(t *testing.T) {
 		{"model=dodo&workload=8k1k", "h1", "No results for dodo · 8k1k", 404, map[string]int{`.empty a[href="/?model=dodo&workload=1k1k"]`: 1}},
 		{"model=wren&hardware=h100", "h1", "Nothing matches", 404, map[string]int{"#hardware-menu [value=h100][checked]": 1}},
 		{"as_of=2020-01-01", "h1", "No results by 2020-01-01", 404, nil},
-		{"zoom=1,2&yscale=cubic", ".empty", "zoom", 400, nil},
+		{"zoom=1,2&yscale=cubic", "#refusal", "zoom", 400, nil},
 	} {
 		t.Run(test.query, func(t *testing.T) {
 			page := s.In(t).Get("/?" + test.query).Want(test.status).HTML()

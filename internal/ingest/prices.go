@@ -29,8 +29,8 @@ func PlanPriceBook(stored Stored, books []model.PriceBook, book model.PriceBook)
 	}
 	i := slices.IndexFunc(books, func(b model.PriceBook) bool { return b.Name == book.Name })
 	if i >= 0 && !sameBook(stored.Catalog, books[i], book) {
-		return book, false, model.Errorf(model.Conflict, "a different price book is already named %q, and a book never changes, "+
-			"so that links and exports keep their meaning: give this one a new name", book.Name)
+		return book, false, model.AtField("name", model.Errorf(model.Conflict, "a different price book is already named %q, and a book never changes, "+
+			"so that links and exports keep their meaning: give this one a new name", book.Name))
 	}
 	return book, i < 0, nil
 }

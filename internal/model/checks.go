@@ -1,7 +1,9 @@
 package model
 
 import (
+	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,12 +13,42 @@ import (
 // maxProseLength is the most characters in a reason or a credit.
 const maxProseLength = 2000
 
+// FieldProblem is what is wrong with one field of a request.
+type FieldProblem struct{ Field, Message string }
+
+// fieldError is an error that a page can show at its fields.
+type fieldError struct {
+	error
+	problems []FieldProblem
+}
+
+func (e *fieldError) Unwrap() error { return e.error }
+
+// AtField makes a page show an error at one of its fields. The message stays as it is.
+func AtField(field string, err error) error {
+	return &fieldError{err, []FieldProblem{{field, err.Error()}}}
+}
+
+// startsWithField matches a message that names its field as those of [Checks] do.
+var startsWithField = regexp.MustCompile(`(?s)^([a-z_]+): (.+)$`)
+
+// FieldProblems lists what an error says of each field. It is empty for one that is about no field.
+func FieldProblems(err error) []FieldProblem {
+	if found, ok := errors.AsType[*fieldError](err); ok {
+		return found.problems
+	}
+	if parts := startsWithField.FindStringSubmatch(err.Error()); parts != nil {
+		return []FieldProblem{{parts[1], parts[2]}}
+	}
+	return nil
+}
+
 // Checks gathers what is wrong with a request's fields, so that one reply names it all.
-type Checks struct{ problems []string }
+type Checks struct{ problems []FieldProblem }
 
 // Fail notes a problem.
 func (c *Checks) Fail(field, format string, args ...any) {
-	c.problems = append(c.problems, field+": "+fmt.Sprintf(format, args...))
+	c.problems = append(c.problems, FieldProblem{field, fmt.Sprintf(format, args...)})
 }
 
 // Full reports whether there are as many problems as a reply lists.
@@ -71,7 +103,11 @@ func (c *Checks) Err() error {
 	if len(c.problems) == 0 {
 		return nil
 	}
-	return Errorf(Invalid, "%s", strings.Join(c.problems, "; "))
+	messages := make([]string, len(c.problems))
+	for i, p := range c.problems {
+		messages[i] = p.Field + ": " + p.Message
+	}
+	return &fieldError{Errorf(Invalid, "%s", strings.Join(messages, "; ")), c.problems}
 }
 
 // IsText reports whether Postgres can hold a string.

@@ -1,10 +1,12 @@
 // Package pages holds the handlers of the pages. Each reads its parameters, runs reports, and renders them with package web.
 //
 // A form posts to a route outside the API, whose actor is the visitor who is signed in. Its handler reads the fields with
-// [params.FromForm], makes the change, and redirects.
+// [params.FromForm], makes the change, and redirects. A handler only returns its errors: [Handlers.KeepInput] shows them
+// at their fields.
 package pages
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -32,9 +34,15 @@ type Handlers struct {
 	Auth    *auth.Authenticator
 }
 
-// Error is the page of a request that failed.
+// Error is the page of a request that failed. That of a form has the address of the form's page, so that signing in
+// leads back there.
 func (h *Handlers) Error(c echo.Context, p transport.ProblemDetails) error {
-	return render(c, p.Status, web.ErrorPage(h.bareFrame(c), p.Status, p.Detail))
+	frame := h.bareFrame(c)
+	if !transport.IsRead(c.Request()) {
+		page := cmp.Or(h.referringPage(c), &url.URL{Path: "/"})
+		frame.Path, frame.Query = page.EscapedPath(), page.Query()
+	}
+	return render(c, p.Status, web.ErrorPage(frame, p.Status, p.Detail))
 }
 
 // bareFrame is the frame of a page that names no series, and so needs no database.

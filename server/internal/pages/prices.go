@@ -1,10 +1,8 @@
 package pages
 
 import (
-	"errors"
 	"maps"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -19,16 +17,11 @@ import (
 
 // Prices is the page of price books.
 func (h *Handlers) Prices(c echo.Context, src report.Source) error {
-	page := h.prices(c, src)
-	page.Form = url.Values{"date": {string(h.Site.Today())}}
+	page := web.PriceBooks{Frame: h.frame(c, src), Books: src.PriceBooks, Measured: src.Series(model.Filter{}), Today: h.Site.Today()}
 	return render(c, http.StatusOK, page.Page())
 }
 
-func (h *Handlers) prices(c echo.Context, src report.Source) web.PriceBooks {
-	return web.PriceBooks{Frame: h.frame(c, src), Books: src.PriceBooks, Measured: src.Series(model.Filter{})}
-}
-
-// AddPriceBook adds a book, or shows the form again as it was filled in, with the reason why not.
+// AddPriceBook takes the form that adds a book.
 func (h *Handlers) AddPriceBook(c echo.Context) error {
 	form := params.FromForm(c)
 	book := params.NewPriceBook{PriceBook: model.PriceBook{
@@ -42,18 +35,10 @@ func (h *Handlers) AddPriceBook(c echo.Context) error {
 		}
 	}
 	book.Check(&form.Checks)
-	err := form.Err()
-	if err == nil {
-		_, err = h.Store.AddPriceBook(c.Request().Context(), transport.Actor(c), book.PriceBook)
+	if err := form.Err(); err != nil {
+		return err
 	}
-	if refusal, ok := errors.AsType[*model.Error](err); ok {
-		return h.Reader.Read(c, func(c echo.Context, src report.Source) error {
-			page := h.prices(c, src)
-			page.Form, page.Refusal = form.Values, refusal.Message
-			return render(c, transport.ProblemOf(err, c.Request()).Status, page.Page())
-		})
-	}
-	if err != nil {
+	if _, err := h.Store.AddPriceBook(c.Request().Context(), transport.Actor(c), book.PriceBook); err != nil {
 		return err
 	}
 	return h.Site.Redirect(c, "/prices", nil)
