@@ -64,13 +64,15 @@ func TestEvalsHaveTheGuaranteesOfResults(t *testing.T) {
 	if wantCounted(t, first, 2, 0); first.Skipped != 1 || first.Link != "/accuracy" {
 		t.Errorf("receipt %+v, want one row skipped and a link to the accuracy", first)
 	}
-	wantCounted(t, s.Upload(run, good), 0, 2)
+	again := s.Upload(run, good)
+	wantCounted(t, again, 0, 2)
 	wantScores(t, s, "", "b200|0.95|false", "h200|0.5|true")
 	wantScores(t, s, "hardware=H200&workload=8k1k", "h200|0.5|true")
 	wantScores(t, s, "as_of=2026-05-31")
 
-	s.Post("/api/v1/uploads/"+first.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":2`)
 	s.Post("/api/v1/uploads/"+first.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":0`)
+	s.Post("/api/v1/uploads/"+again.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":2`)
+	s.Post("/api/v1/uploads/"+again.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":0`)
 	wantScores(t, s, "")
 	wantCounted(t, s.Upload(run, good), 2, 0)
 	wantScores(t, s, "", "b200|0.95|false", "h200|0.5|true")
@@ -194,6 +196,7 @@ func TestJobCounts(t *testing.T) {
 	s.Get("/api/v1/job-success?model=dsr1").Want(http.StatusBadRequest, "by hardware alone")
 
 	pullRequest.Post("/api/v1/uploads/"+second.Upload+"/withdraw", nil).Want(http.StatusForbidden, "job counts")
+	s.Post("/api/v1/uploads/3/withdraw", nil).Want(http.StatusOK, `"withdrawn":0`) // the same file again
 	s.Post("/api/v1/uploads/"+second.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":4`)
 	wantCounted(t, s.Upload("", jobCountsCSV), 4, 1)
 }

@@ -56,10 +56,12 @@ func TestAChangelogFindsItsRunInAnyOrder(t *testing.T) {
 		t.Errorf("the page shows %q", got)
 	}
 
-	if again := s.Upload("run=second", runChangelog); again.Added != 0 || again.Unchanged != 1 {
+	again := s.Upload("run=second", runChangelog)
+	if again.Added != 0 || again.Unchanged != 1 {
 		t.Errorf("the same again gave %+v", again)
 	}
-	s.Post("/api/v1/uploads/"+receipt.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":1`)
+	s.Post("/api/v1/uploads/"+receipt.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":0`)
+	s.Post("/api/v1/uploads/"+again.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":1`)
 	wantChangelog(t, s, "second")
 	s.Upload("run=second", runChangelog)
 	wantChangelog(t, s, "second", "Swap the <kernel>")

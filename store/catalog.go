@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -20,10 +21,18 @@ func loadCatalog(ctx context.Context, tx pgx.Tx) (*catalog.Catalog, error) {
 	return catalog.New(entries), err
 }
 
-// seedCatalog adds the entries of the seed that the catalog lacks, and leaves an admin's edits alone.
+// seedCatalog adds the built-in entries and aliases that the catalog lacks, and leaves an admin's edits alone.
 func (s *Store) seedCatalog(ctx context.Context) error {
 	return s.write(ctx, serverItself, func(w *writer) error {
-		fresh := ingest.NewSeedEntries(w.Catalog, catalog.Seed())
+		// Events are never deleted, so they tell which aliases an admin has removed, under any release.
+		removed, err := collect(ctx, w.tx, "removed aliases", pgx.RowTo[string],
+			`SELECT detail || ' ' || subject FROM events WHERE action = $1`, model.AliasRemoved)
+		if err != nil {
+			return err
+		}
+		fresh := ingest.PlanSeed(w.Catalog, catalog.Seed(), func(dimension model.Dimension, alias string) bool {
+			return slices.Contains(removed, string(dimension)+" "+alias)
+		})
 		if w.discard = len(fresh) == 0; w.discard {
 			return nil
 		}

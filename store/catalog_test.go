@@ -45,9 +45,14 @@ func TestEditsToTheCatalogSurviveARestart(t *testing.T) {
 	first.must(err)
 	first.must(first.RemoveAlias(t.Context(), storetest.Admin, model.DimPrecision, "mxfp4"))
 
+	queryTexts(t, url, `DELETE FROM aliases WHERE alias = 'nvfp4'`) // as if a later release added it
+
 	openOn(t, url).read(func(s *store.Snapshot) error {
 		if entry, _ := s.Catalog.Entry(model.DimHardware, "b200"); entry.KW != 1.5 || s.Catalog.Key(model.DimPrecision, "mxfp4") != "mxfp4" {
 			t.Errorf("b200 is %+v, and mxfp4 means %s", entry, s.Catalog.Key(model.DimPrecision, "mxfp4"))
+		}
+		if key := s.Catalog.Key(model.DimPrecision, "nvfp4"); key != "fp4" {
+			t.Errorf("the new alias means %s", key)
 		}
 		return nil
 	})

@@ -6,20 +6,26 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
 
+	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
 // Changelog returns the entries that were uploaded for some runs, and all those that name no run.
 func (s *Snapshot) Changelog(ctx context.Context, runs ...string) ([]model.ChangelogEntry, error) {
-	return collect(ctx, s.tx, "the changelog", func(row pgx.CollectableRow) (entry model.ChangelogEntry, err error) {
+	rows, err := s.queryChangelog(ctx, runs)
+	return valuesOf(rows), err
+}
+
+func (s *Snapshot) queryChangelog(ctx context.Context, runs []string) ([]ingest.Row[model.ChangelogEntry], error) {
+	return collect(ctx, s.tx, "the changelog", func(row pgx.CollectableRow) (r ingest.Row[model.ChangelogEntry], err error) {
 		var encoded []byte
-		if err := row.Scan(&entry.Run, &encoded); err != nil {
-			return entry, err
+		if err := row.Scan(&r.ID, &r.Value.Run, &encoded); err != nil {
+			return r, err
 		}
-		err = json.Unmarshal(encoded, &entry)
-		return entry, err
+		err = json.Unmarshal(encoded, &r.Value)
+		return r, err
 	}, `
-		SELECT run, entry FROM changelog JOIN uploads ON uploads.id = upload_id
+		SELECT changelog.id, run, entry FROM changelog JOIN uploads ON uploads.id = upload_id
 		WHERE run = ANY($1) AND withdrawn_at IS NULL`, append([]string{""}, runs...))
 }
 

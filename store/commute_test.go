@@ -175,27 +175,3 @@ func TestUploadsCommuteAtOnceAndAcrossServers(t *testing.T) {
 		servers[0].wantCharts(name, uploads, "sent at once")
 	}
 }
-
-func TestAWithdrawnUploadLeavesNoTrace(t *testing.T) {
-	t.Parallel()
-	f := open(t)
-	for seed := range uint64(15) {
-		random, name := rand.New(rand.NewPCG(seed, 2)), fmt.Sprintf("seed%d-", seed)
-		uploads := randomUploads(random, name)
-		// The mistake has values of its own, as a shared result is not handed over.
-		mistake := uploadOf(*uploads[0].Runs[0], uploads[1].Results...)
-		mistake.Runs[0].Mode, mistake.Runs[0].Date = "", day(0)
-		for _, r := range mistake.Results {
-			r.Metrics.Set(model.TotalThroughput, 7)
-		}
-		var receipt *model.Receipt
-		for _, upload := range slices.Insert(slices.Clone(uploads), random.IntN(len(uploads)), mistake) {
-			stored, err := f.Upload(t.Context(), storetest.Admin, upload, false)
-			if f.must(err); upload == mistake {
-				receipt = stored
-			}
-		}
-		f.withdraw(receipt)
-		f.wantCharts(name, uploads, "after withdrawing")
-	}
-}

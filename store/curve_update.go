@@ -55,7 +55,7 @@ func (w *writer) updateCurves(ctx context.Context, changed []*ingest.Curve, chan
 	if err := w.loadRuns(ctx, column(changed, func(c *ingest.Curve) int32 { return c.Run })); err != nil {
 		return nil, err
 	}
-	changed = slices.DeleteFunc(changed, func(c *ingest.Curve) bool { return c.Results == 0 })
+	changed = slices.DeleteFunc(changed, func(c *ingest.Curve) bool { return c.Gone })
 	for _, c := range changed {
 		c.Place(&w.runs[c.Run].Run)
 	}

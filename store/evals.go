@@ -9,7 +9,6 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
 
-	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
 
@@ -36,7 +35,7 @@ func (s *Snapshot) Evals(ctx context.Context, filter model.Filter) ([]*model.Eva
 	if err != nil {
 		return nil, err
 	}
-	evals := slices.Collect(maps.Values(ingest.MergeEvals(reports)))
+	evals := mergeReports(reports)
 	for _, e := range evals {
 		if e.Date.IsZero() {
 			e.Date = e.Run.Date
@@ -49,13 +48,29 @@ func (s *Snapshot) Evals(ctx context.Context, filter model.Filter) ([]*model.Eva
 	return evals, nil
 }
 
-// EvaluatedModels lists the models of which a run has had evals.
+// EvaluatedModels lists the models of which a run has evals.
 func (s *Snapshot) EvaluatedModels(ctx context.Context, runID string) ([]string, error) {
 	spellingIDs, err := collect(ctx, s.tx, "the run's evals", pgx.RowTo[int32],
-		`SELECT DISTINCT spelling_id FROM evals JOIN runs ON runs.id = run_id WHERE runs.name = $1`, runID)
+		`
+		SELECT DISTINCT spelling_id FROM evals JOIN runs ON runs.id = run_id JOIN uploads ON uploads.id = upload_id
+		WHERE runs.name = $1 AND withdrawn_at IS NULL`, runID)
 	models := column(spellingIDs, func(id int32) string { return s.evaluated[id].Model })
 	slices.Sort(models)
 	return slices.Compact(models), err
+}
+
+// mergeReports makes one eval of all the reports of a measurement, with their highest attempt and earliest date.
+func mergeReports(reports []*model.Eval) (evals []*model.Eval) {
+	first := make(map[model.EvalKey]*model.Eval, len(reports))
+	for _, report := range reports {
+		key := report.Key()
+		if e := first[key]; e != nil {
+			e.Attempt, e.Date = max(e.Attempt, report.Attempt), model.Earlier(e.Date, report.Date)
+		} else {
+			first[key], evals = report, append(evals, report)
+		}
+	}
+	return evals
 }
 
 // queryEvals selects the reports that meet a condition and aren't withdrawn, oldest first.

@@ -40,7 +40,7 @@ func (w *writer) addExtraNames(ctx context.Context, results []*resultRow) error 
 	names := map[extraName]bool{}
 	for _, r := range results {
 		for _, extra := range r.Extras {
-			names[extraName{r.key.Series, extra.Name, w.runs[r.key.Run].Status == model.Published}] = true
+			names[extraName{r.key.Series, extra.Name, w.runs[r.key.Run].Status == model.Published && !r.Withdrawn}] = true
 		}
 	}
 	return w.saveExtraNames(ctx, slices.Collect(maps.Keys(names)))
@@ -50,14 +50,33 @@ func (w *writer) addExtraNames(ctx context.Context, results []*resultRow) error 
 func (w *writer) addExtraNamesOf(ctx context.Context, keys []ingest.CurveKey) error {
 	seriesIDs, runIDs := keyColumns(keys)
 	names, err := collect(ctx, w.tx, "the names of extras", pgx.RowToStructByPos[extraName], `
-		SELECT DISTINCT series_id, name_of_extra, 'published' IN (status, retracted_from)
+		SELECT DISTINCT series_id, name_of_extra, 'published' IN (status, retracted_from) AND NOT withdrawn
 		FROM unnest($1::integer[], $2::integer[]) AS key (series_id, run_id) JOIN runs ON runs.id = run_id,
-		LATERAL (SELECT jsonb_object_keys(extras) FROM results r WHERE r.series_id = key.series_id AND r.run_id = key.run_id) AS r (name_of_extra)`,
+		LATERAL (
+			SELECT jsonb_object_keys(extras) AS name_of_extra, withdrawn FROM results r WHERE r.series_id = key.series_id AND r.run_id = key.run_id
+		) AS r`,
 		seriesIDs, runIDs)
 	if err != nil {
 		return err
 	}
 	return w.saveExtraNames(ctx, names)
+}
+
+// dropWithdrawnExtraNames follows a withdrawal from some curves, after which an export of the charts may need fewer columns.
+func (w *writer) dropWithdrawnExtraNames(ctx context.Context, keys []ingest.CurveKey) error {
+	seriesIDs, _ := keyColumns(keys)
+	if seriesIDs = slices.DeleteFunc(seriesIDs, func(id int32) bool { return len(w.seriesByID[id].publishedExtras) == 0 }); len(seriesIDs) == 0 {
+		return nil
+	}
+	w.keepsReference = false
+	return w.exec(ctx, "drop the names of withdrawn extras", `
+		UPDATE series SET published_extras = ARRAY(
+			SELECT extra.name FROM unnest(published_extras) WITH ORDINALITY AS extra (name, n)
+			WHERE (
+				SELECT true FROM results r JOIN runs ON runs.id = run_id
+				WHERE series_id = series.id AND r.extras ? extra.name AND NOT withdrawn AND 'published' IN (status, retracted_from) LIMIT 1
+			) ORDER BY n)
+		WHERE id = ANY($1)`, seriesIDs)
 }
 
 // saveExtraNames stores those of the names that their series lack.

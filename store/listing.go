@@ -159,7 +159,8 @@ func (l *lister) visitStored(ctx context.Context, seriesID int32, current *curve
 	var keys []ingest.CurveKey
 	pending := 0
 	for i, size := range sizes {
-		keys, pending = append(keys, ingest.CurveKey{Series: seriesID, Run: size.Run}), pending+size.Results
+		// A curve whose results are all withdrawn doesn't tell how many they are.
+		keys, pending = append(keys, ingest.CurveKey{Series: seriesID, Run: size.Run}), pending+cmp.Or(size.Results, resultsAtOnce)
 		if pending >= resultsAtOnce || i == len(sizes)-1 {
 			if err := l.visitCurves(ctx, keys, current); err != nil {
 				return err
@@ -180,7 +181,7 @@ func (l *lister) visitCurves(ctx context.Context, keys []ingest.CurveKey, curren
 	}
 	var results []*model.Result
 	for _, key := range keys {
-		results = append(results, plain(byCurve[key])...)
+		results = append(results, curve.WithoutRedundant(plain(byCurve[key]))...)
 	}
 	return l.emit(results, current)
 }

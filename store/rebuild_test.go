@@ -79,3 +79,15 @@ func TestADatabaseWithNewerRulesIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestARebuildMergesVariantsThatDifferOnlyInCase(t *testing.T) {
+	t.Parallel()
+	url := storetest.URL(t)
+	upper, lower := measured(4, 100), measured(8, 200)
+	upper.Series.Variant, lower.Series.Variant = "other", "tuned"
+	openOn(t, url).upload(runOn("1", "2026-01-01"), upper, lower)
+	queryTexts(t, url, `UPDATE series SET variant = 'Tuned' WHERE variant = 'other'`)
+	queryTexts(t, url, `UPDATE spellings SET value = value || '{"variant": "Tuned"}' WHERE value->>'variant' = 'other'`)
+	queryTexts(t, url, `UPDATE revision SET rules = 0`)
+	openOn(t, url).wantChart("vllm 4:100 8:200")
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype/zeronull"
 
+	"paretoboard/internal/curve"
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
@@ -44,7 +45,11 @@ func (s *Snapshot) Siblings(ctx context.Context, id int64) ([]*model.Result, err
 		return nil, err
 	}
 	byCurve, err := s.resultsOf(ctx, []ingest.CurveKey{row.key})
-	return plain(byCurve[row.key]), err
+	siblings := curve.WithoutRedundant(plain(byCurve[row.key]))
+	if !slices.ContainsFunc(siblings, func(r *model.Result) bool { return r.ID == id }) {
+		siblings = append(siblings, row.Result)
+	}
+	return siblings, err
 }
 
 func (s *Snapshot) resultRow(ctx context.Context, id int64) (*resultRow, error) {

@@ -25,7 +25,16 @@ type RunListing struct {
 	Limit int
 }
 
-// Runs lists runs, newest first. more reports whether others follow them.
+// These are true or null for a row of runs. LIMIT keeps each a probe, where EXISTS under an OR could become a scan.
+const (
+	liveResults          = `(SELECT true FROM curves WHERE run_id = runs.id AND results > 0 LIMIT 1)`
+	liveEvalsOrChangelog = `(
+		SELECT true FROM uploads WHERE withdrawn_at IS NULL AND id IN (
+			SELECT upload_id FROM evals WHERE run_id = runs.id UNION ALL SELECT upload_id FROM changelog WHERE run = runs.name
+		) LIMIT 1)`
+)
+
+// Runs lists the runs that hold anything that isn't withdrawn, newest first. more reports whether others follow them.
 func (s *Snapshot) Runs(ctx context.Context, listing RunListing) (runs []analysis.RunSummary, more bool, err error) {
 	before := positionAfter(listing.Filter.AsOf)
 	if listing.After != "" {
@@ -42,11 +51,11 @@ func (s *Snapshot) Runs(ctx context.Context, listing RunListing) (runs []analysi
 	seriesIDs := s.someSeriesIDs(listing.Filter)
 	args := []any{before, column(statuses, func(s model.Status) string { return string(s) }), listing.Limit + 1}
 	// Under an OR, the planner couldn't start from the curves of a rare series, and would walk every run.
-	hasResults := `true`
+	hasResults := `(` + liveResults + ` OR ` + liveEvalsOrChangelog + `)`
 	if seriesIDs != nil {
-		hasResults, args = `EXISTS (SELECT FROM curves WHERE run_id = runs.id AND series_id = ANY($4))`, append(args, seriesIDs)
+		hasResults, args = `EXISTS (SELECT FROM curves WHERE run_id = runs.id AND results > 0 AND series_id = ANY($4))`, append(args, seriesIDs)
 	} else if listing.SkipEmpty {
-		hasResults = `(status <> 'published' OR (SELECT true FROM curves WHERE run_id = runs.id LIMIT 1))`
+		hasResults = `(` + liveResults + ` OR status <> 'published' AND ` + liveEvalsOrChangelog + `)`
 	}
 	rows, err := s.queryRuns(ctx, `WHERE position < $1 AND status = ANY($2) AND `+hasResults+` ORDER BY position DESC LIMIT $3`, args...)
 	if err != nil {
@@ -92,7 +101,7 @@ func (s *Snapshot) summarize(ctx context.Context, runs []*ingest.Run, seriesIDs 
 	}
 	groups, err := collect(ctx, s.tx, "the verdicts of runs", pgx.RowToStructByPos[curveGroup], `
 		SELECT run_id, coalesce(verdict, ''), narrowed, own = 0 AND failed > 0, sum(results), sum(failed), array_agg(series_id)
-		FROM curves WHERE run_id = ANY($1) AND ($2::integer[] IS NULL OR series_id = ANY($2))
+		FROM curves WHERE run_id = ANY($1) AND results > 0 AND ($2::integer[] IS NULL OR series_id = ANY($2))
 		GROUP BY 1, 2, 3, 4`, column(runs, runKey), seriesIDs)
 	if err != nil {
 		return nil, err

@@ -67,7 +67,7 @@ func (w *writer) loadForUpload(ctx context.Context, u ingest.Upload) (stored ing
 		stored.JobCounts, err = w.queryJobCounts(ctx, `date IN (SELECT unnest($1::timestamptz[]))`, dates)
 	}
 	if err == nil && len(u.Changelog.Own)+len(u.Changelog.Shared) > 0 {
-		stored.Changelog, err = w.Changelog(ctx, u.RunIDs()...)
+		stored.Changelog, err = w.queryChangelog(ctx, u.RunIDs())
 	}
 	return stored, results, err
 }
@@ -116,16 +116,42 @@ func (w *writer) applyUpload(ctx context.Context, u ingest.Upload, plan *ingest.
 	if err := w.insertChangelog(ctx, u.ID, plan.Changelog); err != nil {
 		return err
 	}
-	curves, err := w.saveResults(ctx, u.ID, plan.Batches, runKeys, stored)
+	if err := w.insertResent(ctx, u.ID, plan.Resent); err != nil {
+		return err
+	}
+	curves, err := w.saveResults(ctx, plan.Batches, runKeys, stored)
 	if err != nil {
 		return err
 	}
 	if curves, err = w.updateCurves(ctx, curves, movedRuns...); err != nil {
 		return err
 	}
-	w.sortCurves(curves)
-	receipt.Warnings = append(receipt.Warnings, ingest.WarnOfCurves(curves, func(key ingest.CurveKey) string {
-		return fmt.Sprintf("%s in run %s", w.seriesByID[key.Series].Series, w.runs[key.Run].ID)
-	})...)
+	outcome, err := w.outcome(ctx, u.ID, plan.Batches, curves)
+	if err != nil {
+		return err
+	}
+	receipt.Warnings = append(receipt.Warnings, outcome.Warnings()...)
 	return w.record(ctx, model.UploadAdded, strconv.FormatInt(u.ID, 10), fmt.Sprintf("%d added, %d unchanged", receipt.Added, receipt.Unchanged))
+}
+
+func (w *writer) outcome(ctx context.Context, uploadID int64, batches []*ingest.Batch, curves []*ingest.Curve) (ingest.Outcome, error) {
+	w.sortCurves(curves)
+	outcome := ingest.Outcome{Curves: curves, Added: map[int64]bool{}, Recipes: w.recipes, Name: func(key ingest.CurveKey) string {
+		return fmt.Sprintf("%s in run %s", w.seriesByID[key.Series].Series, w.runs[key.Run].ID)
+	}}
+	var recipeIDs []int32
+	for _, c := range curves {
+		if c.Appends {
+			recipeIDs = append(recipeIDs, c.Marks.Recipes()...)
+		}
+	}
+	if len(recipeIDs) == 0 {
+		return outcome, nil
+	}
+	for _, b := range batches {
+		for _, r := range slices.Concat(b.New, b.Amended) {
+			outcome.Added[r.ID] = r.Upload == uploadID
+		}
+	}
+	return outcome, recipes.load(ctx, w.tx, w.recipes, recipeIDs)
 }

@@ -11,7 +11,7 @@ import (
 
 // saveResults stores an upload's batches, and returns their curves. stored holds the rows that those had before.
 func (w *writer) saveResults(
-	ctx context.Context, uploadID int64, batches []*ingest.Batch, runKeys map[string]int32, stored map[ingest.CurveKey][]*resultRow,
+	ctx context.Context, batches []*ingest.Batch, runKeys map[string]int32, stored map[ingest.CurveKey][]*resultRow,
 ) ([]*ingest.Curve, error) {
 	if err := w.addSeries(ctx, column(batches, func(b *ingest.Batch) model.Series { return b.Series })); err != nil {
 		return nil, err
@@ -19,24 +19,24 @@ func (w *writer) saveResults(
 	keys := column(batches, func(b *ingest.Batch) ingest.CurveKey {
 		return ingest.CurveKey{Series: w.seriesByName[b.Series].id, Run: runKeys[b.Run]}
 	})
-	var fresh []*resultRow
-	var amended []*model.Result
+	var fresh, amended []*resultRow
 	for i, b := range batches {
 		for _, r := range b.Amended {
-			rowOf(stored[keys[i]], r.ID).Result = r
+			row := rowOf(stored[keys[i]], r.ID)
+			row.Result, amended = r, append(amended, row)
 		}
 		rows := column(b.New, func(r *model.Result) *resultRow { return &resultRow{Result: r, key: keys[i]} })
 		stored[keys[i]] = slices.Concat(stored[keys[i]], rows)
-		fresh, amended = append(fresh, rows...), append(amended, b.Amended...)
+		fresh = append(fresh, rows...)
 	}
-	if err := w.amendResults(ctx, uploadID, amended); err != nil {
+	if err := w.addExtraNames(ctx, slices.Concat(fresh, amended)); err != nil {
+		return nil, err
+	}
+	if err := w.amendResults(ctx, plain(amended)); err != nil {
 		return nil, err
 	}
 	if len(fresh) > 0 {
 		if err := w.assignIDs(ctx, fresh); err != nil {
-			return nil, err
-		}
-		if err := w.addExtraNames(ctx, fresh); err != nil {
 			return nil, err
 		}
 		if err := w.insertResults(ctx, fresh); err != nil {
@@ -73,23 +73,14 @@ func (w *writer) assignIDs(ctx context.Context, fresh []*resultRow) error {
 }
 
 // amendResults stores what an upload can change of a stored result, which is nothing that was measured.
-func (w *writer) amendResults(ctx context.Context, uploadID int64, results []*model.Result) error {
+func (w *writer) amendResults(ctx context.Context, results []*model.Result) error {
 	if len(results) == 0 {
 		return nil
 	}
 	return w.exec(ctx, "amend results", `
-		WITH amended AS (
-			SELECT * FROM unnest($2::bigint[], $3::integer[], $4::integer[]) AS amended (id, attempt, upload_id)
-		), raised AS (
-			INSERT INTO upload_attempts (result_id, upload_id, attempt)
-			SELECT id, given.* FROM amended JOIN results r USING (id),
-				LATERAL (VALUES (r.upload_id, r.attempt), ($1::integer, amended.attempt)) AS given
-			WHERE NOT r.withdrawn
-			ON CONFLICT DO NOTHING
-		)
-		UPDATE results SET attempt = amended.attempt, upload_id = amended.upload_id, withdrawn = false
-		FROM amended WHERE results.id = amended.id`,
-		uploadID,
+		UPDATE results r SET attempt = amended.attempt, upload_id = amended.upload_id, withdrawn = false,
+			first_attempt = CASE WHEN NOT r.withdrawn THEN coalesce(r.first_attempt, r.attempt) END
+		FROM unnest($1::bigint[], $2::integer[], $3::integer[]) AS amended (id, attempt, upload_id) WHERE r.id = amended.id`,
 		column(results, func(r *model.Result) int64 { return r.ID }),
 		column(results, func(r *model.Result) int { return r.Attempt }),
 		column(results, func(r *model.Result) int64 { return r.Upload }))

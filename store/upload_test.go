@@ -31,7 +31,7 @@ func TestAResultComesBackAsItWent(t *testing.T) {
 	f := open(t)
 	r := measured(0, 1234.5678901234567)
 	r.Layout, _ = model.Layout{Prefill: model.Pool{TP: 4}, Decode: model.Pool{TP: 8, EP: 8, DPAttention: true, Workers: 2}}.Resolve(true)
-	r.Series.Hardware, r.Series.Disagg, r.Series.Variant = "B200-trt", true, "größer \"x\""
+	r.Series.Hardware, r.Series.Disagg, r.Series.Variant = "B200-trt", true, "Größer \"x\""
 	r.Attempt, r.RequestRate, r.KVOffload, r.Fingerprint = 3, 0.1, "dram", "abc"
 	r.Recipe = model.Recipe{Image: "example.com/serve:1", Checkpoint: "acme/model", Flags: "--a '<b>'", Env: "A=1"}
 	r.Extras = []model.Extra{{Name: "Huge", Value: 1.7e308}, {Name: "tiny", Value: 5e-324}, {Name: "zero"}}
@@ -46,7 +46,7 @@ func TestAResultComesBackAsItWent(t *testing.T) {
 	f.read(func(s *store.Snapshot) error {
 		got, uploadedAs, err := s.Result(t.Context(), 1)
 		want := *r
-		want.ID, want.Upload, want.Run, want.Series.Hardware = 1, 1, &run, "b200"
+		want.ID, want.Upload, want.Run, want.Series.Hardware, want.Series.Variant = 1, 1, &run, "b200", "größer \"x\""
 		if diff := cmp.Diff(&want, got, cmp.AllowUnexported(model.Metrics{})); diff != "" || uploadedAs != r.Series {
 			t.Errorf("uploaded as %v, and (-want +got):\n%s", uploadedAs, diff)
 		}
@@ -132,4 +132,28 @@ func TestWarningsOfCurves(t *testing.T) {
 	f := open(t)
 	wantWarnings(t, f.upload(runOn("1", "2026-01-01"), measured(4, 100), measured(64, 900)))
 	wantWarnings(t, f.upload(runOn("2", "2026-01-02"), measured(4, 100)), "narrowed")
+
+	served := func(concurrency int, image, flags string) *model.Result {
+		r := measured(concurrency, 100*float64(concurrency))
+		r.Series.Hardware, r.Recipe, r.Fingerprint = "h200", model.Recipe{Image: image, Flags: flags}, flags
+		return r
+	}
+	wantWarnings(t, f.upload(runOn("2026-02-01", "2026-02-01"), served(4, "a", "--seqs 4"), served(4, "a", "--eager")))
+	wantWarnings(t, f.upload(runOn("2026-02-01", "2026-02-01"), served(8, "a", "--seqs 8")))
+	wantWarnings(t, f.upload(runOn("2026-02-02", "2026-02-02"), served(8, "a", "--seqs 8")))
+	wantWarnings(t, f.upload(runOn("2026-02-03", "2026-02-03"), served(8, "a", "--seqs 8 --eager")), "mixed_recipes")
+	wantWarnings(t, f.upload(runOn("2026-02-04", "2026-02-04"), served(16, "b", "")), "mixed_recipes")
+}
+
+func TestTwoImagesBothStandAndAreInherited(t *testing.T) {
+	t.Parallel()
+	f := open(t)
+	slow, fast := measured(4, 100), measured(4, 133)
+	slow.Recipe.Image, fast.Recipe.Image = "a", "b"
+	f.upload(runOn("2026-02-01", "2026-02-01"), fast)
+	if receipt := f.upload(runOn("2026-02-01", "2026-02-01"), slow, slow); receipt.Series[0].Results != 1 {
+		t.Errorf("the receipt counts %d results in the series, want 1", receipt.Series[0].Results)
+	}
+	f.upload(runOn("2026-02-02", "2026-02-02"), measured(8, 200))
+	f.wantChart("vllm 4:100 4:133 8:200")
 }

@@ -14,7 +14,7 @@ import (
 	"paretoboard/internal/model"
 )
 
-// Withdraw makes the results that an upload added stop counting, and takes back what it said of its runs.
+// Withdraw leaves all as if an upload had never been sent, but that the results which it alone sent stay on record.
 // It returns the number of results, evals, job counts and changelog entries that it withdrew, which is 0 the second time.
 func (s *Store) Withdraw(ctx context.Context, by model.Actor, uploadID int64) (withdrawn int, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
@@ -38,7 +38,14 @@ func (s *Store) Withdraw(ctx context.Context, by model.Actor, uploadID int64) (w
 		if err := w.recomputeCurves(ctx, keys, movedRuns...); err != nil {
 			return err
 		}
-		withdrawn = results + others
+		if err := w.dropWithdrawnExtraNames(ctx, keys); err != nil {
+			return err
+		}
+		kept, err := w.handOver(ctx, uploadID)
+		if err != nil {
+			return err
+		}
+		withdrawn = results + others - kept
 		return w.record(ctx, model.UploadWithdrawn, strconv.FormatInt(uploadID, 10), fmt.Sprintf("%d results", withdrawn))
 	})
 	return withdrawn, err
@@ -70,29 +77,4 @@ func (w *writer) markWithdrawn(ctx context.Context, uploadID int64) (withdrawal 
 	withdrawal.Runs = column(runs, func(r *ingest.Run) ingest.Run { return *r })
 	withdrawal.Statements, err = w.statements(ctx, runs)
 	return withdrawal, evals + withdrawal.JobCounts + entries, err
-}
-
-// withdrawResults marks the results that a withdrawn upload added to its runs, and lowers the attempts that it raised.
-// It returns the number of the former, and the keys of all the curves that changed.
-func (w *writer) withdrawResults(ctx context.Context, uploadID int64, runIDs []int32) (int, []ingest.CurveKey, error) {
-	withdrawn, err := collect(ctx, w.tx, "withdrawn results", scanCurveKey, `
-		UPDATE results r SET withdrawn = true
-		FROM curves c
-		WHERE c.run_id = ANY($2) AND r.series_id = c.series_id AND r.run_id = c.run_id AND r.upload_id = $1 AND NOT r.withdrawn
-		RETURNING r.series_id, r.run_id`, uploadID, runIDs)
-	if err != nil {
-		return 0, nil, err
-	}
-	lowered, err := collect(ctx, w.tx, "results with a withdrawn attempt", scanCurveKey, `
-		UPDATE results r SET attempt = least(r.attempt, (
-			SELECT max(attempt) FROM upload_attempts JOIN uploads ON uploads.id = upload_id
-			WHERE result_id = r.id AND withdrawn_at IS NULL AND upload_id >= r.upload_id))
-		FROM curves c
-		WHERE c.run_id = ANY($2) AND r.series_id = c.series_id AND r.run_id = c.run_id AND NOT r.withdrawn
-		  AND EXISTS (SELECT FROM upload_attempts WHERE result_id = r.id AND upload_id = $1)
-		RETURNING r.series_id, r.run_id`, uploadID, runIDs)
-	if err != nil {
-		return 0, nil, err
-	}
-	return len(withdrawn), slices.Concat(withdrawn, lowered), nil
 }

@@ -43,6 +43,10 @@ func (v ResultView) atPoint() []*model.Result {
 	return results
 }
 
+func stands(r *model.Result, standing []curve.Standing) bool {
+	return slices.ContainsFunc(standing, func(p curve.Standing) bool { return p.ID == r.ID })
+}
+
 // role says what part a measurement of the result's point plays in its run.
 func role(r *model.Result, standing []curve.Standing) string {
 	switch {
@@ -50,7 +54,7 @@ func role(r *model.Result, standing []curve.Standing) string {
 		return "withdrawn"
 	case r.Failed:
 		return "failed"
-	case standing[0].ID == r.ID:
+	case stands(r, standing):
 		return "stands for the point"
 	case standing[0].Attempt > r.Attempt:
 		return "superseded"
@@ -71,7 +75,7 @@ func (v ResultView) status() (tone, text string) {
 		return "bad", "Its run was retracted. " + sentence(r.Run.Reason)
 	case standing[0].Attempt > r.Attempt:
 		return "warn", "A later attempt of its run measured this point again, and supersedes it."
-	case standing[0].ID != r.ID:
+	case !stands(r, standing):
 		return "", "This is a repeat. The measurement with the median throughput stands for its point."
 	case r.Run.Status == model.Candidate:
 		return "warn", "Its run is a candidate, and changes no chart until it is published."

@@ -28,6 +28,9 @@ func printReceipt(c *console, api *client.Client, receipt *model.Receipt) error 
 		add("runs", number.AtMost(receipt.Runs, 4))
 	}
 	add("series", seriesLines(receipt.Series)...)
+	if receipt.Repeats > 0 {
+		add("repeats", number.Count(receipt.Repeats, "result")+" are repeats of "+number.Count(receipt.RepeatedPoints, "point"))
+	}
 	if receipt.Evals > 0 {
 		add("evals", number.Count(receipt.Evals, "row"))
 	}

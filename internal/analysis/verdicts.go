@@ -80,8 +80,7 @@ func (t *VerdictCounts) counter(verdict frontier.Verdict) *int {
 // RunSummary is a run with what it has in the series of a filter.
 type RunSummary struct {
 	*model.Run
-	// Results counts withdrawn results too. Failed counts the failed ones that aren't withdrawn.
-	Results  int           `json:"results" doc:"Withdrawn results count too."`
+	Results  int           `json:"results" doc:"Withdrawn results don't count."`
 	Failed   int           `json:"failed"`
 	Verdicts VerdictCounts `json:"verdicts" doc:"Numbers of series, against the default base at the default threshold."`
 	Models   []string      `json:"models"`

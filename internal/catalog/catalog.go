@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"paretoboard/internal/model"
 )
 
@@ -122,9 +124,12 @@ func (c *Catalog) Normalize(s model.Series) model.Series {
 		*field = c.Key(kind, *field)
 	}
 	s.Spec = cmp.Or(s.Spec, model.NoSpec)
-	s.Variant = strings.TrimSpace(s.Variant)
+	s.Variant = Variant(s.Variant)
 	return s
 }
+
+// Variant returns the key of a variant's label. Filters ignore letter case, so keys have none.
+func Variant(label string) string { return norm.NFC.String(strings.ToLower(strings.TrimSpace(label))) }
 
 // lookup follows a tidy name through its aliases. There is more than one step where a key was merged into another.
 func (c *Catalog) lookup(kind model.Dimension, text string) (string, bool) {

@@ -59,6 +59,7 @@ func DistinctImages(images []string) []string {
 
 // Resolve picks the result that stands for each point, among the results of one series in one run.
 // Failed and withdrawn results count for nothing; of the rest, the highest attempt at the point wins.
+// Several results stand for one point where they differ in image, checkpoint or lengths, and so aren't repeats.
 func Resolve(results []*model.Result) []Standing {
 	counting := slices.DeleteFunc(slices.Clone(results), func(r *model.Result) bool { return !r.Counts() })
 	slices.SortFunc(counting, func(a, b *model.Result) int {
@@ -70,7 +71,9 @@ func Resolve(results []*model.Result) []Standing {
 		first := counting[0]
 		atPoint := leading(counting, func(r *model.Result) bool { return r.Point == first.Point })
 		latest := leading(counting[:atPoint], func(r *model.Result) bool { return r.Attempt == first.Attempt })
-		points = append(points, median(measurements(counting[:latest:latest])))
+		for _, repeats := range repeatGroups(measurements(counting[:latest:latest])) {
+			points = append(points, median(repeats))
+		}
 		counting = counting[atPoint:]
 	}
 	return points
@@ -85,7 +88,7 @@ func leading(results []*model.Result, alike func(*model.Result) bool) int {
 	return n
 }
 
-// measurements keeps the fullest of each set of results that report one measurement, and sorts them by their values.
+// measurements keeps the fullest of each set of results that report one measurement.
 func measurements(results []*model.Result) []*model.Result {
 	if len(results) == 1 {
 		return results
@@ -101,7 +104,6 @@ func measurements(results []*model.Result) []*model.Result {
 			distinct = append(distinct, r)
 		}
 	}
-	slices.SortStableFunc(distinct, (*model.Result).CompareValues)
 	return distinct
 }
 

@@ -29,6 +29,10 @@ func tpot(s float64) change {
 	return func(r *model.Result) { r.Metrics.Set(model.TPOT[model.Median], s) }
 }
 
+func input(tokens float64) change {
+	return func(r *model.Result) { r.Metrics.Set(model.InputTokensMean, tokens) }
+}
+
 func TestResolve(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for name, c := range map[string]struct {
@@ -47,7 +51,17 @@ func TestResolve(t *testing.T) {
 		"the fuller report of one measurement stands": {
 			[]*model.Result{result(1, 100), result(2, 100, tpot(0.02), image("a")), result(3, 100+1e-12, tpot(0.02))}, [][]int64{{2}},
 		},
-		"two images are two measurements": {[]*model.Result{result(1, 100, image("b")), result(2, 100, image("a"))}, [][]int64{{2, 1}}},
+		"two images both stand": {[]*model.Result{result(1, 100, image("b")), result(2, 100, image("a")), result(3, 90, image("b"))}, [][]int64{{2}, {3, 1}}},
+		"so do two checkpoints": {
+			[]*model.Result{result(1, 100, func(r *model.Result) { r.Recipe.Checkpoint = "a" }), result(2, 133, func(r *model.Result) { r.Recipe.Checkpoint = "b" })},
+			[][]int64{{1}, {2}},
+		},
+		"an unknown image is no other image": {[]*model.Result{result(1, 100, image("a")), result(2, 101)}, [][]int64{{1, 2}}},
+		"and belongs to neither of two":      {[]*model.Result{result(1, 100, image("a")), result(2, 101), result(3, 102, image("b"))}, [][]int64{{2}, {1}, {3}}},
+		"no two repeats differ by over 20% in length": {
+			[]*model.Result{result(1, 100, input(1000)), result(2, 90, input(1200)), result(3, 80, input(1300)), result(4, 85, input(1400))}, [][]int64{{2, 1}, {3, 4}},
+		},
+		"a higher attempt supersedes any image": {[]*model.Result{result(1, 100, image("a")), result(2, 90, image("b"), second)}, [][]int64{{2}}},
 	} {
 		for range 10 {
 			random.Shuffle(len(c.results), func(i, j int) { c.results[i], c.results[j] = c.results[j], c.results[i] })

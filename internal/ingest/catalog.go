@@ -7,12 +7,25 @@ import (
 	"paretoboard/internal/model"
 )
 
-// NewSeedEntries returns the built-in entries that a catalog lacks.
-func NewSeedEntries(names, seed *catalog.Catalog) []catalog.Entry {
-	return slices.DeleteFunc(slices.Clone(seed.Entries()), func(e catalog.Entry) bool {
-		_, known := names.Entry(e.Kind, e.Key)
-		return known
-	})
+// PlanSeed returns the entries to store so that a catalog has the built-in names, each with its new aliases alone.
+// An entry that is there keeps its name, vendor and power. An alias is left out if it means anything already, or an
+// admin has removed it.
+func PlanSeed(names, seed *catalog.Catalog, wasRemoved func(model.Dimension, string) bool) (entries []catalog.Entry) {
+	for _, builtIn := range seed.Entries() {
+		entry, known := names.Entry(builtIn.Kind, builtIn.Key)
+		if !known {
+			entry = builtIn
+		}
+		entry.Aliases = slices.DeleteFunc(slices.Clone(builtIn.Aliases), func(alias string) bool {
+			_, isKey := names.Entry(entry.Kind, alias)
+			_, isAlias := names.AliasOf(entry.Kind, alias)
+			return isKey || isAlias || wasRemoved(entry.Kind, alias)
+		})
+		if !known || len(entry.Aliases) > 0 {
+			entries = append(entries, entry)
+		}
+	}
+	return entries
 }
 
 // PlanEntry returns the entry to store for an admin's edit, which leaves the key's aliases as they are.

@@ -16,8 +16,10 @@ type CurveKey struct{ Series, Run int32 }
 // Curve is what is derived from the results that one run has in one series. It is a row of the table curves.
 type Curve struct {
 	CurveKey
-	// Results counts the run's results in the series, and Failed those that failed and aren't withdrawn.
+	// Results counts the run's results in the series that aren't withdrawn, and Failed those of them that failed.
 	Results, Failed int
+	// Gone is true where the run has no result in the series at all, as after an alias has moved them.
+	Gone bool
 	// Marks starts with the run's own, of which there are Own. A charted run in mode append inherits the rest.
 	Marks curve.Summary
 	Own   int
@@ -40,9 +42,13 @@ type Judgement struct {
 // NewCurve derives a curve from all the results that a run has in a series. ids gives the ids of a result's layout
 // and recipe. The curve has no place in history until [Curve.Place] gives it one.
 func NewCurve(key CurveKey, workload string, results []*model.Result, ids func(*model.Result) (layout, recipe int32)) *Curve {
-	c := &Curve{CurveKey: key, Results: len(results), Marks: curve.Summarize(curve.Resolve(results), workload, ids)}
+	results = curve.WithoutRedundant(results)
+	c := &Curve{CurveKey: key, Gone: len(results) == 0, Marks: curve.Summarize(curve.Resolve(results), workload, ids)}
 	c.Own = len(c.Marks)
 	for _, r := range results {
+		if !r.Withdrawn {
+			c.Results++
+		}
 		if r.Failed && !r.Withdrawn {
 			c.Failed++
 		}

@@ -117,3 +117,15 @@ func TestEditsToNamesPricesAndPlans(t *testing.T) {
 		}
 	}
 }
+
+func TestBuiltInNamesReachACatalogAndSpareAnAdminsEdits(t *testing.T) {
+	hardware := func(key, name string, aliases ...string) catalog.Entry {
+		return catalog.Entry{Kind: model.DimHardware, Key: key, Name: name, Aliases: aliases}
+	}
+	names := catalog.New([]catalog.Entry{hardware("a", "Ours", "old"), hardware("own", "Own", "taken"), hardware("same", "Same")})
+	seed := catalog.New([]catalog.Entry{hardware("a", "A", "old", "new", "removed", "own", "taken"), hardware("b", "B", "bee"), hardware("same", "S")})
+	got := ingest.PlanSeed(names, seed, func(_ model.Dimension, alias string) bool { return alias == "removed" })
+	if want := []catalog.Entry{hardware("a", "Ours", "new"), hardware("b", "B", "bee")}; fmt.Sprint(got) != fmt.Sprint(want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

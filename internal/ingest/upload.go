@@ -36,11 +36,36 @@ type Stored struct {
 	Statements map[string][]Statement
 	// Results holds all that those runs have in the upload's series, withdrawn or not.
 	Results []*model.Result
-	// Evals are the live ones of those runs, JobCounts those of the upload's dates, and Changelog the entries of those
+	// Evals are the live ones of those runs, JobCounts those of the upload's dates by id, and Changelog the entries of those
 	// runs and of none.
 	Evals     []*model.Eval
-	JobCounts []model.JobCount
-	Changelog []model.ChangelogEntry
+	JobCounts []Row[model.JobCount]
+	Changelog []Row[model.ChangelogEntry]
+}
+
+// Row is a stored value with its id.
+type Row[T any] struct {
+	ID    int64
+	Value T
+}
+
+// Table is one of the tables that uploads fill.
+type Table string
+
+// The tables.
+const (
+	Results   Table = "results"
+	Evals     Table = "evals"
+	JobCounts Table = "job_counts"
+	Changelog Table = "changelog"
+)
+
+// Resent names stored rows that an upload sent again. They stay when the upload that stored them is withdrawn.
+type Resent struct {
+	Table Table
+	// Attempt is the one that the upload gave these results, and 0 for other rows.
+	Attempt int
+	IDs     []int64
 }
 
 // UploadPlan is what an upload changes. New rows keep their names as uploaded.
@@ -54,11 +79,12 @@ type UploadPlan struct {
 	Evals     []*model.Eval
 	JobCounts []model.JobCount
 	Changelog []model.ChangelogEntry
+	Resent    []Resent
 }
 
 // PlanUpload decides what an upload changes, or refuses it. It changes neither the upload nor what is stored.
 func PlanUpload(u Upload, stored Stored) (*UploadPlan, error) {
-	changelog, err := placeChangelog(u, stored.Runs)
+	changelog, err := placeChangelog(u, stored)
 	if err != nil {
 		return nil, err
 	}
@@ -67,16 +93,18 @@ func PlanUpload(u Upload, stored Stored) (*UploadPlan, error) {
 	if err != nil {
 		return nil, err
 	}
-	jobCounts, err := newJobCounts(u, stored)
+	jobCounts, resentCounts, err := matchJobCounts(u, stored)
 	if err != nil {
 		return nil, err
 	}
-	batches, evals, entries := matchResults(u, stored), matchEvals(u, stored), newEntries(changelog.entries, stored.Changelog)
+	accepted := func(run string) bool { return targets[run] == nil || targets[run].objection == nil }
+	batches, evals := matchResults(u, stored), matchEvals(u, stored, accepted)
+	entries, resentEntries := matchChangelog(changelog.entries, stored.Changelog, accepted)
 
 	// An upload that disagrees with a run is refused only if it would add to the run, so that retrying an upload is
-	// harmless whatever became of its run since.
+	// harmless whatever became of its run since. It then leaves no trace on the run.
 	addedTo := runsAddedTo(batches, evals.added, entries)
-	plan := &UploadPlan{JobCounts: jobCounts, Changelog: entries}
+	plan := &UploadPlan{Evals: evals.toStore, JobCounts: jobCounts, Changelog: entries}
 	for _, run := range stated {
 		if t := targets[run.ID]; t.objection == nil {
 			plan.Runs = append(plan.Runs, t.update(stored.Statements[run.ID]))
@@ -85,17 +113,18 @@ func PlanUpload(u Upload, stored Stored) (*UploadPlan, error) {
 			return nil, t.objection
 		}
 	}
-	plan.Batches = slices.DeleteFunc(slices.Clone(batches), func(b *Batch) bool {
-		return len(b.New)+len(b.Amended) == 0 || targets[b.Run].objection != nil
-	})
-	plan.Evals = slices.DeleteFunc(evals.toStore, func(e *model.Eval) bool { return targets[e.Run.ID].objection != nil })
+	plan.Batches = slices.DeleteFunc(slices.Clone(batches), func(b *Batch) bool { return !accepted(b.Run) })
+	plan.Resent = slices.DeleteFunc(
+		append(resentResults(plan.Batches), Resent{Evals, 0, evals.resent}, Resent{JobCounts, 0, resentCounts}, Resent{Changelog, 0, resentEntries}),
+		func(r Resent) bool { return len(r.IDs) == 0 })
+	plan.Batches = slices.DeleteFunc(plan.Batches, func(b *Batch) bool { return len(b.New)+len(b.Amended) == 0 })
 
 	r := &model.Receipt{Runs: idsOf(stated), Evals: len(u.Evals), JobCounts: len(slices.Concat(u.JobCounts...)), Changelog: len(changelog.entries)}
 	r.Added = len(evals.added) + len(jobCounts) + len(entries)
 	series := countResults(r, batches)
 	r.Unchanged = len(u.Results) + r.Evals + r.JobCounts + r.Changelog - r.Added
 	r.Warnings = slices.Concat(changelog.warnings, warnOfNewNames(series, stored), warnOfDeprecations(series, stored.Deprecations),
-		warnOfEvals(evals.series, series, stored), warnOfUndated(plan.Runs, targets))
+		warnOfEvals(evals.series, series, stored), warnOfUndated(plan.Runs, targets), describeRepeats(r, batches))
 	plan.Receipt = r
 	return plan, nil
 }
@@ -121,7 +150,7 @@ func countResults(r *model.Receipt, batches []*Batch) (series []model.Series) {
 		if len(series) == 0 || series[len(series)-1] != b.Series {
 			series, r.Series = append(series, b.Series), append(r.Series, model.SeriesCount{Series: b.Series})
 		}
-		r.Series[len(r.Series)-1].Results += len(b.sent)
+		r.Series[len(r.Series)-1].Results += b.distinct
 	}
 	return series
 }

@@ -16,7 +16,7 @@ type placedChangelog struct {
 }
 
 // placeChangelog decides which run each entry of an upload is for.
-func placeChangelog(u Upload, stored map[string]Run) (p placedChangelog, err error) {
+func placeChangelog(u Upload, stored Stored) (p placedChangelog, err error) {
 	run, own, shared := u.Changelog.Run, u.Changelog.Own, u.Changelog.Shared
 	if run == nil && len(own) > 0 && len(u.Runs) == 1 {
 		run = u.Runs[0] // an archive whose rows name their run
@@ -48,7 +48,7 @@ func placeChangelog(u Upload, stored map[string]Run) (p placedChangelog, err err
 	// publish their run.
 	stated := *run
 	if stated.Status == "" && mayPublish(u.By) {
-		if stated.Status = stored[run.ID].Status; stated.Status == "" {
+		if stated.Status = stored.Runs[run.ID].Status; len(stored.Statements[run.ID]) == 0 {
 			p.warnings = append(p.warnings, warning("changelog_without_run", "there is no run %q yet: its changelog will show once it has results, "+
 				"so give its date and other parameters with those", run.ID))
 			return p, nil
@@ -58,15 +58,22 @@ func placeChangelog(u Upload, stored map[string]Run) (p placedChangelog, err err
 	return p, nil
 }
 
-// newEntries returns, once each, the sent entries that aren't stored.
-func newEntries(sent, stored []model.ChangelogEntry) (fresh []model.ChangelogEntry) {
-	known := map[string]bool{}
-	for i, entry := range slices.Concat(stored, sent) {
-		key := fmt.Sprintf("%q", entry)
-		if i >= len(stored) && !known[key] {
-			fresh = append(fresh, entry)
-		}
-		known[key] = true
+// matchChangelog returns, once each, the sent entries that are new, and the ids of the stored ones of accepted runs.
+func matchChangelog(
+	sent []model.ChangelogEntry, stored []Row[model.ChangelogEntry], accepted func(run string) bool,
+) (fresh []model.ChangelogEntry, resent []int64) {
+	ids := map[string]int64{}
+	for _, row := range stored {
+		ids[fmt.Sprintf("%q", row.Value)] = row.ID
 	}
-	return fresh
+	for _, entry := range sent {
+		key := fmt.Sprintf("%q", entry)
+		if id, known := ids[key]; !known {
+			fresh = append(fresh, entry)
+		} else if id != 0 && accepted(entry.Run) {
+			resent = append(resent, id)
+		}
+		ids[key] = 0 // a duplicate needs nothing more
+	}
+	return fresh, resent
 }

@@ -20,6 +20,12 @@ type Batch struct {
 	sent, stored []*model.Result
 	// added counts the new results and the withdrawn ones that come back, and failed the failed ones among those.
 	added, failed int
+	// distinct counts the sent results without their duplicates.
+	distinct int
+	// resent holds the highest attempt that the upload gave each live result of an earlier upload.
+	resent map[int64]int
+	// crowded holds all the results of the sent points that have several.
+	crowded []*model.Result
 }
 
 // matchResults sorts an upload's results into batches, and tells the new ones from those that their runs have already.
@@ -35,7 +41,7 @@ func matchResults(u Upload, stored Stored) []*Batch {
 		if i == 0 || r.Series != u.Results[i-1].Series || r.Run.ID != b.Run {
 			k := key{normalize(r.Series), r.Run.ID}
 			if b = byKey[k]; b == nil {
-				b = &Batch{Series: k.series, Run: k.run}
+				b = &Batch{Series: k.series, Run: k.run, resent: map[int64]int{}}
 				byKey[k] = b
 			}
 		}
@@ -57,54 +63,95 @@ func matchResults(u Upload, stored Stored) []*Batch {
 	return batches
 }
 
-// match decides what each sent result is: new, unchanged, or a withdrawn one coming back.
+// match goes through the sent results a point at a time.
 func (b *Batch) match(uploadID int64) {
 	slices.SortStableFunc(b.stored, comparePoints)
 	slices.SortStableFunc(b.sent, comparePoints)
+	for sent := b.sent; len(sent) > 0; {
+		here := atPoint(sent, sent[0])
+		b.matchPoint(here, atPoint(b.stored, sent[0]), uploadID)
+		sent = sent[len(here):]
+	}
+}
 
-	amended := map[int64]bool{}
-	var index *curve.Index // of the results so far at the current point
-	for i, r := range b.sent {
-		if i == 0 || r.Point != b.sent[i-1].Point {
-			index = indexAt(b.stored, r)
-		}
-		switch same := findSame(index, r); {
-		case same == nil && isReportedMoreFully(index, r):
+// matchPoint decides what each sent result is: new, unchanged, or a withdrawn one coming back.
+func (b *Batch) matchPoint(sent, stored []*model.Result, uploadID int64) {
+	var index curve.Index
+	for _, r := range stored {
+		index.Add(r)
+	}
+	firstNew := len(b.New)
+	matched, amended := map[*model.Result]bool{}, map[*model.Result]bool{}
+	for _, r := range sent {
+		same := findSame(&index, r)
+		switch {
 		case same == nil:
-			fresh := new(*r)
-			fresh.ID, fresh.Upload = 0, uploadID
-			index.Add(fresh)
-			b.New = append(b.New, fresh)
-			b.count(r)
+			same = new(*r)
+			same.ID, same.Upload = 0, uploadID
+			b.New = append(b.New, same)
+			b.count(same, &index)
+			index.Add(same)
 		case r.Withdrawn:
 		case same.Withdrawn:
-			same.Withdrawn, same.Attempt, same.Upload = false, r.Attempt, uploadID
-			amended[same.ID] = true
+			same.Withdrawn, same.Attempt, same.Upload, amended[same] = false, r.Attempt, uploadID, true
 			if same.ID != 0 { // one that this upload itself brought is counted already
-				b.count(r)
+				b.count(same, &index)
 			}
 		case r.Attempt > same.Attempt:
 			// A re-run uploads the jobs that it didn't repeat once more. They belong to the highest attempt that has
 			// them, whichever came first.
-			same.Attempt = r.Attempt
-			amended[same.ID] = true
+			same.Attempt, amended[same] = r.Attempt, true
+		}
+		if same.Upload != uploadID && !r.Withdrawn {
+			b.resent[same.ID] = max(b.resent[same.ID], r.Attempt)
+		}
+		matched[same] = true
+	}
+	b.distinct += len(matched)
+	for _, r := range stored {
+		if amended[r] {
+			b.Amended = append(b.Amended, r)
 		}
 	}
-	b.Amended = slices.DeleteFunc(slices.Clone(b.stored), func(r *model.Result) bool { return !amended[r.ID] })
+	if len(stored)+len(b.New[firstNew:]) > 1 {
+		b.crowded = append(append(b.crowded, stored...), b.New[firstNew:]...)
+	}
 }
 
 func comparePoints(a, b *model.Result) int { return a.Point.Compare(b.Point) }
 
-// indexAt indexes those of some sorted results that are at the point of r.
-func indexAt(sorted []*model.Result, r *model.Result) *curve.Index {
-	index := &curve.Index{}
-	for i, _ := slices.BinarySearchFunc(sorted, r, comparePoints); i < len(sorted) && sorted[i].Point == r.Point; i++ {
-		index.Add(sorted[i])
+// atPoint returns those of some sorted results that are at the point of r.
+func atPoint(sorted []*model.Result, r *model.Result) []*model.Result {
+	first := 0
+	if len(sorted) > 0 && sorted[0] != r {
+		first, _ = slices.BinarySearchFunc(sorted, r, comparePoints)
 	}
-	return index
+	end := first
+	for end < len(sorted) && sorted[end].Point == r.Point {
+		end++
+	}
+	return sorted[first:end]
 }
 
-func (b *Batch) count(added *model.Result) {
+// resentResults lists the results that some batches sent again, by their attempts.
+func resentResults(batches []*Batch) (resent []Resent) {
+	byAttempt := map[int][]int64{}
+	for _, b := range batches {
+		for id, attempt := range b.resent {
+			byAttempt[attempt] = append(byAttempt[attempt], id)
+		}
+	}
+	for _, attempt := range slices.Sorted(maps.Keys(byAttempt)) {
+		resent = append(resent, Resent{Results, attempt, slices.Sorted(slices.Values(byAttempt[attempt]))})
+	}
+	return resent
+}
+
+// count counts an added result, unless an earlier upload reported it more fully, which leaves it unchanged.
+func (b *Batch) count(added *model.Result, index *curve.Index) {
+	if index.IsRedundant(added) {
+		return
+	}
 	b.added++
 	if added.Failed {
 		b.failed++
@@ -117,12 +164,4 @@ func findSame(index *curve.Index, r *model.Result) *model.Result {
 		return live
 	}
 	return index.Find(r, func(other *model.Result) bool { return r.CompareValues(other) == 0 })
-}
-
-// isReportedMoreFully reports whether an earlier upload has the same measurement with more metrics. One in the same
-// upload doesn't count, so that an export which holds both restores both.
-func isReportedMoreFully(index *curve.Index, r *model.Result) bool {
-	return index.Find(r, func(other *model.Result) bool {
-		return other.ID != 0 && !other.Withdrawn && other.Attempt == r.Attempt && other.Covers(r)
-	}) != nil
 }

@@ -13,8 +13,8 @@ type target struct {
 	stored, base Run
 	statement    Statement
 	// objection says why the upload may not change the run, or is nil.
-	objection error
-	hasEvals  bool
+	objection                 error
+	hasEvals, hasUndatedEvals bool
 }
 
 // findTargets sets what an upload states of each run against what is stored of it.
@@ -25,9 +25,11 @@ func findTargets(u Upload, stated []*model.Run, stored Stored) (map[string]*targ
 		if err != nil {
 			return nil, err
 		}
-		t := &target{base: newRun(run, status), statement: Statement{Run: *run, DefaultDate: u.Now}}
-		if existing, ok := stored.Runs[run.ID]; ok {
-			t.stored, t.base, t.objection = existing, existing, objection(u.By, run, status, existing)
+		t := &target{stored: stored.Runs[run.ID], base: newRun(run, status), statement: Statement{Run: *run, DefaultDate: u.Now}}
+		if len(stored.Statements[run.ID]) > 0 {
+			t.base, t.objection = t.stored, objection(u.By, run, status, t.stored)
+		} else { // a run whose uploads are all withdrawn starts again, and keeps only a correction of its mode
+			t.base.Key, t.base.Mode, t.base.ModeSet = t.stored.Key, t.stored.Mode, t.stored.ModeSet && run.Mode == ""
 		}
 		targets[run.ID] = t
 	}
@@ -39,7 +41,7 @@ func findTargets(u Upload, stated []*model.Run, stored Stored) (map[string]*targ
 		if !t.statement.HasResults && (!t.hasEvals || date.Before(t.statement.DefaultDate)) {
 			t.statement.DefaultDate = date
 		}
-		t.hasEvals = true
+		t.hasEvals, t.hasUndatedEvals = true, t.hasUndatedEvals || e.Date.IsZero()
 	}
 	return targets, nil
 }
@@ -67,7 +69,7 @@ func statusOf(by model.Actor, stated *model.Run) (model.Status, error) {
 	return status, nil
 }
 
-// newRun holds what the first upload of a run decides once and for all.
+// newRun holds what the first upload of a run decides, and later ones must agree with.
 func newRun(stated *model.Run, status model.Status) Run {
 	run := model.Run{ID: stated.ID, Status: status}
 	if status == model.Retracted {

@@ -38,6 +38,10 @@ func withdrawn(r *model.Result)   { r.Withdrawn = true }
 func image(name string) change    { return func(r *model.Result) { r.Recipe.Image = name } }
 func hardware(name string) change { return func(r *model.Result) { r.Series.Hardware = name } }
 
+func input(tokens float64) change {
+	return func(r *model.Result) { r.Metrics.Set(model.InputTokensMean, tokens) }
+}
+
 // stored holds the run "main", which upload 1 published on day 5 in mode replace, and the candidate "pr".
 func stored() ingest.Stored {
 	main := model.Run{ID: "main", Date: day(5), Status: model.Published, Mode: model.Replace}
@@ -55,8 +59,8 @@ func stored() ingest.Stored {
 		Statements: map[string][]ingest.Statement{
 			"main": {{Run: main, HasResults: true}}, "pr": {{Run: model.Run{Date: day(6)}, HasResults: true}},
 		},
-		JobCounts: []model.JobCount{{Hardware: "b200", Date: day(1), Succeeded: 1, Total: 2}},
-		Changelog: []model.ChangelogEntry{{Description: []string{"Known"}}},
+		JobCounts: []ingest.Row[model.JobCount]{{ID: 3, Value: model.JobCount{Hardware: "b200", Date: day(1), Succeeded: 1, Total: 2}}},
+		Changelog: []ingest.Row[model.ChangelogEntry]{{ID: 4, Value: model.ChangelogEntry{Description: []string{"Known"}}}},
 	}
 }
 
@@ -79,6 +83,12 @@ func describe(plan *ingest.UploadPlan, err error) string {
 		for _, r := range b.Amended {
 			words = append(words, fmt.Sprintf("amend %d to attempt %d of upload %d", r.ID, r.Attempt, r.Upload))
 		}
+	}
+	for _, resent := range plan.Resent {
+		words = append(words, fmt.Sprintf("resend %s %v", resent.Table, resent.IDs))
+	}
+	if r.Repeats > 0 {
+		words = append(words, fmt.Sprintf("%d repeats of %d", r.Repeats, r.RepeatedPoints))
 	}
 	for _, w := range r.Warnings {
 		words = append(words, w.Code)
@@ -110,13 +120,24 @@ func TestPlanUpload(t *testing.T) {
 			by: pullRequests, run: model.Run{ID: "7"}, results: results{known},
 			want: "1 added, 0 unchanged; run 7 candidate replace day 20; insert b200 at 4; no_date",
 		},
-		"the same again":         {run: main, results: results{known}, want: "0 added, 1 unchanged"},
+		"the same again":         {run: main, results: results{known}, want: "0 added, 1 unchanged; resend results [1]"},
 		"twice in one upload":    {run: main, results: results{result(2, 5, failed), result(2, 5, failed)}, want: "1 added, 1 unchanged; insert b200 at 2"},
-		"a higher attempt":       {run: main, results: results{result(4, 100, image("a"), second)}, want: "0 added, 1 unchanged; amend 1 to attempt 2 of upload 1"},
+		"a higher attempt":       {run: main, results: results{result(4, 100, image("a"), second)}, want: "0 added, 1 unchanged; amend 1 to attempt 2 of upload 1; resend results [1]"},
 		"a withdrawn one":        {run: main, results: results{result(8, 200)}, want: "1 added, 0 unchanged; amend 2 to attempt 1 of upload 9"},
-		"an earlier date":        {run: model.Run{ID: "main", Date: day(3)}, results: results{known}, want: "0 added, 1 unchanged; run main published replace day 3"},
-		"a later date":           {run: model.Run{ID: "main", Date: day(9)}, results: results{known}, want: "0 added, 1 unchanged"},
+		"an earlier date":        {run: model.Run{ID: "main", Date: day(3)}, results: results{known}, want: "0 added, 1 unchanged; run main published replace day 3; resend results [1]"},
+		"a later date":           {run: model.Run{ID: "main", Date: day(9)}, results: results{known}, want: "0 added, 1 unchanged; resend results [1]"},
 		"a name that is unknown": {run: main, results: results{result(4, 100, hardware("b30o"))}, want: "1 added, 0 unchanged; insert b30o at 4; new_name"},
+		"a thinner report":       {run: main, results: results{result(4, 100)}, want: "0 added, 1 unchanged; insert b200 at 4"},
+		"a repeat":               {run: main, results: results{result(4, 103, image("a"))}, want: "1 added, 0 unchanged; insert b200 at 4; 2 repeats of 1"},
+		"one that differs":       {run: main, results: results{result(4, 200)}, want: "1 added, 0 unchanged; insert b200 at 4; 2 repeats of 1; repeats_differ"},
+		"another image":          {run: main, results: results{result(4, 200, image("b"))}, want: "1 added, 0 unchanged; insert b200 at 4"},
+		"unlike lengths": {
+			run: main, results: results{result(2, 100, input(130)), result(2, 900, input(2100))},
+			want: "2 added, 0 unchanged; insert b200 at 2; insert b200 at 2; unlike_lengths",
+		},
+		"an undated eval": {
+			run: model.Run{ID: "7"}, other: model.Upload{Evals: []*model.Eval{{}}}, want: "1 added, 0 unchanged; run 7 published replace day 20; no_date",
+		},
 		"a deprecated model": {
 			run: main, results: results{result(4, 100, func(r *model.Result) { r.Series.Model = "llama70b" })},
 			want: "1 added, 0 unchanged; insert b200 at 4; deprecated",
@@ -136,9 +157,9 @@ func TestPlanUpload(t *testing.T) {
 			run: model.Run{ID: "7"}, other: model.Upload{Evals: []*model.Eval{{Date: day(4)}, {Date: day(3)}}},
 			want: "1 added, 1 unchanged; run 7 published replace day 3",
 		},
-		"equal job counts of one file are separate": {other: model.Upload{JobCounts: [][]model.JobCount{{count, count}, {count, count}}}, want: "1 added, 3 unchanged"},
+		"equal job counts of one file are separate": {other: model.Upload{JobCounts: [][]model.JobCount{{count, count}, {count, count}}}, want: "1 added, 3 unchanged; resend job_counts [3]"},
 		"job counts by a candidate token":           {by: pullRequests, other: model.Upload{JobCounts: [][]model.JobCount{{count, count}}}, want: "*published at once"},
-		"a changelog":                               {other: model.Upload{Changelog: model.Changelog{Shared: entries}}, want: "1 added, 1 unchanged"},
+		"a changelog":                               {other: model.Upload{Changelog: model.Changelog{Shared: entries}}, want: "1 added, 1 unchanged; resend changelog [4]"},
 		"a changelog by a candidate token":          {by: pullRequests, other: model.Upload{Changelog: model.Changelog{Shared: entries}}, want: "*name a candidate run"},
 		"a changelog makes no run": {
 			other: model.Upload{Changelog: model.Changelog{Run: &model.Run{ID: "7"}, Own: entries}}, want: "2 added, 0 unchanged; changelog_without_run",

@@ -84,26 +84,10 @@ func warnOfEvals(evaluated, uploaded []model.Series, stored Stored) []model.Warn
 func warnOfUndated(runs []RunUpdate, targets map[string]*target) []model.Warning {
 	var undated []string
 	for _, run := range runs {
-		if t := targets[run.After.ID]; !run.After.Dated && (t.statement.HasResults || !t.hasEvals) {
+		if t := targets[run.After.ID]; !run.After.Dated && (t.statement.HasResults || t.hasUndatedEvals || !t.hasEvals) {
 			undated = append(undated, strconv.Quote(run.After.ID))
 		}
 	}
 	return warnOf(undated, "no_date", "run %s has no date, so the time of its first upload stands in, and old results will pass for new: "+
 		"give date=YYYY-MM-DD unless they were just measured")
-}
-
-// WarnOfCurves looks at the curves that an upload left, which are known only once it is applied. name describes one.
-func WarnOfCurves(curves []*Curve, name func(CurveKey) string) []model.Warning {
-	var narrowed []string
-	cure := ""
-	for _, c := range curves {
-		if c.Narrowed {
-			narrowed = append(narrowed, name(c.CurveKey))
-			if !c.Appends {
-				cure = ", and if the run was meant to add points, set its mode to append"
-			}
-		}
-	}
-	return warnOf(narrowed, "narrowed",
-		"the upload leaves a curve narrower than the one before it: %s; if more of the sweep is to come, upload it to the same run"+cure)
 }

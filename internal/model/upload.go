@@ -37,6 +37,10 @@ type Receipt struct {
 	Unchanged int `json:"unchanged"`
 	// Failed counts the failed results among the added.
 	Failed int `json:"failed"`
+	// Repeats counts the results, of this upload or an earlier one, that repeat each other at the points that it sent,
+	// and RepeatedPoints those points.
+	Repeats        int `json:"repeats" doc:"The results that repeat each other at the points that the upload sent."`
+	RepeatedPoints int `json:"repeated_points"`
 	// Evals and JobCounts count the rows of those kinds among the added and the unchanged.
 	Evals     int `json:"evals"`
 	JobCounts int `json:"job_counts"`
@@ -55,7 +59,7 @@ type Receipt struct {
 	Link string `json:"link"`
 }
 
-// SeriesCount is the number of results that an upload has in one series.
+// SeriesCount is the number of different results that an upload has in one series.
 type SeriesCount struct {
 	Series
 	Results int `json:"results"`

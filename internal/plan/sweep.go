@@ -47,7 +47,7 @@ func Sweeps(recipes []Recipe, names *catalog.Catalog) []Sweep {
 	}
 	for i := range sweeps {
 		if sweep := &sweeps[i]; shared[sweep.Series] {
-			sweep.Shared, sweep.Series.Variant = true, sweep.Recipe.Key
+			sweep.Shared, sweep.Series.Variant = true, catalog.Variant(sweep.Recipe.Key)
 		}
 	}
 	return sweeps
@@ -56,7 +56,7 @@ func Sweeps(recipes []Recipe, names *catalog.Catalog) []Sweep {
 // Stated is the series as the recipe states it, which is where results land that are uploaded without the job's variant.
 func (s Sweep) Stated() model.Series {
 	series := s.Series
-	series.Variant = s.Recipe.Variant
+	series.Variant = catalog.Variant(s.Recipe.Variant)
 	return series
 }
 
