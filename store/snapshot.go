@@ -27,6 +27,12 @@ type Snapshot struct {
 
 // Read calls use with a snapshot, which is valid until use returns.
 func (s *Store) Read(ctx context.Context, use func(*Snapshot) error) error {
+	select {
+	case s.reading <- struct{}{}:
+		defer func() { <-s.reading }()
+	case <-ctx.Done():
+		return fmt.Errorf("wait for other reads: %w", ctx.Err())
+	}
 	tx, err := s.replica.BeginTx(ctx, pgx.TxOptions{IsoLevel: pgx.RepeatableRead, AccessMode: pgx.ReadOnly})
 	if err != nil {
 		return fmt.Errorf("begin reading: %w", err)

@@ -5,7 +5,7 @@
 // reaches.
 //
 // Writes are serialised: each is one transaction that first locks the database's revision. That is what makes concurrent
-// uploads simple to get right, and it costs little, as files are read and checked before the lock. Reads never wait:
+// uploads simple to get right, and it costs little, as files are read and checked before the lock. Reads never wait for them:
 // [Store.Read] gives them one consistent [Snapshot].
 package store
 
@@ -39,7 +39,9 @@ type Store struct {
 	replica *pgxpool.Pool // the primary, where there is no replica
 	now     func() time.Time
 	// writing is held during a write, so that writes waiting for the revision's lock don't hold all the connections.
-	writing   chan struct{}
+	writing chan struct{}
+	// reading is held during a read. It has room for fewer than the pool, so that writes, sign-ins and probes get a connection.
+	reading   chan struct{}
 	reference atomic.Pointer[Reference]
 }
 
@@ -62,7 +64,10 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 }
 
 func newStore(primary *pgxpool.Pool) *Store {
-	return &Store{primary: primary, replica: primary, now: time.Now, writing: make(chan struct{}, 1)}
+	const reserved = 3
+	connections := int(primary.Stat().MaxConns())
+	readers := max(connections-reserved, (connections+1)/2)
+	return &Store{primary: primary, replica: primary, now: time.Now, writing: make(chan struct{}, 1), reading: make(chan struct{}, readers)}
 }
 
 func (s *Store) prepare(ctx context.Context, options Options) error {

@@ -19,7 +19,7 @@ import (
 	"paretoboard/internal/prerequisite"
 )
 
-// patience bounds each step. It is long because the group detector and a busy machine slow everything tenfold.
+// patience bounds each step. It is long because the race detector and a busy machine slow everything tenfold.
 const patience = time.Minute
 
 // Browser is a running Chromium.

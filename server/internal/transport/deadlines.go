@@ -1,6 +1,7 @@
 package transport
 
 import (
+	"context"
 	"io"
 	"net/http"
 	"time"
@@ -16,11 +17,11 @@ const (
 // WriteTimeout can't: they bound a whole request, and so would cut a large upload or export that is going well.
 func WithDeadlines(next http.Handler, timeout time.Duration) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		reply := &deadlineWriter{ResponseWriter: w, connection: http.NewResponseController(w), timeout: timeout}
+		reply := &deadlineWriter{ResponseWriter: w, connection: http.NewResponseController(w), timeout: timeout, client: client{address: clientAddress(r)}}
+		r = r.WithContext(context.WithValue(r.Context(), clientKey{}, &reply.client)) // a copy, as net/http expects to find its own type of body
 		if r.ContentLength != 0 {
 			// This deadline is for net/http, which reads the rest of a body that the handler has no use for.
 			_ = reply.connection.SetReadDeadline(time.Now().Add(timeout))
-			r = r.WithContext(r.Context()) // a copy, as net/http expects to find its own type of body
 			r.Body = &deadlineReader{ReadCloser: r.Body, reply: reply, timeLeft: timeout}
 		}
 		next.ServeHTTP(reply, r)
@@ -34,13 +35,19 @@ type deadlineWriter struct {
 	http.ResponseWriter
 	connection *http.ResponseController
 	timeout    time.Duration
+	client     client
 	// ownsReadDeadline is set once the handler has chosen a read deadline of its own, or the body has ended.
 	ownsReadDeadline bool
 }
 
-func (p *deadlineWriter) renew() { _ = p.connection.SetWriteDeadline(time.Now().Add(p.timeout)) }
+// renew starts the wait for the client to take the next part.
+func (p *deadlineWriter) renew() {
+	_ = p.connection.SetWriteDeadline(time.Now().Add(p.timeout))
+	p.client.waitFor(p.connection.SetWriteDeadline)
+}
 
 func (p *deadlineWriter) Write(data []byte) (written int, err error) {
+	defer p.client.waitFor(nil)
 	for {
 		p.renew()
 		n, err := p.ResponseWriter.Write(data[written:min(written+writeProgress, len(data))])
@@ -51,6 +58,7 @@ func (p *deadlineWriter) Write(data []byte) (written int, err error) {
 }
 
 func (p *deadlineWriter) Flush() {
+	defer p.client.waitFor(nil)
 	p.renew()
 	_ = p.connection.Flush() // the next write reports the failure
 }
@@ -78,7 +86,9 @@ func (b *deadlineReader) Read(buffer []byte) (int, error) {
 	}
 	start := time.Now()
 	_ = b.reply.connection.SetReadDeadline(start.Add(b.timeLeft))
+	b.reply.client.waitFor(b.reply.connection.SetReadDeadline)
 	n, err := b.ReadCloser.Read(buffer)
+	b.reply.client.waitFor(nil)
 	b.timeLeft -= time.Since(start)
 	if b.received += n; b.received >= readProgress {
 		b.received, b.timeLeft = 0, b.reply.timeout

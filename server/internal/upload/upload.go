@@ -21,43 +21,34 @@ type Receiver struct {
 	monitor *transport.Monitor
 	// An upload holds receiving while its body arrives, and parsing too while it is read and stored.
 	// One that is too large for memory holds large as well.
-	receiving, parsing, large transport.Limiter
+	receiving, parsing, large *transport.Limiter
 }
 
 // NewReceiver returns a receiver.
 func NewReceiver(st *store.Store, monitor *transport.Monitor) *Receiver {
 	return &Receiver{
 		store: st, monitor: monitor,
-		receiving: transport.NewLimiter("uploads", 64, 30*time.Second),
-		parsing:   transport.NewLimiter("uploads", 2, 60*time.Second),
-		large:     transport.NewLimiter("large uploads", 1, 10*time.Second),
+		receiving: transport.NewLimiter("uploads", 64, 48, 30*time.Second),
+		parsing:   transport.NewLimiter("uploads", 2, 2, 60*time.Second),
+		large:     transport.NewLimiter("large uploads", 1, 1, 10*time.Second),
 	}
 }
 
 // Receive takes in the body of an upload, and calls use with it once there is a free slot.
 func (r *Receiver) Receive(request *http.Request, use func(*Body) error) error {
 	ctx := request.Context()
-	if err := r.receiving.Acquire(ctx); err != nil {
-		return err
-	}
-	defer r.receiving.Release()
-	body, err := readBody(request)
-	if err != nil {
-		return err
-	}
-	defer body.close()
-
-	if body.file != nil {
-		if err := r.large.Acquire(ctx); err != nil {
+	return r.receiving.Do(ctx, func() error {
+		body, err := readBody(request)
+		if err != nil {
 			return err
 		}
-		defer r.large.Release()
-	}
-	if err := r.parsing.Acquire(ctx); err != nil {
-		return err
-	}
-	defer r.parsing.Release()
-	return use(body)
+		defer body.close()
+		parse := func() error { return r.parsing.Do(ctx, func() error { return use(body) }) }
+		if body.file != nil {
+			return r.large.Do(ctx, parse)
+		}
+		return parse()
+	})
 }
 
 // Store reads a file and stores it. It returns what was read even if that can't be stored.
