@@ -15,26 +15,28 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"syscall"
 
 	"paretoboard/internal/postgres"
 )
 
 type settings struct {
-	small, large int
-	dataDir      string
-	only         *regexp.Regexp
+	smallSize, largeSize int
+	dataDir              string
+	only                 *regexp.Regexp
 }
 
 func main() {
 	var s settings
-	flag.IntVar(&s.small, "small", 100_000, "results in the small database")
-	flag.IntVar(&s.large, "large", 1_000_000, "results in the large database")
+	flag.IntVar(&s.smallSize, "small", 100_000, "results in the small database")
+	flag.IntVar(&s.largeSize, "large", 1_000_000, "results in the large database")
 	flag.StringVar(&s.dataDir, "data-dir", "", "keep the databases in this directory, and use them again next time")
-	flag.Func("only", "run only the measurements whose names match: pages, cached, export, disk, uploads, busy, memory", func(pattern string) (err error) {
-		s.only, err = regexp.Compile(pattern)
-		return err
-	})
+	flag.Func("only", "run only the measurements whose names match: pages, cached, export, disk, uploads, busy, memory, shapes",
+		func(pattern string) (err error) {
+			s.only, err = regexp.Compile(pattern)
+			return err
+		})
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -67,41 +69,66 @@ func run(ctx context.Context, s settings) (err error) {
 	}
 	defer func() { err = errors.Join(err, cluster.Stop()) }()
 
-	b := &bench{}
-	if b.small, err = openSubject(ctx, cluster, binary, s.small); err != nil {
-		return err
-	}
-	defer b.small.close()
-	if b.large, err = openSubject(ctx, cluster, binary, s.large); err != nil {
-		return err
-	}
-	defer b.large.close()
-	return b.run(ctx, s.only)
+	b := &bench{settings: s, cluster: cluster, binary: binary}
+	defer b.print(os.Stdout) // even after a failure, as the rest took minutes
+	return errors.Join(b.runMain(ctx), b.runShapes(ctx))
 }
 
-// bench is a small and a large database, and what has been measured of them.
+// bench is a Postgres and a server's binary, and what has been measured of them.
 type bench struct {
+	settings
+	cluster *postgres.Cluster
+	binary  string
+	// small and large are the main databases.
 	small, large *subject
 	report
 }
 
-func (b *bench) run(ctx context.Context, only *regexp.Regexp) error {
-	defer b.print(os.Stdout) // even after a failure, as the rest took minutes
+type measurement struct {
+	name    string
+	measure func(context.Context) error
+}
+
+// runMain measures the main databases, which it fills only if need be.
+func (b *bench) runMain(ctx context.Context) (err error) {
 	// Those that add results come last.
-	for _, m := range []struct {
-		name    string
-		measure func(context.Context) error
-	}{
+	wanted := b.wanted([]measurement{
 		{"pages", b.pages}, {"cached", b.cached}, {"export", b.export}, {"disk", b.disk},
 		{"uploads", b.uploads}, {"busy", b.busy}, {"memory", b.memory},
-	} {
-		if only != nil && !only.MatchString(m.name) {
-			continue
-		}
+	})
+	if len(wanted) == 0 {
+		return nil
+	}
+	if b.small, err = openSubject(ctx, b.cluster, b.binary, b.smallSize); err != nil {
+		return err
+	}
+	defer b.small.close()
+	if b.large, err = openSubject(ctx, b.cluster, b.binary, b.largeSize); err != nil {
+		return err
+	}
+	defer b.large.close()
+	return measure(ctx, wanted)
+}
+
+func (b *bench) runShapes(ctx context.Context) error {
+	var all []measurement
+	for _, s := range shapes() {
+		all = append(all, measurement{"shapes: " + s.name, func(ctx context.Context) error { return b.measureShape(ctx, s) }})
+	}
+	return measure(ctx, b.wanted(append(all, measurement{"shapes: refusals", b.refusals}, measurement{"shapes: contention", b.contention})))
+}
+
+func (b *bench) wanted(all []measurement) []measurement {
+	return slices.DeleteFunc(all, func(m measurement) bool { return b.only != nil && !b.only.MatchString(m.name) })
+}
+
+// measure goes on after a failure, as one shape says nothing of the next.
+func measure(ctx context.Context, all []measurement) (failures error) {
+	for _, m := range all {
 		log.Print("measuring ", m.name)
 		if err := m.measure(ctx); err != nil {
-			return fmt.Errorf("measure %s: %w", m.name, err)
+			failures = errors.Join(failures, fmt.Errorf("measure %s: %w", m.name, err))
 		}
 	}
-	return nil
+	return failures
 }

@@ -73,6 +73,24 @@ func (p *process) get(ctx context.Context, path string) (int64, error) {
 	return p.do(ctx, http.MethodGet, path, http.Header{"Accept-Encoding": {"gzip"}}, nil, io.Discard)
 }
 
+// getPlain is [process.get] without compression.
+func (p *process) getPlain(ctx context.Context, path string) (int64, error) {
+	return p.do(ctx, http.MethodGet, path, http.Header{}, nil, io.Discard)
+}
+
+// statusError is a reply other than 200.
+type statusError struct {
+	request string
+	status  int
+}
+
+func (e *statusError) Error() string { return fmt.Sprintf("%s: status %d", e.request, e.status) }
+
+func hasStatus(err error, status int) bool {
+	reply, ok := errors.AsType[*statusError](err)
+	return ok && reply.status == status
+}
+
 func (p *process) do(ctx context.Context, method, path string, header http.Header, body io.Reader, into io.Writer) (int64, error) {
 	request, err := http.NewRequestWithContext(ctx, method, p.url+path, body)
 	if err != nil {
@@ -85,7 +103,7 @@ func (p *process) do(ctx context.Context, method, path string, header http.Heade
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return 0, fmt.Errorf("%s %s: %s", method, path, response.Status)
+		return 0, &statusError{method + " " + path, response.StatusCode}
 	}
 	return io.Copy(into, response.Body)
 }
