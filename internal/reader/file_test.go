@@ -138,7 +138,7 @@ func sheetOf(rows string) string {
 		"xl/workbook.xml", `<workbook xmlns="`+spreadsheet+`" xmlns:r="`+office+`"><sheets><sheet name="a" sheetId="1" r:id="1"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels", `<Relationships xmlns="`+packaging+`"><Relationship Id="1" Type="`+office+`/worksheet" Target="worksheets/sheet1.xml"/></Relationships>`,
 		"xl/sharedStrings.xml", `<sst xmlns="`+spreadsheet+`"><si><t>concurrency</t></si><si><r><t>total_tok</t></r><r><t>_s_per_gpu</t></r><rPh><t>x</t></rPh></si></sst>`,
-		"xl/worksheets/sheet1.xml", rows)
+		"customXml/item1.xml", "\xff\xfe<\x00a\x00/\x00>\x00", "xl/worksheets/sheet1.xml", rows)
 }
 
 func TestAFormFieldIsNotTakenForAParameter(t *testing.T) {

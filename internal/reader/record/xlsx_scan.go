@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -19,6 +20,9 @@ import (
 
 // maxElements bounds what excelize decodes at once: a row of a sheet, or any other part whole.
 const maxElements = 4_000_000
+
+// decodedPart matches the parts that excelize may decode. Others, such as custom XML in UTF-16, are none of our concern.
+var decodedPart = regexp.MustCompile(`^(?:xl/(?:worksheets/|theme/)?)?(?:_rels/)?[^/]*\.(?:xml|rels)$`)
 
 // outline is what the first pass notes of a part of a workbook.
 type outline struct {
@@ -42,7 +46,7 @@ func scanWorkbook(archive *zip.Reader) (map[string]*outline, error) {
 	var s scanner
 	parts := map[string]*outline{}
 	for _, part := range archive.File {
-		if name := strings.ToLower(part.Name); path.Ext(name) == ".xml" || path.Ext(name) == ".rels" {
+		if name := strings.ToLower(part.Name); decodedPart.MatchString(name) {
 			parts[name] = &outline{types: map[int][]Type{}, merges: map[int][]merge{}, sheets: map[string]string{}}
 			if err := s.scan(part, parts[name]); err != nil {
 				return nil, err
