@@ -15,11 +15,8 @@ import (
 const IgnoreColumn = "ignore"
 
 // Template is an empty table to fill in.
-const Template = `# One row for each benchmark. Delete the columns that you don't need.
-# isl and osl are the tokens of one request. gpus can be left empty if it equals tp.
-# total_tok_s (input and output) and output_tok_s are tokens a second of the whole server: do not divide them by the GPUs.
-date,model,hardware,framework,precision,isl,osl,tp,gpus,concurrency,total_tok_s,output_tok_s,ttft_median_ms,ttft_p99_ms,tpot_median_ms,tpot_p99_ms
-`
+const Template = "date,model,hardware,framework,precision,isl,osl,tp,gpus,concurrency," +
+	"total_tok_s,output_tok_s,ttft_median_ms,ttft_p99_ms,tpot_median_ms,tpot_p99_ms\n"
 
 // AssignableNames lists, in groups, the names that a form offers for a column. The parameter takes any name that is read.
 func AssignableNames() (groups []NameGroup) {
