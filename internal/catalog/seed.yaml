@@ -8,9 +8,11 @@ model:
   - {key: glm5, name: GLM-5, vendor: Z.ai, aliases: [glm-5]}
   - {key: glm5.1, name: GLM-5.1, vendor: Z.ai, aliases: [glm-5.1]}
   - {key: glm5.2, name: GLM-5.2, vendor: Z.ai, aliases: [glm-5.2]}
+  - {key: glm5.3, name: GLM-5.3, vendor: Z.ai, aliases: [glm-5.3]}
   - {key: gptoss120b, name: gpt-oss-120b, vendor: OpenAI, aliases: [gptoss, gpt-oss-120b]}
   - {key: kimik2.5, name: Kimi-K2.5, vendor: Moonshot AI, aliases: [kimi-k2.5]}
-  - {key: kimik2.7, name: Kimi-K2.7-Code, vendor: Moonshot AI, aliases: [kimi-k2.7-code]}
+  - {key: kimik2.6, name: Kimi-K2.6, vendor: Moonshot AI, aliases: [kimi-k2.6]}
+  - {key: kimik2.7, name: Kimi-K2.7-Code, vendor: Moonshot AI, aliases: [kimi-k2.7-code, kimik2.7-code]}
   - {key: kimik3, name: Kimi-K3, vendor: Moonshot AI, aliases: [kimi-k3]}
   - {key: llama70b, name: Llama-3.3-70B-Instruct, vendor: Meta, aliases: [llama-3.3-70b-instruct]}
   - {key: minimaxm2.5, name: MiniMax-M2.5, vendor: MiniMax, aliases: [minimax-m2.5]}
@@ -32,6 +34,8 @@ hardware:
   - {key: b300, name: B300, vendor: NVIDIA, kw: 1.90}
   - {key: gb200, name: GB200, vendor: NVIDIA, kw: 1.87}
   - {key: gb300, name: GB300, vendor: NVIDIA, kw: 2.12}
+  - {key: vr200, name: VR200, vendor: NVIDIA, kw: 3.3, aliases: [vrnvl72]}
+  - {key: rtx6000pro, name: RTX PRO 6000, vendor: NVIDIA, kw: 0.975}
   - {key: mi300x, name: MI300X, vendor: AMD, kw: 1.39, aliases: [mi300x-192gb]}
   - {key: mi325x, name: MI325X, vendor: AMD, kw: 1.69}
   - {key: mi355x, name: MI355X, vendor: AMD, kw: 2.09}

@@ -42,7 +42,12 @@ func (p *parser) entry(m *mapping, serving serving) Entry {
 		Concurrencies: p.concurrencies(m),
 	}
 	blocks := Settings{}
-	if prefill, decode := m.take("prefill"), m.take("decode"); prefill.present() || decode.present() {
+	switch worker, prefill, decode := m.take("worker"), m.take("prefill"), m.take("decode"); {
+	case worker.present() && (prefill.present() || decode.present()):
+		p.fail(worker, "give either worker, or prefill and decode, but not both")
+	case worker.present():
+		entry.Layout, entry.WorkerBlock = replicas(p.block(worker, "worker", 1, blocks)), true
+	case prefill.present() || decode.present():
 		entry.Layout.Prefill = p.block(p.need(prefill, "the prefill pool"), "prefill", 1, blocks)
 		if decode.present() || serving.disagg {
 			entry.Layout.Decode = p.block(p.need(decode, "the decode pool"), "decode", 0, blocks)
@@ -52,7 +57,7 @@ func (p *parser) entry(m *mapping, serving serving) Entry {
 		} else if serving.stated && !serving.disagg {
 			p.fail(decode, "the entry has decode workers, but its recipe says disagg: false: set disagg, or num-worker: 0")
 		}
-	} else {
+	default:
 		entry.Layout.Pool = p.pool(m)
 	}
 	// A result repeats its recipe's flag, even where its own layout has no decode pool.
@@ -68,7 +73,7 @@ func (p *parser) entry(m *mapping, serving serving) Entry {
 	return entry
 }
 
-// replicas is the layout of a multi-node entry with no decode workers, whose prefill workers do all the work.
+// replicas is the layout of an aggregated multi-node entry, each of whose workers does both prefill and decode.
 func replicas(pool model.Pool) model.Layout {
 	pool.DP, pool.Workers = pool.DP*pool.Workers, 0
 	return model.Layout{Pool: pool}
@@ -89,7 +94,7 @@ func (p *parser) pool(m *mapping) model.Pool {
 	return pool
 }
 
-// block reads a prefill or decode pool, and adds its settings to blocks under its role.
+// block reads a worker, prefill or decode block, and adds its settings to blocks under its role.
 func (p *parser) block(v value, role string, leastWorkers int, blocks Settings) model.Pool {
 	if !v.present() {
 		return model.Pool{}
@@ -99,18 +104,33 @@ func (p *parser) block(v value, role string, leastWorkers int, blocks Settings) 
 		return model.Pool{}
 	}
 	pool := p.pool(m)
-	pool.Workers = p.number(p.need(m.take("num-worker"), "the number of "+role+" workers"), leastWorkers, maxDegree)
+	workers := m.take("num-worker")
+	if role == "worker" && !workers.present() {
+		pool.Workers = 1
+	} else {
+		pool.Workers = p.number(p.need(workers, "the number of "+role+" workers"), leastWorkers, maxDegree)
+	}
+	if each := m.take("gpus-per-worker"); each.present() {
+		gpus := p.number(each, 1, maxDegree) * pool.Workers
+		if pool.GPUs > 0 && gpus > 0 && gpus != pool.GPUs {
+			p.fail(each, "makes %d GPUs in all, but gpus is %d: keep one of them", gpus, pool.GPUs)
+		}
+		pool.GPUs = gpus
+	}
 	if settings := p.entrySettings(m); settings != nil {
 		blocks[role] = map[string]any(settings)
 	}
 	return pool
 }
 
+// knownSettings are the keys of InferenceX's entries and blocks that say how to launch a job, and not which point it measures.
+var knownSettings = []string{"additional-settings", "router", "kv-p2p-transfer", "num-nodes", "hardware", "power", "srt-recipe", "eval-srt-recipe"}
+
 // entrySettings returns the other keys of an entry or a pool. It warns of them, since a misspelt key of a layout
 // would otherwise plan the wrong points in silence.
 func (p *parser) entrySettings(m *mapping) Settings {
 	for _, f := range m.rest {
-		if f.key != "additional-settings" {
+		if !slices.Contains(knownSettings, f.key) {
 			p.warn(f.value, "unknown_key", f.key, "this key is no part of a point, so jobs get it under settings: check its spelling")
 		}
 	}

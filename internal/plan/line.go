@@ -19,13 +19,20 @@ func (e Entry) Line() string {
 	block := func(role string, pool model.Pool) {
 		own, _ := settings[role].(map[string]any)
 		delete(settings, role)
-		workers := "num-worker: " + strconv.Itoa(pool.Workers)
-		pairs = append(pairs, role+": "+flow(slices.Concat([]string{workers}, poolPairs(pool, true), settingPairs(own))))
+		workers := []string{"num-worker: " + strconv.Itoa(pool.Workers)}
+		if e.WorkerBlock && pool.GPUs > 0 && pool.GPUs%pool.Workers == 0 {
+			workers, pool.GPUs = append(workers, "gpus-per-worker: "+strconv.Itoa(pool.GPUs/pool.Workers)), 0
+		}
+		pairs = append(pairs, role+": "+flow(slices.Concat(workers, poolPairs(pool, true), settingPairs(own))))
 	}
 	switch {
 	case e.Layout.HasPools():
 		block("prefill", e.Layout.Prefill)
 		block("decode", e.Layout.Decode)
+	case e.WorkerBlock:
+		pool := e.Layout.Pool
+		pool.Workers, pool.DP = pool.DP, 1
+		block("worker", pool)
 	case settings["prefill"] != nil:
 		// The entry was written with pools but no decode workers, and its settings belong in those blocks.
 		pool := e.Layout.Pool
@@ -45,7 +52,7 @@ func (e Entry) Line() string {
 	return "- " + flow(slices.Concat(pairs, e.concurrencyPairs(), settingPairs(settings)))
 }
 
-// poolPairs leaves out what has its default, except for the keys that InferenceX requires of a prefill or decode block.
+// poolPairs leaves out what has its default, except for the keys that InferenceX requires of a block.
 func poolPairs(pool model.Pool, block bool) []string {
 	var pairs []string
 	for _, field := range poolKeys {
@@ -60,10 +67,10 @@ func poolPairs(pool model.Pool, block bool) []string {
 	return pairs
 }
 
-// concurrencyPairs gives a range where one fits, except with pools: InferenceX's multi-node entries have lists.
+// concurrencyPairs gives a range where one fits, except with blocks: InferenceX's multi-node entries have lists.
 func (e Entry) concurrencyPairs() []string {
 	concurrencies := e.Concurrencies
-	if n := len(concurrencies); n > 2 && !e.Layout.HasPools() && slices.Equal(concurrencies, Doublings(concurrencies[0], concurrencies[n-1])) {
+	if n := len(concurrencies); n > 2 && !e.Layout.HasPools() && !e.WorkerBlock && slices.Equal(concurrencies, Doublings(concurrencies[0], concurrencies[n-1])) {
 		return []string{"conc-start: " + strconv.Itoa(concurrencies[0]), "conc-end: " + strconv.Itoa(concurrencies[n-1])}
 	}
 	return []string{"conc-list: [" + Join(concurrencies) + "]"}

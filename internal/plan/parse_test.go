@@ -54,6 +54,9 @@ func TestEntries(t *testing.T) {
 		{"- {tp: 8, kv-offloading: dram, kv-offload-backend: {name: lmcache, version: 1}, conc-list: [1]}", "TP8, offload dram-lmcache: 1"},
 		{"- {prefill: {num-worker: 1, tp: 4}, decode: {num-worker: 2, tp: 8, ep: 8}, conc-list: [9]}", "1P×TP4 + 2D×TP8 EP8: 9"},
 		{"- {prefill: {num-worker: 2, tp: 8, additional-settings: [A=1]}, decode: {num-worker: 0, tp: 8}, conc-list: [1]}", "TP8 DP2: 1"},
+		{"- {worker: {num-worker: 2, gpus-per-worker: 16, tp: 4, ep: 16, dp-attn: true}, conc-list: [1, 2, 4]}", "TP4 EP16 DP2 DPA (32 GPUs): 1, 2, 4"},
+		{"- {worker: {tp: 8, pp: 2, additional-settings: [A=1]}, num-nodes: 4, conc-list: [1]}", "TP8 PP2: 1"},
+		{"- {prefill: {num-worker: 2, gpus-per-worker: 4, tp: 1, dp-attn: true}, decode: {num-worker: 1, tp: 8}, conc-list: [9]}", "2P×TP1 DPA (8 GPUs) + 1D×TP8: 9"},
 		{"- {<<: [{tp: 2}, {tp: 8, ep: 2, conc-list: [1]}], conc-list: [5]}", "TP2 EP2: 5"},
 		{`- {tp: 2, spec-decoding: "a: b", conc-list: [1], "odd, key": [1.10, 2, "no", {x: null}]}`, "TP2, a: b: 1"},
 	} {
@@ -87,6 +90,8 @@ func TestProblemsNameFileLineAndKey(t *testing.T) {
 		{"a key twice", recipeWith("r", "- {tp: 1, tp: 2, conc-list: [1]}"), entry + ".tp: this key is on line 11 already"},
 		{"not a flag", recipeWith("r", "- {tp: 1, dp-attn: maybe, conc-list: [1]}"), entry + ".dp-attn: expected true or false"},
 		{"one pool", recipeWith("r", "- {decode: {num-worker: 1, tp: 1}, conc-list: [1]}"), entry + ".prefill: is missing"},
+		{"a worker and a pool", recipeWith("r", "- {worker: {tp: 1}, decode: {num-worker: 1, tp: 1}, conc-list: [1]}"), entry + ".worker: give either"},
+		{"two counts", recipeWith("r", "- {worker: {num-worker: 2, gpus-per-worker: 4, gpus: 4, tp: 4}, conc-list: [1]}"), "makes 8 GPUs in all, but gpus is 4"},
 		{"a recipe twice", recipeWith("r", "- {tp: 1, conc-list: 1}") + recipeWith("r", "- {tp: 1, conc-list: 1}"), "plan.yaml: line 12: r: this key is on line 1 already"},
 		{"no runner", strings.Replace(recipeWith("r", "- {tp: 1, conc-list: 1}"), "b200-rack2", `""`, 1), "plan.yaml: line 4: r.runner: is missing"},
 		{"a long name", strings.Replace(recipeWith("r", "- {tp: 1, conc-list: 1}"), "trtllm", strings.Repeat("x", 201), 1), "line 6: r.framework: is over the limit of 200"},
@@ -124,7 +129,7 @@ func TestAllProblemsOfAllFilesAreListed(t *testing.T) {
 }
 
 func TestDoubtsAreWarnedOfOnce(t *testing.T) {
-	source := recipeWith("r", "- {tp: 1, dp-attn: true, epp: 2, conc-list: 1}", "- {tp: 1, ep: 4, epp: 2, conc-list: 1}") + "  scenarios: {chat: []}\n"
+	source := recipeWith("r", "- {tp: 1, dp-attn: true, epp: 2, conc-list: 1}", "- {tp: 1, ep: 4, epp: 2, router: {name: a}, conc-list: 1}") + "  scenarios: {chat: []}\n"
 	var codes []string
 	for _, warning := range mustParse(t, source).Warnings {
 		codes = append(codes, warning.Code)
@@ -137,6 +142,7 @@ func TestDoubtsAreWarnedOfOnce(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(recipeWith("r", "- {tp: 4, conc-start: 4, conc-end: 48, x: [1.10, {a: b}]}"))
 	f.Add(recipeWith("r", "- &e {prefill: {num-worker: 1, tp: 4}, decode: {num-worker: 2, tp: 8}, conc-list: [9]}", "- {<<: *e}"))
+	f.Add(recipeWith("r", "- {worker: {num-worker: 2, gpus-per-worker: 8, tp: 8}, conc-list: [9]}"))
 	f.Fuzz(func(t *testing.T, source string) {
 		parsed, err := Parse(File{Source: []byte(source)})
 		if err != nil {

@@ -50,7 +50,9 @@ type Entry struct {
 	Layout        model.Layout `json:"layout"`
 	KVOffload     string       `json:"kv_offload,omitzero"`
 	Concurrencies []int        `json:"concurrencies"`
-	// Settings holds those of the prefill and decode blocks under "prefill" and "decode".
+	// WorkerBlock is true where the layout was written as a worker block, as that of an aggregated multi-node server is.
+	WorkerBlock bool `json:"worker_block,omitzero"`
+	// Settings holds those of a block under its name: "worker", "prefill" or "decode".
 	Settings Settings `json:"settings,omitzero"`
 }
 
