@@ -35,7 +35,7 @@ hardware:
   - {key: gb200, name: GB200, vendor: NVIDIA, kw: 1.87}
   - {key: gb300, name: GB300, vendor: NVIDIA, kw: 2.12}
   - {key: vr200, name: VR200, vendor: NVIDIA, kw: 3.3, aliases: [vrnvl72]}
-  - {key: rtx6000pro, name: RTX PRO 6000, vendor: NVIDIA, kw: 0.975}
+  - {key: rtx6000pro, name: RTX6000PRO, vendor: NVIDIA, kw: 0.975}
   - {key: mi300x, name: MI300X, vendor: AMD, kw: 1.39, aliases: [mi300x-192gb]}
   - {key: mi325x, name: MI325X, vendor: AMD, kw: 1.69}
   - {key: mi355x, name: MI355X, vendor: AMD, kw: 2.09}

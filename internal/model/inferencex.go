@@ -11,11 +11,29 @@ var InferenceXMetrics = func() map[string]*Metric {
 	}
 	for name, family := range InferenceXFamilies {
 		for stat, metric := range family {
-			if stat == P999 {
-				stat = "p99.9"
-			}
-			metrics[string(stat)+"_"+name] = metric
+			metrics[InferenceXStat(stat)+"_"+name] = metric
 		}
 	}
 	return metrics
 }()
+
+// InferenceXStat returns InferenceX's name of a statistic.
+func InferenceXStat(stat Stat) string {
+	if stat == P999 {
+		return "p99.9"
+	}
+	return string(stat)
+}
+
+// InferenceXVisibleTPOT ends the name of an extra that holds what an agentic row calls tpot, where that covers only the
+// visible text: "p90_visible_tpot".
+const InferenceXVisibleTPOT = "_visible_tpot"
+
+// InferenceXModels gives the models that each display name of InferenceX's API stands for.
+var InferenceXModels = map[string][]string{
+	"DeepSeek-R1-0528": {"dsr1"}, "DeepSeek-V4-Pro": {"dsv4"}, "gpt-oss-120b": {"gptoss120b"},
+	"Llama-3.3-70B-Instruct-FP8": {"llama70b"}, "Qwen-3.5-397B-A17B": {"qwen3.5"},
+	"GLM-5": {"glm5", "glm5.1"}, "GLM-5.2": {"glm5.2", "glm5.3"},
+	"Kimi-K2.5": {"kimik2.5", "kimik2.6", "kimik2.7"}, "Kimi-K3": {"kimik3"},
+	"MiniMax-M2.5": {"minimaxm2.5"}, "MiniMax-M3": {"minimaxm3"},
+}

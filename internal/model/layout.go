@@ -127,7 +127,7 @@ func (l Layout) String() string {
 		return strings.TrimSuffix(strconv.Itoa(max(p.Workers, 1))+role+"×"+p.describe(), "×")
 	}
 	text := worker(l.Prefill, "P") + " + " + worker(l.Decode, "D")
-	if l.Prefill.GPUs+l.Decode.GPUs != l.GPUs {
+	if l.GPUs > 0 && l.Prefill.GPUs+l.Decode.GPUs != l.GPUs {
 		text += " on " + countGPUs(l.GPUs)
 	}
 	return text

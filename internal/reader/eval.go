@@ -13,7 +13,7 @@ import (
 // isEval recognises a row of accuracy scores, which has a series' fields and a concurrency just as a result does.
 func isEval(r *record.Record) bool {
 	return r.Has("task") && !r.Has("tput_per_gpu") && !r.Has("metrics.tput_per_gpu") && !hasFlatMetric(r) &&
-		(r.Has("em_strict") || r.Has("score") || r.HasObject("metrics") || r.Has("conc") || r.Has("concurrency"))
+		(r.Has("em_strict") || r.Has("score") || r.HasObject("metrics") || (r.Has("conc") || r.Has("concurrency")) && !mentionsThroughput(r))
 }
 
 // readEval reads an eval from InferenceX's API or its CI, or from an export.
@@ -24,9 +24,7 @@ func readEval(r *row) {
 	}
 	r.readEvalFields()
 	r.applyParameters()
-	eval := &model.Eval{Series: r.series().Evaluated(), Concurrency: r.values[fieldConcurrency].count(), Task: r.task()}
-	eval.Layout = r.evalLayout(eval.Series.Disagg)
-
+	eval := &model.Eval{Task: r.taskName(r.record.Get("task"))}
 	questions := r.evalField("n_eff", "questions")
 	count, _, err := questions.Count()
 	r.check(questions, err)
@@ -37,21 +35,37 @@ func readEval(r *row) {
 		r.problem("score", "is missing, and so is em_strict: give the share of right answers, from 0 to 1")
 	}
 	eval.Flexible = cmp.Or(r.score("em_flexible", count), r.score("flexible_score", count))
+	if score != nil {
+		eval.Score = *score
+	}
+	r.addEvals(eval)
+}
+
+// addEvals gives evals the row's series, layout and run, and if the row is valid adds them to the upload.
+// The parameters must have been applied.
+func (r *row) addEvals(evals ...*model.Eval) {
+	series := r.series().Evaluated()
+	layout, date := r.evalLayout(series.Disagg), r.values[fieldDate].date
+	if !r.valid() || len(evals) == 0 {
+		return
+	}
+	r.warnOfFuture(date)
+	// A run's date and mode decide what is charted, so an eval has no say in them.
+	r.set(fieldRun, textValue(model.DayRunID(cmp.Or(date, r.reader.now))), inferred)
+	r.values[fieldDate], r.values[fieldMode] = value{}, value{}
+	run, attempt := r.joinRun()
 	if !r.valid() {
 		return
 	}
-
-	eval.Score, eval.Date = *score, r.values[fieldDate].date
-	if !eval.Score.HasSE() {
-		r.warn("no_standard_error", "", "the score has no standard error, so it is never tested against others: give score_se, or questions")
-	}
-	r.warnOfFuture(eval.Date)
-	// A run's date and mode decide what is charted, so an eval has no say in them.
-	r.set(fieldRun, textValue(model.DayRunID(cmp.Or(eval.Date, r.reader.now))), inferred)
-	r.values[fieldDate], r.values[fieldMode] = value{}, value{}
-	if eval.Run, eval.Attempt = r.joinRun(); r.valid() {
+	for _, eval := range evals {
+		eval.Series, eval.Layout, eval.Concurrency = series, layout, r.values[fieldConcurrency].count()
+		eval.Run, eval.Attempt, eval.Date = run, attempt, date
+		if !eval.Score.HasSE() {
+			r.warn("no_standard_error", "", "the score has no standard error, so it is never tested against others: give score_se, or questions")
+		}
 		r.reader.addEval(eval)
 	}
+	r.reader.accepted += len(evals) - 1 // the row itself counts as one
 }
 
 // evalInFile is equal for the equal evals of one file and attempt.
@@ -100,10 +114,10 @@ func (r *row) readEvalFields() {
 }
 
 // tellDisaggByNodes overrules the disagg flag of InferenceX's evals, which is set for nearly every single server too.
-// Such a row has one node, and the same layout in both pools.
+// Such a row has one node, and the same layout in both pools. On several nodes, a flag of false is right if the pools are copies.
 func (r *row) tellDisaggByNodes(several bool) {
 	v := &r.values
-	disagg := v[decodeWorkers].present() && (several || v[fieldDisagg].isTrue() && !v[prefillTP].equal(&v[decodeTP]))
+	disagg := v[decodeWorkers].present() && (several && !r.hasCopiedPools() || v[fieldDisagg].isTrue() && !v[prefillTP].equal(&v[decodeTP]))
 	v[fieldDisagg] = value{}
 	r.set(fieldDisagg, switchValue(disagg), stated)
 	switch {
@@ -124,8 +138,7 @@ func (r *row) stateTimestamp() {
 	}
 }
 
-func (r *row) task() string {
-	f := r.record.Get("task")
+func (r *row) taskName(f record.Field) string {
 	task, named, err := parseName(f)
 	if r.check(f, err) && !named {
 		r.problem(f.Name, "is missing: name the set of questions, such as gsm8k")
@@ -151,8 +164,12 @@ func (r *row) evalField(names ...string) record.Field {
 	return r.record.Get(keys...)
 }
 
-// score reads a score and its standard error, which otherwise follows from the number of questions. It may be nil.
 func (r *row) score(name string, questions int) *model.Score {
+	return r.scoreOf(r.evalField(name), r.evalField(name+"_se", name+"_stderr"), questions)
+}
+
+// scoreOf reads a score and its standard error, which otherwise follows from the number of questions. It may be nil.
+func (r *row) scoreOf(value, standardError record.Field, questions int) *model.Score {
 	share := func(f record.Field) (float64, bool) {
 		number, ok := r.number(f)
 		if number > 1 {
@@ -160,11 +177,11 @@ func (r *row) score(name string, questions int) *model.Score {
 		}
 		return number, ok
 	}
-	score, ok := share(r.evalField(name))
+	score, ok := share(value)
 	if !ok {
 		return nil
 	}
-	se, _ := share(r.evalField(name+"_se", name+"_stderr"))
+	se, _ := share(standardError)
 	if se == 0 && questions > 1 {
 		se = math.Sqrt(score * (1 - score) / float64(questions-1))
 	}

@@ -86,7 +86,7 @@ func (f *file) readText() error {
 			return nil
 		}
 		return errNotResults
-	case jsonStart.Match(head):
+	case jsonStart.Match(head) && !f.startsAsLog():
 		return record.JSON(f.text, f.readRecord)
 	}
 	f.markdown = true
@@ -112,7 +112,11 @@ func (f *file) readText() error {
 			return errNotResults
 		}
 	}
-	if (f.isNamedJSON() || !f.packed && laterJSON.Match(head)) && !bytes.Contains(head, []byte{0}) {
+	wrappedJSON := (f.isNamedJSON() || !f.packed && laterJSON.Match(head)) && !bytes.Contains(head, []byte{0})
+	if err := f.readOtherText(head); err != nil || f.known {
+		return err
+	}
+	if wrappedJSON && f.refusal == "" {
 		f.broken(place{file: f.name}, "the file doesn't start with { or [, as JSON does: take out any comment, log line or code fence around the results")
 		return nil
 	}
@@ -329,7 +333,9 @@ func (f *file) finish(err error) error {
 	case f.known:
 		f.reader.readFiles++
 	case f.packed:
-		f.reader.ignored = append(f.reader.ignored, f.name)
+		if f.reader.ignored = append(f.reader.ignored, f.name); f.refusal != "" && f.reader.firstRefusal == "" {
+			f.reader.firstRefusal = f.name + " " + f.refusal
+		}
 	case f.refusal != "":
 		f.broken(at, "the file "+f.refusal)
 	case f.titles != nil:

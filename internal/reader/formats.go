@@ -25,6 +25,7 @@ type format struct {
 var formats = []*format{
 	{recognizes: isExport, read: readFlat},
 	{recognizes: isSummary("series", "lowest_score"), refusal: "sums up evals, and holds none itself: upload /api/v1/evals.csv in its place"},
+	{recognizes: isLMEval, read: readLMEval},
 	{recognizes: isEval, read: readEval},
 	{recognizes: isVLLM, read: readVLLM, throughput: "total_token_throughput"},
 	{recognizes: isSGLang, read: readSGLang, throughput: "total_output_tokens"},
@@ -37,6 +38,12 @@ var formats = []*format{
 		spelling: map[field]string{fieldHardware: "hw", fieldConcurrency: "conc"},
 	},
 	{recognizes: isAIPerf, read: readAIPerf, throughput: "total_token_throughput"},
+	{recognizes: isGenAIPerf, read: readGenAIPerf, throughput: "output_token_throughput"},
+	{recognizes: isInferencePerfSummary, refusal: "sums up the stages of inference-perf, and has no load: upload the stage_N_lifecycle_metrics.json files beside it"},
+	{recognizes: isInferencePerf, read: readInferencePerf, throughput: "successes.throughput"},
+	{recognizes: isLLMPerf, read: readLLMPerf, throughput: "results_mean_output_throughput_token_per_s"},
+	{recognizes: isTRTLLM, read: readTRTLLM, throughput: trtllmOutput},
+	{recognizes: isLLMD, read: readLLMD, throughput: "throughput.output_token_rate"},
 	{recognizes: isGuideLLM, read: readGuideLLM, throughput: "metrics.output_tokens_per_second"},
 	{recognizes: isDashboard, read: readDashboard, throughput: "Throughput/GPU (tok/s)"},
 	{recognizes: isSummary("job_success", "success_rate"), refusal: "sums up job counts, which would count twice: upload /api/v1/job-counts.csv in its place"},
@@ -44,6 +51,9 @@ var formats = []*format{
 	{recognizes: isRunChangelog, read: readRunChangelog},
 	{recognizes: isAvailability, refusal: "is InferenceX's list of the days that have results, and holds none itself: " + saveBenchmarks},
 	{recognizes: hasAll("runs", "runs.0.github_run_id"), refusal: "is InferenceX's list of CI runs, and holds no results itself: " + saveBenchmarks},
+	{recognizes: isEvalScope, refusal: evalScopeRefusal},
+	{recognizes: isGenAIBench, refusal: "is the output of genai-bench" + asOwnRows},
+	{recognizes: isLlamaBench, refusal: "is the output of llama-bench" + asOwnRows},
 	flatFormat,
 }
 
@@ -78,7 +88,7 @@ var documents = []document{
 }
 
 const (
-	knownFormats = "upload the output of vLLM, SGLang, AIPerf, GuideLLM or InferenceX, " +
+	knownFormats = "upload the output of vLLM, SGLang, AIPerf, GenAI-Perf, GuideLLM, inference-perf, LLMPerf, trtllm-bench, llm-d, lm-eval or InferenceX, " +
 		"or rows of JSON, CSV or XLSX with fields such as concurrency, total_tok_s_per_gpu and tpot_median_s"
 	saveBenchmarks = "upload a reply of its /api/v1/benchmarks or /api/v1/benchmarks/history"
 )

@@ -50,7 +50,7 @@ var inferenceXColumns = func() columns {
 	}
 	table["benchmark_outcome.completed"] = metricColumn(model.RequestsSuccessful, asIs)
 	table["benchmark_outcome.failed"] = metricColumn(model.RequestsFailed, asIs)
-	table.addUnused("model", "isl", "osl", "mtp", "is_multinode", "kv_offloading", "offloading", "offload_mode")
+	table.addUnused("num_aggregate_gpu", "model", "isl", "osl", "mtp", "is_multinode", "kv_offloading", "offloading", "offload_mode")
 	// The ids of its database are no measurements, and that of a row's curve changes as runs are added to it.
 	table.addUnused("id", "config_id", "workflow_run_id", "curve_workflow_run_id")
 	return table
@@ -87,6 +87,8 @@ func readInferenceXCI(r *row) {
 
 	v := &r.values
 	switch {
+	case r.hasCopiedPools() && !r.countsBothPools():
+		r.aggregatePools(true)
 	case v[fieldPrefillGPUs].present() && v[fieldDecodeGPUs].present():
 		r.correctDisagg(true, "there are both prefill and decode GPUs")
 		r.dropWholeLayout()
@@ -129,6 +131,9 @@ func (r *row) readInferenceX() {
 		r.state(fieldISL, r.record.Get("isl"))
 		r.state(fieldOSL, r.record.Get("osl"))
 	}
+	if strings.EqualFold(r.record.Get("benchmark_outcome.status", "metrics.benchmark_outcome.status").String(), "failed") {
+		r.set(fieldFailed, switchValue(true), stated) // its own limit on failed requests is lower than ours
+	}
 	r.readOffload()
 	r.readMixedHardware()
 
@@ -140,24 +145,6 @@ func (r *row) readInferenceX() {
 			return strings.Contains(e.Name, "joules_per_") || strings.HasSuffix(e.Name, "power_w") || strings.HasSuffix(e.Name, "energy_j")
 		})
 		r.warn("power_invalid", "", "power_valid is false, so the measured power and energy were left out")
-	}
-}
-
-func (r *row) readAgentic(scenario record.Field) {
-	r.set(fieldWorkload, value{text: model.Agentic, name: scenario.Name}, stated)
-	if !r.record.HasObject("request_metrics") && !r.record.HasObject("metrics") {
-		// The flat rows took percentiles of the speed itself, so that their p90 is the fast tail.
-		for stat, metric := range model.Interactivity {
-			if stat != model.Median {
-				r.metrics.Clear(metric)
-			}
-		}
-	}
-	// The count of errors includes those of the warm-up, which don't count, so the failures are what is left over.
-	total, counted := r.number(r.record.Get("request_accounting.records_total", "num_requests_total", "metrics.num_requests_total"))
-	warmUp, accounted := r.number(r.record.Get("request_accounting.records_warmup_dropped"))
-	if successful, ok := r.metrics.Get(model.RequestsSuccessful); ok && counted && (accounted || !r.record.HasObject("metrics")) {
-		r.metrics.Set(model.RequestsFailed, max(total-warmUp-successful, 0))
 	}
 }
 

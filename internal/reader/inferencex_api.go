@@ -47,7 +47,8 @@ func (r *row) countIsRight() bool {
 		return v[prefillWorkers].present()
 	}
 	count, madeUp := v[fieldPrefillGPUs].count(), v[prefillTP].count()*max(v[prefillEP].count(), 1)
-	return count != madeUp && count != madeUp*v[prefillWorkers].count()
+	// At TP1 the product is the least on which the experts fit.
+	return count != madeUp && count != madeUp*v[prefillWorkers].count() || v[prefillTP].count() == 1 && v[prefillEP].count() > 1
 }
 
 var runInURL = regexp.MustCompile(`/runs/(\d{1,30})/?$`)

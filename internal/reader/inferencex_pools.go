@@ -2,6 +2,7 @@ package reader
 
 import (
 	"math"
+	"slices"
 
 	"paretoboard/internal/model"
 )
@@ -17,6 +18,25 @@ var (
 // hasEmptyDecodePool tells a row of aggregated serving on several nodes, which writes all its GPUs as prefill ones.
 func (r *row) hasEmptyDecodePool() bool {
 	return r.values[fieldPrefillGPUs].present() && !r.values[fieldDecodeGPUs].present() && !r.record.Get("num_decode_gpu").IsBlank()
+}
+
+// hasCopiedPools tells a row that says it is aggregated, and has the same servers in both pools.
+func (r *row) hasCopiedPools() bool {
+	v := &r.values
+	return v[fieldDisagg].present() && !v[fieldDisagg].isTrue() && v[prefillTP].present() &&
+		slices.EqualFunc(v[fieldPrefillGPUs:prefillWorkers+1], v[fieldDecodeGPUs:decodeWorkers+1], func(a, b value) bool { return a.number == b.number })
+}
+
+// countsBothPools reports whether a row with two equal pools has divided its total throughput by the GPUs of both.
+func (r *row) countsBothPools() bool {
+	if gpus := &r.values[fieldGPUs]; gpus.present() {
+		return gpus.count() == 2*r.values[fieldPrefillGPUs].count()
+	}
+	// The rates per pool then add up to twice the total.
+	total, _ := r.metrics.Get(model.TotalThroughput)
+	output, _ := r.metrics.Get(model.OutputThroughput)
+	input, _ := r.metrics.Get(model.InputThroughput)
+	return input+output > 1.5*total
 }
 
 // correctDisagg trusts a row's pools over its flag, which is set by hand.
@@ -48,7 +68,7 @@ func (r *row) aggregatePools(countIsRight bool) {
 	}
 	// A pool has the fields of the whole layout in the same order, and then its workers.
 	for i, value := range pool {
-		if value.present() && (i > 0 || countIsRight) {
+		if value.present() && (i > 0 || countIsRight && !v[fieldGPUs].present()) {
 			v[fieldGPUs+field(i)] = value
 		}
 	}

@@ -71,6 +71,9 @@ func Read(ctx context.Context, body io.Reader, opts Options) (*Reading, error) {
 		return in.readFile(file)
 	})
 	if err == nil {
+		err = in.readPrinted()
+	}
+	if err == nil {
 		err = in.readHeldTables()
 	}
 	if refusal, ok := errors.AsType[*unpack.Error](err); ok {

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -43,6 +44,10 @@ type uploadReader struct {
 	upload  *model.Upload
 	runs    map[string]*model.Run
 	ignored []string
+	// firstRefusal says what the first ignored file of a known kind is.
+	firstRefusal string
+	// printed holds the results found in logs, which are read last.
+	printed []*printedResult
 	// accepted and skipped count the valid and the invalid rows, and readFiles the files that are in a known format.
 	accepted, skipped, readFiles int
 	// bestSource is that of the results read so far. heldFiles may be side tables, and have heldFields in all.
@@ -142,7 +147,7 @@ func (in *uploadReader) finish() (*Reading, error) {
 	case report.Total > 0 && (!in.skipInvalid || in.unreadable || in.accepted == 0):
 		return nil, report
 	case in.readFiles == 0:
-		return nil, in.refuse(model.Problem{File: in.upload.Filename, Message: "no file of the upload holds results" + in.listIgnored() + ": " + knownFormats})
+		return nil, in.refuse(model.Problem{File: in.upload.Filename, Message: "no file of the upload holds results" + in.listIgnored() + ": " + cmp.Or(in.firstRefusal, knownFormats)})
 	case in.accepted == 0:
 		in.warnings.add("empty", "", place{}, "the upload holds no results, so nothing was stored: check that the benchmark wrote its output")
 	}
