@@ -21,6 +21,7 @@ const variablePrefix = "PARETOBOARD"
 type commands struct {
 	Serve     serveCommand     `cmd:"" help:"Run the server."`
 	Upload    uploadCommand    `cmd:"" help:"Upload result files."`
+	Import    importCommand    `cmd:"" help:"Copy the results of another service."`
 	Uploads   uploadsCommand   `cmd:"" help:"List the latest uploads."`
 	Withdraw  withdrawCommand  `cmd:"" help:"Take back the results that one upload added."`
 	Run       runCommand       `cmd:"" help:"List, publish, retract and restore runs."`

@@ -24,16 +24,20 @@ func (r remote) connect(c *console) (*client.Client, error) {
 	if r.Timeout < 0 {
 		return nil, usageError{errors.New("--timeout can't be negative: give 0 to wait for ever")}
 	}
-	api, err := client.New(client.Options{
-		Server: r.Server, Token: r.Token, Retries: int(r.Retries), Timeout: r.Timeout,
-		OnRetry: func(cause error, wait time.Duration) {
-			c.notef("%v; trying again in %s", cause, wait.Round(time.Second))
-		},
-	})
+	api, err := client.New(r.clientOptions(c))
 	if err != nil {
 		return nil, usageError{err}
 	}
 	return api, nil
+}
+
+func (r remote) clientOptions(c *console) client.Options {
+	return client.Options{
+		Server: r.Server, Token: r.Token, Retries: int(r.Retries), Timeout: r.Timeout,
+		OnRetry: func(cause error, wait time.Duration) {
+			c.notef("%v; trying again in %s", cause, wait.Round(time.Second))
+		},
+	}
 }
 
 // hideTokens takes secrets out of an error, which may quote one that was typed in the wrong place.

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // InferenceXFamilies gives the families of metrics under InferenceX's names, which go after a statistic's: "p99_e2el".
 var InferenceXFamilies = map[string]map[Stat]*Metric{"ttft": TTFT, "tpot": TPOT, "itl": ITL, "e2el": E2E, "intvty": Interactivity}
 
@@ -36,4 +38,14 @@ var InferenceXModels = map[string][]string{
 	"GLM-5": {"glm5", "glm5.1"}, "GLM-5.2": {"glm5.2", "glm5.3"},
 	"Kimi-K2.5": {"kimik2.5", "kimik2.6", "kimik2.7"}, "Kimi-K3": {"kimik3"},
 	"MiniMax-M2.5": {"minimaxm2.5"}, "MiniMax-M3": {"minimaxm3"},
+}
+
+// InferenceXName returns the display name under which InferenceX's API has a model.
+func InferenceXName(key string) (string, bool) {
+	for name, keys := range InferenceXModels {
+		if slices.Contains(keys, key) {
+			return name, true
+		}
+	}
+	return "", false
 }

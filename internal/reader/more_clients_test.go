@@ -231,7 +231,7 @@ func TestLMEval(t *testing.T) {
 func TestToolsThatAreNotReadAreNamed(t *testing.T) {
 	runRefusalCases(t, []refusalCase{
 		{name: "EvalScope", body: object{"Time taken for tests (s)": 5, "Number of concurrency": 8}, want: "EvalScope"},
-		{name: "its log", body: "Benchmarking summary:\n| Time taken for tests (s) | 5 |\n", want: "EvalScope"},
+		{name: "its log", body: "Benchmarking summary:\n| Time taken for tests (s) | 5 |\n| Total requests | 8 |\n", want: "EvalScope"},
 		{name: "genai-bench", body: object{"aggregated_metrics": object{"num_concurrency": 8}}, want: "genai-bench"},
 		{name: "llama-bench", body: "| model | size | backend | test | t/s |\n| --- | --- | --- | --- | --- |\n| a | 1 GiB | CUDA | tg128 | 5 ± 1 |\n", want: "llama-bench"},
 		{name: "its JSON", body: array(object{"n_prompt": 512, "n_gen": 0, "avg_ts": 5}), want: "llama-bench"},

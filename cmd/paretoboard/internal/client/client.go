@@ -25,6 +25,8 @@ import (
 type Options struct {
 	// Server is the address of the dashboard, with its path if it has one.
 	Server string
+	// Service says what the server is, and Flag which flag gives its address. They are empty for a Paretoboard at --server.
+	Service, Flag string
 	// Token may be empty.
 	Token string
 	// Retries is the number of tries after the first.
@@ -147,7 +149,8 @@ func (c *Client) Text(ctx context.Context, request Request) (string, error) {
 
 // WrongServer is the error for a reply that no Paretoboard server would give.
 func (c *Client) WrongServer(why string) *UnavailableError {
-	return &UnavailableError{Server: c.base, permanent: true, Cause: fmt.Errorf("%s: check that this is a Paretoboard's address, path included", why)}
+	cause := fmt.Errorf("%s: check that this is %s's address, path included", why, cmp.Or(c.options.Service, "a Paretoboard"))
+	return &UnavailableError{Server: c.base, permanent: true, Cause: cause}
 }
 
 // redact takes the token out of a text from the other side, which may be a proxy that repeats the request.

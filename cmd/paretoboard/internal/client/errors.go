@@ -47,12 +47,14 @@ type UnavailableError struct {
 
 	// permanent marks an error that waiting won't fix.
 	permanent bool
+	// flag is [Options.Flag].
+	flag string
 }
 
 func (u *UnavailableError) Error() string {
 	text := fmt.Sprintf("%s: %v", u.Server, u.Cause)
 	if failed, ok := errors.AsType[*net.OpError](u.Cause); ok && failed.Op == "dial" {
-		text += ": check that the server is running, and that --server or PARETOBOARD_SERVER is its address"
+		text += ": check that the server is running, and that " + cmp.Or(u.flag, "--server or PARETOBOARD_SERVER") + " is its address"
 	}
 	if u.MayHaveSucceeded {
 		text += " (the request may have gone through all the same)"
