@@ -59,8 +59,8 @@ func readInferencePerf(r *row) {
 	r.addResult()
 }
 
-// correctChunkedTPOT scales a TPOT that the latencies contradict. Some versions of inference-perf divide by the chunks
-// of a stream, and a server may send two for a token, or one for several.
+// correctChunkedTPOT holds TPOT against the latencies. Some versions of inference-perf divide by the chunks of a stream,
+// and a server may send two for a token, or one for several.
 func (r *row) correctChunkedTPOT() {
 	// A mean of ratios is not the ratio of means, so the two differ somewhat where all is well.
 	const tolerance = 1.5
@@ -68,6 +68,12 @@ func (r *row) correctChunkedTPOT() {
 	tokens, _ := r.metrics.Get(model.OutputTokensMean)
 	implied := r.impliedTPOT(model.Mean, tokens)
 	if reported == 0 || implied == 0 || implied < tolerance*reported && reported < tolerance*implied {
+		return
+	}
+	if implied < reported {
+		// Tokenising an answer again may count far too many tokens, so here the length is as likely to be wrong.
+		r.warn("tpot_contradicted", "chunks", "the mean TPOT is given as %.3g ms, but latency, TTFT and length give %.3g ms: "+
+			"either chunks of several tokens were counted as one, or the output was counted too long", reported*milliseconds, implied*milliseconds)
 		return
 	}
 	for _, metric := range model.TPOT {

@@ -110,9 +110,11 @@ func (r *row) lmEvals(name string, task lmEvalTask, questions int) (evals []*mod
 		}
 	}
 	flexible := take(func(filter string) bool { return strings.Contains(filter, "flexible") })
-	only := len(filters) == 1
-	strict := take(func(filter string) bool { return only || filter == "none" || strings.Contains(filter, "strict") })
-	add(name, cmp.Or(strict, flexible), flexible)
+	if only := len(filters) == 1; len(filters) == 0 {
+		add(name, flexible, flexible)
+	} else {
+		add(name, take(func(filter string) bool { return only || filter == "none" || strings.Contains(filter, "strict") }), flexible)
+	}
 	for _, filter := range filters {
 		add(name+":"+filter, score(filter), nil)
 	}

@@ -90,6 +90,7 @@ func (f *file) readLog() error {
 		if line.text = lines.Text(); strings.Contains(line.text, "[") && strings.ContainsAny(line.text, "\x1b^␛") {
 			line.text = colorCode.ReplaceAllString(line.text, "")
 		}
+		line.text = strings.ReplaceAll(line.text, "\u00a0", " ") // as a web page or a chat leaves
 		serving.scan(line)
 		trtllm.scan(line)
 		if strings.HasSuffix(line.text, "\n") {

@@ -69,6 +69,10 @@ func TestInferencePerf(t *testing.T) {
 			want: object{"tpot_median_s": 0.01, "tpot_p999_s": 0.02, "itl_median_s": nil},
 		},
 		{
+			name: "fewer chunks than tokens", body: inferencePerfRow.with("successes", inferencePerfSuccesses(0.02)), query: query,
+			want: object{"tpot_median_s": 0.02}, warnings: "tpot_contradicted",
+		},
+		{
 			name: "a concurrent stage", body: inferencePerfRow.with("load_summary", object{"count": 40, "requested_rate": 40, "concurrency": 8}), query: query,
 			want: object{"concurrency": 8, "request_rate": nil},
 		},
