@@ -115,9 +115,10 @@ func TestInferenceXSamplesComeBack(t *testing.T) {
 	}{
 		{"benchmarks.json", "/benchmarks?model=DeepSeek-R1-0528", 435, result, map[string]int{
 			"rows lacking": 61, "num_prefill_gpu": 34, "num_decode_gpu": 34, "workers": 1, "metrics.std_intvty lacking": 374,
+			"id added": 374, "benchmark_type added": 374, "offload_mode added": 374,
 		}},
 		{"benchmarks-history.json", "/benchmarks/history?model=DeepSeek-R1-0528", 1462, result, map[string]int{
-			"num_prefill_gpu": 336, "num_decode_gpu": 336, "workers": 6,
+			"num_prefill_gpu": 336, "num_decode_gpu": 336, "workers": 6, "id added": 1462, "benchmark_type added": 1462, "offload_mode added": 1462,
 		}},
 		{"evaluations.json", "/evaluations", 531, []string{"model", "hardware", "run_url", "conc", "metrics.em_strict"}, map[string]int{
 			"id": 531, "config_id": 531, "disagg": 457, "prefill_num_workers": 457, "decode_num_workers": 457, "framework": 2,
@@ -158,6 +159,7 @@ func TestInferenceXAvailabilityHasTheSamplesRows(t *testing.T) {
 	found := differences(sample, ours, fields...)
 	common := len(sample) - found["rows lacking"]
 	delete(found, "rows lacking")
+	delete(found, "benchmark_type added") // since the sample was saved
 	if delete(found, "rows added"); common == 0 || len(found) > 0 {
 		t.Errorf("%d rows are common, and differ in %v", common, found)
 	}

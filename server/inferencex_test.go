@@ -91,6 +91,13 @@ func TestInferenceXRoutes(t *testing.T) {
 	for path, want := range map[string][]float64{
 		"/benchmarks?model=DeepSeek-R1-0528":                           {200},
 		"/benchmarks?model=DeepSeek-R1-0528&date=2026-06-01":           {100},
+		"/benchmarks?model=dsr1&date=2026-06-03&exact=true":            nil,
+		"/benchmarks?date=2026-06-02&exact=true":                       {200},
+		"/benchmarks?runId=7&exactRun=true":                            {100},
+		"/benchmarks?runId=9&exactRun=true":                            nil,
+		"/benchmarks?runId=2026-06-03":                                 {270, 200},
+		"/benchmarks?runId=404":                                        nil,
+		"/benchmarks?powerValid=strictV2":                              nil,
 		"/benchmarks?model=unheard":                                    nil,
 		"/benchmarks/history?model=DeepSeek-R1-0528&isl=1024&osl=1024": {100, 200},
 		"/benchmarks/history?model=DeepSeek-R1-0528&isl=8192&osl=1024": nil,
@@ -109,19 +116,30 @@ func TestInferenceXRoutes(t *testing.T) {
 	s.Get(theirAPI+"/benchmarks?model=GLM-5").Want(http.StatusOK, `"output_tput_per_gpu":40,`, `"input_tput_per_gpu":960,`, `"p99_intvty":25,`)
 	s.Get(theirAPI+"/benchmarks?date=2026-06-01").Want(http.StatusOK, `"run_url":"https://github.com/o/r/actions/runs/7/attempts/2"}`)
 
+	s.Upload("run=10&date=2026-06-04", `{"model":"glm5.1","benchmark_type":"agentic_traces","hardware":"b200","framework":"vllm","precision":"fp4",
+		"prefill_tp":4,"conc":4,"metrics":{"tput_per_gpu":500,"p90_tpot":0.01,"p90_full_response_itl":0.02}}`)
+	agentic := s.Get(theirAPI+"/benchmarks/history?model=GLM-5&benchmarkType=agentic_traces").
+		Want(http.StatusOK, `"p90_intvty":50,`, `"p90_tpot":0.01,`, `"offload_mode":"off"`, `{"id":`)
+	if receipt := s.Upload("dry_run=true", agentic.Body); receipt.Added != 0 || receipt.Unchanged != 1 {
+		t.Errorf("the agentic history would add %d rows to its own server, and has %d", receipt.Added, receipt.Unchanged)
+	}
+
 	var info struct {
 		Runs []struct {
 			ID string `json:"github_run_id"`
 		}
-		Configs []struct{ Hardware string }
+		Configs    []struct{ Hardware string }
+		RunConfigs []struct {
+			ID string `json:"github_run_id"`
+		}
 	}
 	s.Get(theirAPI + "/workflow-info?date=2026-06-02").Want(http.StatusOK).Decode(&info)
-	if got := fmt.Sprint(info); got != "{[{8}] [{b200}]}" {
+	if got := fmt.Sprint(info); got != "{[{8}] [{b200}] [{8}]}" {
 		t.Errorf("workflow-info = %s, want run 8 on b200 alone", got)
 	}
 	for path, want := range map[string]string{
 		"/benchmarks?date=June": "is not a date", "/benchmarks?modle=dsr1": "is not a parameter", "/benchmarks/history?isl=1024": "go together",
-		"/workflow-info": "date",
+		"/workflow-info": "date", "/benchmarks?exactRun=true": "needs runId", "/benchmarks/history?benchmarkType=chat": "agentic_traces",
 	} {
 		s.Get(theirAPI+path).Want(http.StatusBadRequest, want)
 	}

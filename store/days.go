@@ -15,6 +15,8 @@ import (
 type SeriesDay struct {
 	Series model.Series
 	Day    model.Day
+	// Runs holds the ids of that day's runs of the series, if only one day is listed.
+	Runs []string
 }
 
 // SeriesDays lists the days on which each series was measured, oldest first. A day that isn't empty is the only one listed.
@@ -26,14 +28,16 @@ func (s *Snapshot) SeriesDays(ctx context.Context, only model.Day) ([]SeriesDay,
 	days, err := collect(ctx, s.tx, "the days of series", func(row pgx.CollectableRow) (SeriesDay, error) {
 		var id int32
 		var day model.Day
-		if err := row.Scan(&id, &day); err != nil {
+		var runs []string
+		if err := row.Scan(&id, &day, &runs); err != nil {
 			return SeriesDay{}, err
 		}
-		return SeriesDay{s.seriesByID[id].Series, day}, nil
+		return SeriesDay{s.seriesByID[id].Series, day, runs}, nil
 	}, `
-		SELECT DISTINCT series_id, to_char(date AT TIME ZONE 'UTC', 'YYYY-MM-DD')
+		SELECT series_id, to_char(date AT TIME ZONE 'UTC', 'YYYY-MM-DD'), array_agg(runs.name) FILTER (WHERE $3)
 		FROM curves JOIN runs ON runs.id = run_id
-		WHERE charted AND runs.position >= $1 AND runs.position < $2`, from, until)
+		WHERE charted AND runs.position >= $1 AND runs.position < $2
+		GROUP BY 1, 2`, from, until, only != "")
 	slices.SortFunc(days, func(a, b SeriesDay) int { return cmp.Or(cmp.Compare(a.Day, b.Day), a.Series.Compare(b.Series)) })
 	return days, err
 }

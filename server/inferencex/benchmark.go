@@ -1,6 +1,7 @@
 package inferencex
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"time"
@@ -10,10 +11,13 @@ import (
 
 // Benchmark is a row of /benchmarks, or of /benchmarks/history.
 type Benchmark struct {
+	ID int64 `json:"id"`
 	Names
 	Layout
 	Workload
 	Conc *int `json:"conc"`
+	// OffloadMode is "off", or says where the KV cache is offloaded to.
+	OffloadMode string `json:"offload_mode"`
 	// Image is left out of a history, and is otherwise null where it is unknown.
 	Image   **string           `json:"image,omitzero"`
 	Metrics map[string]float64 `json:"metrics"`
@@ -25,7 +29,6 @@ type Benchmark struct {
 	Timestamp   time.Time  `json:"timestamp,omitzero"`
 	Mode        model.Mode `json:"mode,omitzero"`
 	RequestRate float64    `json:"request_rate,omitzero"`
-	OffloadMode string     `json:"offload_mode,omitzero"`
 	Fingerprint string     `json:"recipe_fingerprint,omitzero"`
 }
 
@@ -41,9 +44,9 @@ func (sh Shapes) History(r *model.Result) Benchmark { return sh.benchmark(r, tru
 
 func (sh Shapes) benchmark(r *model.Result, history bool) Benchmark {
 	row := Benchmark{
-		Names: sh.names(r.Series), Layout: layoutOf(r.Layout, r.Series.Disagg), Workload: workloadOf(r.Series.Workload),
+		ID: r.ID, Names: sh.names(r.Series), Layout: layoutOf(r.Layout, r.Series.Disagg), Workload: workloadOf(r.Series.Workload),
 		Conc: model.OrNil(r.Concurrency), Metrics: metricsOf(r, history), Date: model.DayOf(r.Run.Date), Source: sourceOf(r.Run, r.Attempt),
-		RequestRate: r.RequestRate, OffloadMode: r.KVOffload, Fingerprint: r.Fingerprint,
+		RequestRate: r.RequestRate, OffloadMode: cmp.Or(r.KVOffload, "off"), Fingerprint: r.Fingerprint,
 	}
 	if isOnGitHub(r.Run) {
 		row.Source = Source{URL: new(r.Run.URL + "/attempts/" + strconv.Itoa(r.Attempt))}
@@ -70,6 +73,16 @@ func metricsOf(r *model.Result, history bool) map[string]float64 {
 			metrics[name] = value
 		}
 	}
+	// InferenceX's tpot is that of the visible text, where ours is that of the full response.
+	for _, extra := range r.Extras {
+		if stat, visible := strings.CutSuffix(extra.Name, model.InferenceXVisibleTPOT); visible {
+			delete(metrics, extra.Name)
+			metrics[stat+"_tpot"] = extra.Value
+		}
+	}
+	if HasStrictPower(r) {
+		metrics["power_valid"] = 1
+	}
 	// Where the pools are known, InferenceX divides output by the decode GPUs and input by the prefill GPUs.
 	if rate, ok := r.Metrics.Get(model.DecodeThroughput); ok {
 		metrics["output_tput_per_gpu"] = rate
@@ -78,6 +91,13 @@ func metricsOf(r *model.Result, history bool) map[string]float64 {
 		metrics["input_tput_per_gpu"] = rate
 	}
 	return metrics
+}
+
+// HasStrictPower reports whether a result has measured power by the second version of InferenceX's method.
+// Power that a row calls invalid is never stored.
+func HasStrictPower(r *model.Result) bool {
+	version, _ := r.Extra("power_metric_schema_version")
+	return version == 2 && r.Metrics.Has(model.MeasuredPower)
 }
 
 // Config is a series.

@@ -35,22 +35,28 @@ func (sh Shapes) names(s model.Series) Names {
 	return Names{s.Hardware, s.Framework, s.Model, s.Precision, s.Spec, s.Disagg, s.Variant, sh.Synthetic}
 }
 
+// The types of benchmark.
+const (
+	SingleTurn    = "single_turn"
+	AgenticTraces = "agentic_traces"
+)
+
 // Workload is two lengths, which are null for a workload that has none.
 type Workload struct {
 	ISL           *int   `json:"isl"`
 	OSL           *int   `json:"osl"`
-	BenchmarkType string `json:"benchmark_type,omitzero"`
+	BenchmarkType string `json:"benchmark_type"`
 	Name          string `json:"workload,omitzero"`
 }
 
 func workloadOf(name string) Workload {
 	if isl, osl, fixed := model.Lengths(name); fixed {
-		return Workload{ISL: &isl, OSL: &osl}
+		return Workload{ISL: &isl, OSL: &osl, BenchmarkType: SingleTurn}
 	}
 	if name == model.Agentic {
-		return Workload{BenchmarkType: "agentic_traces"}
+		return Workload{BenchmarkType: AgenticTraces}
 	}
-	return Workload{Name: name}
+	return Workload{BenchmarkType: SingleTurn, Name: name}
 }
 
 // Layout has both pools even where they are the same GPUs. Zero means unknown.

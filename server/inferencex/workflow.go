@@ -13,6 +13,21 @@ type WorkflowInfo struct {
 	Runs       []Workflow  `json:"runs"`
 	Changelogs []Changelog `json:"changelogs"`
 	Configs    []Config    `json:"configs"`
+	RunConfigs []RunConfig `json:"runConfigs"`
+}
+
+// RunConfig is a series that a run measured.
+type RunConfig struct {
+	Run       string    `json:"github_run_id"`
+	StartedAt time.Time `json:"run_started_at"`
+	URL       *string   `json:"html_url"`
+	Commit    *string   `json:"head_sha"`
+	Config
+}
+
+// RunConfig returns a series of a run as /workflow-info has it.
+func (sh Shapes) RunConfig(run *model.Run, s model.Series) RunConfig {
+	return RunConfig{run.ID, run.Date, model.OrNil(run.URL), model.OrNil(run.Commit), sh.Config(s)}
 }
 
 // Workflow is a run.
