@@ -22,7 +22,7 @@ type importCommand struct {
 
 type importInferenceXCommand struct {
 	From   string   `required:"" placeholder:"URL" help:"The deployment's address. It gets no token."`
-	Model  []string `env:"PARETOBOARD_IMPORT_MODEL" placeholder:"NAME" help:"Copy only this model's results, by its display name there, such as DeepSeek-R1-0528. Repeatable."`
+	Model  []string `env:"PARETOBOARD_IMPORT_MODEL" placeholder:"NAME" help:"Only this model's results, by a display name such as DeepSeek-R1-0528."`
 	DryRun bool     `help:"Fetch and check everything, but store nothing."`
 	remote
 }
@@ -80,7 +80,9 @@ func (i *importInferenceXCommand) Run(ctx context.Context, c *console) error {
 }
 
 // copyPart fetches one reply and uploads it.
-func (i *importInferenceXCommand) copyPart(ctx context.Context, c *console, source *inferenceXSource, api *client.Client, part importPart, step string) (*model.Receipt, error) {
+func (i *importInferenceXCommand) copyPart(
+	ctx context.Context, c *console, source *inferenceXSource, api *client.Client, part importPart, step string,
+) (*model.Receipt, error) {
 	c.status(step + ": fetching…")
 	body, rows, err := source.fetch(ctx, part)
 	if err != nil || rows == 0 {

@@ -83,9 +83,7 @@ func (s *inferenceXSource) parts(ctx context.Context, wanted []string) (parts []
 		}
 		keysOf, unnamed = chosen, nil
 	case len(unnamed) > 0:
-		for name, keys := range s.newNames(ctx, unnamed) {
-			keysOf[name] = keys
-		}
+		maps.Copy(keysOf, s.newNames(ctx, unnamed))
 	}
 
 	for _, name := range slices.Sorted(maps.Keys(keysOf)) {

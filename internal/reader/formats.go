@@ -39,7 +39,7 @@ var formats = []*format{
 	},
 	{recognizes: isAIPerf, read: readAIPerf, throughput: "total_token_throughput"},
 	{recognizes: isGenAIPerf, read: readGenAIPerf, throughput: "output_token_throughput"},
-	{recognizes: isInferencePerfSummary, refusal: "sums up the stages of inference-perf, and has no load: upload the stage_N_lifecycle_metrics.json files beside it"},
+	{recognizes: isInferencePerfSummary, refusal: "sums up the stages of inference-perf, and has no load: upload the stage_N_lifecycle_metrics.json files"},
 	{recognizes: isInferencePerf, read: readInferencePerf, throughput: "successes.throughput"},
 	{recognizes: isLLMPerf, read: readLLMPerf, throughput: "results_mean_output_throughput_token_per_s"},
 	{recognizes: isTRTLLM, read: readTRTLLM, throughput: trtllmOutput},

@@ -96,7 +96,8 @@ func (r *row) readLLMDLoad(client string) {
 		r.sentAtOnce(r.requestsSent())
 	}
 	if clients, _, _ := r.record.Get(load + "parallelism").Count(); clients > 1 {
-		r.problem(load+"parallelism", "is %d, so this report has only one client's share of the server's throughput: add up the reports in a table, and upload that", clients)
+		r.problem(load+"parallelism", "is %d, so this report has only one client's share of the server's throughput: "+
+			"add up the reports in a table, and upload that", clients)
 	}
 
 	// Where the harness doesn't know a length, it writes a measured mean, and says so by the distribution.

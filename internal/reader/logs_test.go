@@ -110,7 +110,7 @@ func TestPrintedResults(t *testing.T) {
 	runRefusalCases(t, []refusalCase{
 		{name: "no model", body: vllmStart + vllmTable, query: query, want: "model is missing"},
 		{name: "an old table alone", body: vllmTable, query: query + "&model=m", want: "concurrency is missing"},
-		{name: "cut in a number", body: vllmLog[:strings.Index(vllmLog, "1000.00")], query: query, want: "cut short after P99.9 E2EL (ms)"},
+		{name: "cut in a number", body: strings.TrimRight(vllmLog, "=\n.0"), query: query, want: "cut short after P99.9 E2EL (ms)"},
 		{name: "two clients at once", body: edit(vllmLog, "P50", "Median TPOT (ms): 3.00\nP50"), query: query, want: "two benchmarks is mixed"},
 		{name: "two columns", body: edit(vllmLog, "800.00", "800.00 | 900.00"), query: query, want: "is not a number"},
 		{name: "another tool's table", body: edit(vllmTable, "Successful", "Good"), query: query, want: "no known format"},

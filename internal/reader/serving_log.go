@@ -99,7 +99,7 @@ func (s *servingScanner) end(closed bool) {
 	if !p.record.Has("completed") {
 		return // other tools have the same title
 	}
-	if last := p.record.Fields[len(p.record.Fields)-1]; !closed && !(strings.HasSuffix(last.Key, "_ms") && wholeValue.MatchString(last.Raw)) {
+	if last := p.record.Fields[len(p.record.Fields)-1]; !closed && (!strings.HasSuffix(last.Key, "_ms") || !wholeValue.MatchString(last.Raw)) {
 		p.problem = "the result is cut short after " + last.Name + ": copy it down to its last line of = signs"
 	}
 	for i, f := range p.record.Fields {

@@ -147,7 +147,8 @@ func (in *uploadReader) finish() (*Reading, error) {
 	case report.Total > 0 && (!in.skipInvalid || in.unreadable || in.accepted == 0):
 		return nil, report
 	case in.readFiles == 0:
-		return nil, in.refuse(model.Problem{File: in.upload.Filename, Message: "no file of the upload holds results" + in.listIgnored() + ": " + cmp.Or(in.firstRefusal, knownFormats)})
+		message := "no file of the upload holds results" + in.listIgnored() + ": " + cmp.Or(in.firstRefusal, knownFormats)
+		return nil, in.refuse(model.Problem{File: in.upload.Filename, Message: message})
 	case in.accepted == 0:
 		in.warnings.add("empty", "", place{}, "the upload holds no results, so nothing was stored: check that the benchmark wrote its output")
 	}

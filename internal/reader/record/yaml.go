@@ -19,7 +19,8 @@ import (
 // A YAML tree can take a hundred times the memory of its text.
 const maxYAMLBytes = 4 << 20
 
-var errYAMLTooLarge = &LimitError{Message: fmt.Sprintf("the YAML is over the limit of %d MiB, not counting its lists of requests: upload it as JSON", maxYAMLBytes>>20)}
+var errYAMLTooLarge = &LimitError{Message: fmt.Sprintf(
+	"the YAML is over the limit of %d MiB, not counting its lists of requests: upload it as JSON", maxYAMLBytes>>20)}
 
 // YAML reads each document of a file as [JSON] would read the same values, and returns the same errors.
 func YAML(text io.Reader, yield func(*Record) error) error {

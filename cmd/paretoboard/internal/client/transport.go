@@ -112,7 +112,8 @@ func (c *Client) networkError(err error, connected bool) *UnavailableError {
 		err = fmt.Errorf("nothing was sent or received for %s", c.options.Timeout)
 	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
-	return &UnavailableError{Server: c.base, Cause: err, flag: c.options.Flag, MayHaveSucceeded: connected, permanent: untrusted || errors.Is(err, http.ErrSchemeMismatch)}
+	permanent := untrusted || errors.Is(err, http.ErrSchemeMismatch)
+	return &UnavailableError{Server: c.base, Cause: err, MayHaveSucceeded: connected, permanent: permanent, flag: c.options.Flag}
 }
 
 // countingReader reports the bytes that have passed through it, and remembers its error.
