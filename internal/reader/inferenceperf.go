@@ -56,6 +56,7 @@ func readInferencePerf(r *row) {
 	} else {
 		r.state(fieldRequestRate, r.record.Get("load_summary.requested_rate"))
 	}
+	r.limitLoad(r.requestsSent())
 	r.addResult()
 }
 

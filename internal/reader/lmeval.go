@@ -121,12 +121,12 @@ func (r *row) lmEvals(name string, task lmEvalTask, questions int) (evals []*mod
 	return evals
 }
 
-// modelArgument matches a setting in --model_args, which later versions save as an object.
-var modelArgument = regexp.MustCompile(`(?:^|,)\s*(\w+)=([^,]*)`)
+// lmEvalModel matches a setting in --model_args, which later versions save as an object.
+var lmEvalModel = regexp.MustCompile(`(?:^|,)\s*(\w+)=([^,]*)`)
 
 func (r *row) readLMEvalSettings() {
 	settings := map[string]record.Field{}
-	for _, match := range modelArgument.FindAllStringSubmatch(r.record.Get("config.model_args").Raw, -1) {
+	for _, match := range lmEvalModel.FindAllStringSubmatch(r.record.Get("config.model_args").Raw, -1) {
 		settings[match[1]] = record.NewField("config.model_args", match[2])
 	}
 	setting := func(name string) record.Field { return cmp.Or(settings[name], r.record.Get("config.model_args."+name)) }

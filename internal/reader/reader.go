@@ -14,7 +14,8 @@
 // and calls [row.series], [row.layout], [row.require] and, once the row is valid, [row.joinRun]. Text that is kept goes
 // through [uploadReader.keep]. Counting rows, skipping invalid ones and the limits are taken care of.
 //
-// A file that is neither JSON nor a table, such as YAML, is an entry of the table of documents, in the same file.
+// YAML gives the same rows as JSON. Printed output takes a scanner that turns it into the fields of its JSON: see logs.go.
+// Any other kind of file is an entry of the table of documents in formats.go.
 package reader
 
 import (

@@ -47,8 +47,8 @@ func YAML(text io.Reader, yield func(*Record) error) error {
 	return JSON(bytes.NewReader(converted.text), yield)
 }
 
-// requestList matches the key of one of GuideLLM's lists of requests, which hold every prompt and answer.
-var requestList = regexp.MustCompile(`^ +(?:successful|errored|incomplete|total):\s*$`)
+// yamlRequests matches the key of one of GuideLLM's lists of requests, which hold every prompt and answer.
+var yamlRequests = regexp.MustCompile(`^ +(?:successful|errored|incomplete|total):\s*$`)
 
 // withoutRequests reads YAML, and blanks all but the first item of each list of requests. Lines keep their numbers.
 func withoutRequests(text io.Reader) ([]byte, error) {
@@ -68,7 +68,7 @@ func withoutRequests(text io.Reader) ([]byte, error) {
 			listIndent = 0
 		case !inList:
 			listIndent, items, itemIndent = 0, 0, -1
-			if requestList.Match(line) {
+			if yamlRequests.Match(line) {
 				listIndent = indent
 			}
 		}
