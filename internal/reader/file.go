@@ -144,6 +144,9 @@ func (f *file) isNamedJSON() bool {
 
 // isHeader tells the header of a table from its title, and notes the format of its rows and the types of its columns.
 func (f *file) isHeader(header *record.Record) bool {
+	if listsArguments(header) {
+		return false
+	}
 	assigned := &record.Record{Fields: slices.Clone(header.Fields)}
 	f.reader.assignColumns(assigned.Fields)
 	// A document's other tables describe the machine, or the like.

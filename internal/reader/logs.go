@@ -73,6 +73,17 @@ func (f *file) startsAsLog() bool {
 	return (bytes.Contains(head, []byte(servingTitle)) || bytes.Contains(head, []byte(trtllmOverview))) && logTitle.Match(head)
 }
 
+// listsArguments tells a line of a log like "Namespace(seed=0, request_rate=inf, …)" from the header of a table.
+func listsArguments(line *record.Record) bool {
+	assignments := 0
+	for _, cell := range line.Fields {
+		if strings.Contains(cell.Key, "=") {
+			assignments++
+		}
+	}
+	return 2*assignments > len(line.Fields)
+}
+
 // readLog looks for printed results, and notes them for [uploadReader.readPrinted].
 func (f *file) readLog() error {
 	in, count := f.reader, 0

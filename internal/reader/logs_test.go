@@ -3,6 +3,8 @@ package reader
 import (
 	"strings"
 	"testing"
+
+	"paretoboard/internal/reader/record"
 )
 
 // These print the benchmark of vllmRow and sglangRow, which are made up.
@@ -185,4 +187,19 @@ func TestTRTLLM(t *testing.T) {
 
 func FuzzLogs(f *testing.F) {
 	fuzzBodies(f, setup+"gpus=4", vllmLog, prefixed("2026-06-02 14:30:00 INFO ", sglangLog), trtllmLog, zipped("a.log", vllmLog, "a.json", vllmRow.String()))
+}
+
+func TestArgumentsAreNoHeader(t *testing.T) {
+	for line, want := range map[string]bool{
+		"Namespace(seed=0, max_concurrency=8, percentile_metrics='ttft,tpot', request_rate=inf)": true,
+		"concurrency,tok/s (TP=2),tpot_ms": false,
+	} {
+		var header record.Record
+		for cell := range strings.SplitSeq(line, ",") {
+			header.Fields = append(header.Fields, record.NewField(cell, ""))
+		}
+		if got := listsArguments(&header); got != want {
+			t.Errorf("%s: got %v", line, got)
+		}
+	}
 }
