@@ -45,6 +45,10 @@ var policy = map[string]model.Scope{
 	"GET /events":        model.ScopeAdmin,
 	"GET /api/v1/tokens": model.ScopeAdmin,
 	"GET /api/v1/events": model.ScopeAdmin,
+
+	"GET /webhooks":                       model.ScopeAdmin,
+	"GET /api/v1/webhooks":                model.ScopeAdmin,
+	"GET /api/v1/webhooks/:id/deliveries": model.ScopeAdmin,
 }
 
 // caller is one way of presenting a token. Its scope is empty if the token is no good.

@@ -76,6 +76,7 @@ func reports(h *api.Handlers) []api.Route {
 		api.Report(h, "getCatalog", "/catalog", read, report.GetCatalog, "Display names, aliases, vendors and power."),
 		api.Report(h, "listDeprecations", "/deprecations", read, report.GetDeprecations, "The deprecations in force."),
 		api.Report(h, "listPriceBooks", "/price-books", read, report.GetPriceBooks, "The price books, newest first."),
+		api.Report(h, "listWebhooks", "/webhooks", admin, report.GetWebhooks, "The webhooks, without their URLs and secrets."),
 		api.Report(h, "listEvents", "/events", admin, report.GetEvents, "Who changed what and when, newest first."),
 	)
 }
@@ -99,7 +100,7 @@ func actions(h *api.Handlers) []api.Route {
 				"again changes nothing. A parameter fills what a row lacks, and never overrides what a row states. "+
 				"A run that is not a candidate takes the scope publish."),
 		api.Action("withdrawUpload", "POST /uploads/:id/withdraw", candidate, h.Withdraw,
-			"Take back an upload. Its results stop counting, and stay on record. Uploading them again brings them back. "+
+			"Take back an upload. The results that no other live upload sent stop counting, and stay on record. Uploading them again brings them back. "+
 				"An upload that is not of candidate runs alone takes the scope publish."),
 
 		api.Action("publishRun", "POST /runs/:id/publish", publish, h.PublishRun,
@@ -123,6 +124,13 @@ func actions(h *api.Handlers) []api.Route {
 		api.Action("undeprecate", "DELETE /deprecations", admin, h.Undeprecate, "Remove the deprecation of exactly this scope."),
 		api.Action("addPriceBook", "POST /price-books", admin, h.AddPriceBook,
 			"Add a price book, in $ per GPU-hour. A book never changes: sending the same one again is fine, and a different one of that name is a 409."),
+
+		api.Action("addWebhook", "POST /webhooks", admin, h.AddWebhook,
+			"Add a webhook. The format json posts {type, timestamp, data, link} with the headers and signature of Standard Webhooks."),
+		api.Action("removeWebhook", "DELETE /webhooks/:id", admin, h.RemoveWebhook, "Remove a webhook, with its log and whatever it has yet to be sent."),
+		api.Action("testWebhook", "POST /webhooks/:id/test", admin, h.TestWebhook, "Send a test message at once. The reply says what came of it."),
+		api.Action("listDeliveries", "GET /webhooks/:id/deliveries", admin, h.ListDeliveries, "The latest 1,000 deliveries of a webhook, newest first."),
+
 		api.Action("listMetrics", "GET /metrics", read, h.ListMetrics, "The registry of metrics."),
 
 		api.Action("listTokens", "GET /tokens", admin, h.ListTokens, "The tokens in use, without their secrets."),
@@ -173,6 +181,10 @@ func pageRoutes(h *pages.Handlers, actions *api.Handlers) []route {
 		{get, "/catalog", admin, cached(h.Catalog)},
 		{post, "/catalog/aliases", admin, h.AddAlias},
 		{post, "/catalog/aliases/remove", admin, h.RemoveAlias},
+		{get, "/webhooks", admin, h.Webhooks},
+		{post, "/webhooks", admin, h.AddWebhook},
+		{post, "/webhooks/:id/test", admin, h.TestWebhook},
+		{post, "/webhooks/:id/remove", admin, h.RemoveWebhook},
 		{get, "/events", admin, cached(h.Events)},
 
 		{get, "/signin", anyone, h.SignInPage},

@@ -3,6 +3,7 @@ package server
 
 import (
 	"cmp"
+	"context"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -13,8 +14,10 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 	"github.com/labstack/echo/v4"
 
+	"paretoboard/internal/webhook"
 	"paretoboard/server/internal/api"
 	"paretoboard/server/internal/auth"
+	"paretoboard/server/internal/delivery"
 	"paretoboard/server/internal/pages"
 	"paretoboard/server/internal/transport"
 	"paretoboard/server/internal/upload"
@@ -34,6 +37,8 @@ type Config struct {
 	Private bool
 	// Synthetic marks every page and export as made-up data.
 	Synthetic bool
+	// WebhookAllowPrivate lets webhooks reach loopback and private addresses.
+	WebhookAllowPrivate bool
 	// StallTimeout is how long a client may neither send nor take any more of a request, and how long a page may wait
 	// for the database. Zero means a minute.
 	StallTimeout time.Duration
@@ -47,9 +52,10 @@ type Config struct {
 // Server is the HTTP handler of Paretoboard.
 type Server struct {
 	// prefix is the path of BaseURL, without a final slash.
-	prefix  string
-	router  *echo.Echo
-	handler http.Handler
+	prefix     string
+	router     *echo.Echo
+	handler    http.Handler
+	deliveries *delivery.Worker
 }
 
 // New returns a server of a store.
@@ -59,19 +65,25 @@ func New(st *store.Store, config Config) *Server {
 	if site.Now == nil {
 		site.Now = time.Now
 	}
+	logger := cmp.Or(config.Logger, slog.Default())
+	sending := webhook.Options{AllowPrivate: config.WebhookAllowPrivate, Synthetic: config.Synthetic}
+	if config.BaseURL != nil {
+		sending.Site = strings.TrimRight(config.BaseURL.String(), "/")
+	}
 	var (
+		deliveries    = &delivery.Worker{Store: st, Sender: webhook.NewSender(sending), Logger: logger}
 		reader        = transport.NewReader(st, site, timeout)
 		monitor       = transport.NewMonitor(st, config.Version)
 		authenticator = auth.New(st, site, config.AdminToken)
 		uploads       = upload.NewReceiver(st, monitor)
-		apiHandlers   = &api.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads}
-		pageHandlers  = &pages.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads, Auth: authenticator}
+		apiHandlers   = &api.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads, Deliveries: deliveries}
+		pageHandlers  = &pages.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads, Deliveries: deliveries, Auth: authenticator}
 	)
 
 	e := echo.New()
 	e.HTTPErrorHandler = transport.ErrorHandler(pageHandlers.Error)
 	e.Use(
-		transport.LogRequests(cmp.Or(config.Logger, slog.Default()), monitor, config.AdminToken), transport.RecoverPanics(),
+		transport.LogRequests(logger, monitor, config.AdminToken), transport.RecoverPanics(),
 		transport.SecureHeaders(), transport.CrossOriginReads(), site.SameOriginForms(), authenticator.Identify,
 	)
 	for _, r := range slices.Concat(pageRoutes(pageHandlers, apiHandlers), apiRoutes(apiHandlers), inferenceXRoutes(apiHandlers), monitorRoutes(monitor)) {
@@ -81,8 +93,12 @@ func New(st *store.Store, config Config) *Server {
 		}
 		e.Match(methods, r.path, r.handler, authenticator.Require(r.scope), pageHandlers.KeepInput)
 	}
-	return &Server{prefix: site.Prefix(), router: e, handler: transport.WithDeadlines(gzhttp.GzipHandler(e), timeout)}
+	return &Server{prefix: site.Prefix(), router: e, handler: transport.WithDeadlines(gzhttp.GzipHandler(e), timeout), deliveries: deliveries}
 }
+
+// DeliverWebhooks sends the queued messages of webhooks until ctx ends, and returns once the attempts under way have
+// finished. Messages wait in the database while no server runs it.
+func (s *Server) DeliverWebhooks(ctx context.Context) { s.deliveries.Run(ctx) }
 
 // ServeHTTP serves a request, whether or not a proxy has taken the path prefix off it.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {

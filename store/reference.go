@@ -9,6 +9,7 @@ import (
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
+	"paretoboard/internal/webhook"
 )
 
 // Reference is the small part of the database that nearly every request needs and few uploads change.
@@ -25,7 +26,8 @@ type Reference struct {
 	seriesByID   map[int32]*seriesRow
 	seriesByName map[model.Series]*seriesRow
 	// charted holds every series, with true for those that have a curve.
-	charted map[model.Series]bool
+	charted  map[model.Series]bool
+	webhooks []webhook.Webhook
 	// evaluated holds the series that each spelling of an eval now means.
 	evaluated map[int32]model.Series
 }
@@ -40,6 +42,9 @@ func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {
 		return nil, err
 	}
 	if r.PriceBooks, err = loadPriceBooks(ctx, tx, r.Catalog); err != nil {
+		return nil, err
+	}
+	if r.webhooks, err = queryWebhooks(ctx, tx, ""); err != nil {
 		return nil, err
 	}
 	if err := r.loadSeries(ctx, tx); err != nil {

@@ -156,6 +156,12 @@ func fillTables(ctx context.Context, tx pgx.Tx, backup *backupReader, summary *B
 	if err := backup.verify(); err != nil {
 		return err
 	}
+	// What was pending has most likely been sent since, by the server that the backup came from.
+	if summary.Rows["webhook_deliveries"] > 0 {
+		if _, err := tx.Exec(ctx, `UPDATE webhook_deliveries SET state = 'cancelled', next_attempt_at = NULL WHERE state = 'pending'`); err != nil {
+			return fmt.Errorf("cancel the pending deliveries: %w", err)
+		}
+	}
 	if _, err := tx.Exec(ctx, `ANALYZE `+tableList(backup.Tables)); err != nil {
 		return fmt.Errorf("analyse the tables: %w", err)
 	}

@@ -38,6 +38,7 @@ func (s *Store) SetMode(ctx context.Context, by model.Actor, id string, mode mod
 func (s *Store) editRun(ctx context.Context, by model.Actor, id string, edit ingest.RunEdit) (change *model.RunChange, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
 		w.keepsReference = true
+		w.isNews = func(run *model.Run) bool { return w.isRecent(run) || run.ID == id && edit.Action == model.RunPublished }
 		stored, err := w.runNamed(ctx, id)
 		if err != nil {
 			return err
@@ -84,6 +85,11 @@ func (w *writer) saveEditedRun(ctx context.Context, update ingest.RunUpdate) (*m
 	after, err := w.curvesBySeries(ctx, seriesIDs, positionAfter(time.Time{}))
 	if err != nil {
 		return nil, err
+	}
+	if update.Before.Status == model.Candidate {
+		if err := w.notifyPublished(ctx, own); err != nil {
+			return nil, err
+		}
 	}
 	var missing []model.MissingPoints
 	if run.Status == model.Published {

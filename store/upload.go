@@ -32,6 +32,10 @@ func (s *Store) Upload(ctx context.Context, by model.Actor, upload *model.Upload
 		if receipt, plan.Receipt.DryRun = plan.Receipt, dryRun; !dryRun {
 			receipt.Upload = strconv.FormatInt(u.ID, 10)
 		}
+		// An upload that holds any old run is history being imported, even where it reaches up to today.
+		if !upload.Silent && !slices.ContainsFunc(plan.Runs, func(r ingest.RunUpdate) bool { return !w.isRecent(&r.After.Run) }) {
+			w.isNews = w.isRecent
+		}
 		return w.applyUpload(ctx, u, plan, results)
 	})
 	if err != nil {
@@ -124,6 +128,9 @@ func (w *writer) applyUpload(ctx context.Context, u ingest.Upload, plan *ingest.
 		return err
 	}
 	if curves, err = w.updateCurves(ctx, curves, movedRuns...); err != nil {
+		return err
+	}
+	if err := w.notifyPublished(ctx, curves); err != nil {
 		return err
 	}
 	outcome, err := w.outcome(ctx, u.ID, plan.Batches, curves)

@@ -18,7 +18,7 @@ import (
 // It returns the number of results, evals, job counts and changelog entries that it withdrew, which is 0 the second time.
 func (s *Store) Withdraw(ctx context.Context, by model.Actor, uploadID int64) (withdrawn int, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
-		w.keepsReference = true
+		w.keepsReference, w.isNews = true, w.isRecent
 		withdrawal, others, err := w.markWithdrawn(ctx, uploadID)
 		if err != nil {
 			return err

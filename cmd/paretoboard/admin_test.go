@@ -1,6 +1,8 @@
 package main
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -51,4 +53,16 @@ func TestAnAliasMendsATypo(t *testing.T) {
 	wantRows(t, stored(s, "framework"), "vllm", "vllm")
 	command(t, "alias remove framework vlm").want(0)
 	wantRows(t, stored(s, "framework"), "vlm", "vlm")
+}
+
+func TestWebhookCommands(t *testing.T) {
+	serveForCommands(t, server.Config{WebhookAllowPrivate: true})
+	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	defer receiver.Close()
+	command(t, "webhook add --events run.published --hardware b200 --kind slower", receiver.URL).want(0, "whsec_")
+	command(t, "webhook list").want(0, "run.published", "hardware=b200&kind=slower")
+	command(t, "webhook test 1").want(0, "was delivered")
+	command(t, "webhook deliveries 1").want(0, "webhook.test", "delivered")
+	command(t, "webhook remove 1").want(0, "Removed")
+	command(t, "webhook test 1").want(exitNotFound, "no webhook 1")
 }

@@ -31,6 +31,7 @@ type commands struct {
 	Alias     aliasCommand     `cmd:"" help:"Merge two names of one model, GPU or framework."`
 	Deprecate deprecateCommand `cmd:"" help:"Mark models and workloads as retired."`
 	Token     tokenCommand     `cmd:"" help:"Give and end access to the server."`
+	Webhook   webhookCommand   `cmd:"" help:"Tell Slack or your own service of runs and changes."`
 	Backup    backupCommand    `cmd:"" help:"Save the whole database to a file, even while it is being served."`
 	Restore   restoreCommand   `cmd:"" help:"Fill an empty database from a backup."`
 	Health    healthCommand    `cmd:"" help:"Exit with 0 if the server can serve."`
@@ -73,6 +74,7 @@ func newParser(ctx context.Context, c *console) *kong.Kong {
 	for _, filter := range []*seriesFilter{&all.Run.List.Series, &all.Compare.Series, &all.Export.Results.Series, &all.Plan.Expand.Series} {
 		*filter = newSeriesFilter()
 	}
+	all.Webhook.Add.Series = newSeriesFilter()
 	var dimensions []string
 	for _, d := range model.CatalogDimensions {
 		dimensions = append(dimensions, string(d))

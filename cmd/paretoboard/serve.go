@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"sync"
 	"time"
 
 	"paretoboard/internal/model"
@@ -25,6 +26,8 @@ type serveCommand struct {
 	Private         bool   `help:"Ask for a token for reading too."`
 	BaseURL         string `placeholder:"URL" help:"Address at which users reach the server, with any path prefix."`
 	AdminToken      string `placeholder:"SECRET" help:"Secret of an admin token. Prefer the variable: other users can see a flag."`
+
+	WebhookAllowPrivate bool `help:"Let webhooks reach loopback and private addresses."`
 
 	LogFormat       string        `default:"text" enum:"text,json" placeholder:"FORMAT" help:"One of ${enum} (default ${default})."`
 	LogLevel        slog.Level    `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error (default ${default})."`
@@ -67,7 +70,13 @@ func (s *serveCommand) Run(ctx context.Context, c *console) (err error) {
 	if err := s.announce(ctx, c.out, st, listener); err != nil {
 		return err
 	}
-	return s.serveUntilDone(ctx, listener, server.New(st, config), config.Logger)
+	handler := server.New(st, config)
+	ctx, stop := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer stop()
+	background.Go(func() { handler.DeliverWebhooks(ctx) })
+	return s.serveUntilDone(ctx, listener, handler, config.Logger)
 }
 
 func (s *serveCommand) logger(out io.Writer) *slog.Logger {
@@ -82,7 +91,7 @@ func (s *serveCommand) config(logger *slog.Logger) (server.Config, error) {
 	config := server.Config{
 		// A secret that was read from a file often ends in a line break, which no request could send.
 		AdminToken: strings.TrimSpace(s.AdminToken), Private: s.Private, Synthetic: s.Demo, Version: programVersion(),
-		StallTimeout: s.StallTimeout, Logger: logger,
+		StallTimeout: s.StallTimeout, Logger: logger, WebhookAllowPrivate: s.WebhookAllowPrivate,
 	}
 	if s.AdminToken != "" && len(config.AdminToken) < model.MinSecretLength {
 		return config, fmt.Errorf("the admin token is too easy to guess: use at least %d characters, such as from `openssl rand -hex 24`",

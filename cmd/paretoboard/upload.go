@@ -22,6 +22,7 @@ import (
 
 type uploadCommand struct {
 	Paths       []string `arg:"" name:"path" help:"Result files, folders or archives, or - for standard input."`
+	NoNotify    bool     `help:"Tell no webhook of this upload."`
 	DryRun      bool     `help:"Check the files and print the receipt, but store nothing."`
 	SkipInvalid bool     `help:"Store the good rows and list the others, instead of storing nothing."`
 	NoCI        bool     `name:"no-ci" help:"Take nothing from the variables of GitHub Actions, GitLab CI or Buildkite."`
@@ -49,6 +50,9 @@ func (u *uploadCommand) Run(ctx context.Context, c *console, parsed *kong.Contex
 		if taken := fillFromBuild(query, build); len(taken) > 0 {
 			c.notef("From %s: %s", build.System, strings.Join(taken, ", "))
 		}
+	}
+	if u.NoNotify {
+		query.Set("notify", "false")
 	}
 	for name, on := range map[string]bool{"dry_run": u.DryRun, "skip_invalid": u.SkipInvalid} {
 		if on {

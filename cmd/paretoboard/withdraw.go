@@ -33,7 +33,7 @@ func (w *withdrawCommand) Run(ctx context.Context, c *console) error {
 	case reply.Repeated:
 		c.printf("Upload %s is withdrawn.", w.Upload)
 	default:
-		c.printf("Upload %s is withdrawn, but nothing changed: it added nothing, or was withdrawn before. See `paretoboard uploads`.", w.Upload)
+		c.printf("Upload %s is withdrawn, but no row stopped counting: other uploads sent the same, or it was withdrawn before. See `paretoboard uploads`.", w.Upload)
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"web"},
 	{"internal/report"},
 	{"store"},
-	{"internal/reader", "internal/export", "internal/demo", "internal/present"},
+	{"internal/reader", "internal/export", "internal/demo", "internal/present", "internal/webhook"},
 	{"internal/ingest"},
 	{"internal/analysis", "internal/coverage", "internal/quality"},
 	{"internal/plan"},

@@ -30,10 +30,10 @@ var (
 	faultSeed  = flag.Uint64("seed", 1, "the seed of TestFaults")
 )
 
-// TestFaults uploads from several clients while the server, Postgres and the connections between them are killed.
+// TestFaults uploads from several clients, and delivers to a webhook, while the server, Postgres and the connections between them are killed.
 func TestFaults(t *testing.T) {
 	db := startDatabase(t, postgrestest.Dir(t))
-	s := startServer(t, serveCommand("--database-url", db.url))
+	s := startServer(t, serveCommand("--database-url", db.url, "--webhook-allow-private"))
 	var wires wires
 	s.client.Transport = &http.Transport{DialContext: wires.dial}
 
@@ -42,6 +42,8 @@ func TestFaults(t *testing.T) {
 	for range 4 {
 		running.Go(senders.send)
 	}
+	news := startNews(t, s)
+	running.Go(func() { news.publish(&senders.stop) })
 	defer running.Wait()
 	defer senders.stop.Store(true)
 
@@ -67,6 +69,8 @@ func TestFaults(t *testing.T) {
 	senders.stop.Store(true)
 	running.Wait()
 	eventually(t, "the server is ready", func() bool { status, _ := s.get("/api/v1/results?limit=1"); return status == http.StatusOK })
+
+	news.check(t, db)
 
 	stored := storedShards(t, s)
 	must(t, db.EnsureDatabase(t.Context(), "undisturbed"))
@@ -132,7 +136,7 @@ func (s *senders) try(n int) bool {
 
 // storedShards counts the stored results of each shard.
 func storedShards(t *testing.T, s *server) map[int]int {
-	rows, err := csv.NewReader(strings.NewReader(s.ok(s.get("/api/v1/results.csv?scope=all")))).ReadAll()
+	rows, err := csv.NewReader(strings.NewReader(s.ok(s.get("/api/v1/results.csv?scope=all&model=synthetic")))).ReadAll()
 	must(t, err)
 	counts, column := map[int]int{}, slices.Index(rows[0], "shard")
 	for _, row := range rows[1:] {
@@ -145,7 +149,7 @@ func storedShards(t *testing.T, s *server) map[int]int {
 
 // chartAsOf returns every curve without the ids of its results, which depend on the order of uploads.
 func chartAsOf(s *server, month int) string {
-	return regexp.MustCompile(`"id":\d+`).ReplaceAllString(s.ok(s.get(fmt.Sprintf("/api/v1/frontiers?as_of=2026-%02d-28", month))), "")
+	return regexp.MustCompile(`"id":\d+`).ReplaceAllString(s.ok(s.get(fmt.Sprintf("/api/v1/frontiers?model=synthetic&as_of=2026-%02d-28", month))), "")
 }
 
 // signal sends a signal to Postgres's main process, and waits until that has ended.

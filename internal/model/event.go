@@ -32,6 +32,8 @@ const (
 	PriceBookAdded     Action = "price_book.add"
 	PlanSaved          Action = "plan.save"
 	PlanDeleted        Action = "plan.delete"
+	WebhookAdded       Action = "webhook.add"
+	WebhookRemoved     Action = "webhook.remove"
 	TokenCreated       Action = "token.create"
 	TokenRevoked       Action = "token.revoke"
 )

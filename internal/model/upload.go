@@ -13,6 +13,8 @@ type Upload struct {
 	// JobCounts holds a list for each file. Equal rows of one file are separate counts, and those of two files are one.
 	JobCounts [][]JobCount
 	Changelog Changelog
+	// Silent keeps webhooks from being told of anything that the upload causes.
+	Silent bool
 }
 
 // UploadRecord is what is kept of an upload.

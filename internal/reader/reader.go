@@ -37,6 +37,8 @@ type Options struct {
 	ContentType string
 	// Now dates the day run of results that have neither a run nor a date.
 	Now time.Time
+	// Silent becomes that of the upload.
+	Silent bool
 	// SkipInvalid leaves out the invalid rows instead of refusing the upload.
 	SkipInvalid bool
 	// OnlyFiles passes over the fields of a form that aren't files, for a caller that has read them itself.

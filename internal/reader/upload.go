@@ -88,7 +88,8 @@ type uploadReader struct {
 
 func newUploadReader(ctx context.Context, opts Options) *uploadReader {
 	in := &uploadReader{
-		bestSource: unclearTable, ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{}, text: bufio.NewReaderSize(nil, unpack.PeekSize),
+		bestSource: unclearTable, ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{Silent: opts.Silent},
+		text: bufio.NewReaderSize(nil, unpack.PeekSize),
 		runs: map[string]*model.Run{}, texts: map[string]string{}, columns: map[string]*column{},
 		recipes: map[model.Recipe]cleanRecipe{}, workloads: map[string]lengths{},
 		equalEvals: map[evalInFile]int{}, curves: map[sharedCurve]map[*model.Run]bool{}, dashboardRuns: map[model.Series]*model.Run{},

@@ -21,6 +21,7 @@ import (
 type UploadParams struct {
 	SkipInvalid bool `query:"skip_invalid" doc:"Store the good rows and list the rest."`
 	DryRun      bool `query:"dry_run" doc:"Give the receipt and store nothing."`
+	Notify      bool `query:"notify" default:"true" doc:"With false, no webhook is told of the upload. That is for importing history."`
 	Options     reader.Options
 }
 
@@ -30,6 +31,7 @@ func (UploadParams) MediaType() string { return "*/*" }
 // Upload stores the results in a request's body.
 func (h *Handlers) Upload(c echo.Context, p UploadParams) (receipt *model.Receipt, err error) {
 	p.Options.ContentType, p.Options.Now, p.Options.SkipInvalid = c.Request().Header.Get(echo.HeaderContentType), h.Site.Now(), p.SkipInvalid
+	p.Options.Silent = !p.Notify
 	err = h.Uploads.Receive(c.Request(), func(body *upload.Body) (err error) {
 		_, receipt, err = h.Uploads.Store(c.Request().Context(), transport.Actor(c), body.Reader(), p.Options, p.DryRun)
 		return err

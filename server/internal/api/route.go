@@ -14,6 +14,7 @@ import (
 	"paretoboard/internal/export"
 	"paretoboard/internal/model"
 	"paretoboard/internal/report"
+	"paretoboard/server/internal/delivery"
 	"paretoboard/server/internal/params"
 	"paretoboard/server/internal/transport"
 	"paretoboard/server/internal/upload"
@@ -22,10 +23,11 @@ import (
 
 // Handlers are those of the API.
 type Handlers struct {
-	Site    transport.Site
-	Store   *store.Store
-	Reader  *transport.Reader
-	Uploads *upload.Receiver
+	Site       transport.Site
+	Store      *store.Store
+	Reader     *transport.Reader
+	Uploads    *upload.Receiver
+	Deliveries *delivery.Worker
 }
 
 // Route is one operation of the API.

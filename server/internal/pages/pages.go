@@ -18,6 +18,7 @@ import (
 	"paretoboard/internal/model"
 	"paretoboard/internal/report"
 	"paretoboard/server/internal/auth"
+	"paretoboard/server/internal/delivery"
 	"paretoboard/server/internal/params"
 	"paretoboard/server/internal/transport"
 	"paretoboard/server/internal/upload"
@@ -27,11 +28,12 @@ import (
 
 // Handlers are those of the pages.
 type Handlers struct {
-	Site    transport.Site
-	Store   *store.Store
-	Reader  *transport.Reader
-	Uploads *upload.Receiver
-	Auth    *auth.Authenticator
+	Site       transport.Site
+	Store      *store.Store
+	Reader     *transport.Reader
+	Uploads    *upload.Receiver
+	Deliveries *delivery.Worker
+	Auth       *auth.Authenticator
 }
 
 // Error is the page of a request that failed. That of a form has the address of the form's page, so that signing in
