@@ -14,10 +14,14 @@ var (
 		`(?:api|access|private|license)_keys?|(?:hf|hub|auth|api|access)_?tokens?)(?:_|$)|(?:password|secret)$`)
 	// doubtfulName is a secret's as often as a setting's: GITHUB_TOKEN, but MAX_PREFILL_TOKEN.
 	doubtfulName = regexp.MustCompile(`(?:^|_)(?:token|key|pass|pat|auth|cookie|dsn)$|_pwd$`)
-	// modelToken names a token of the model's vocabulary.
-	modelToken = regexp.MustCompile(`(?:^|_)(?:per|eos|bos|pad|unk|mask|stop|start|end|first|image|special)_token$`)
+	// settingName names a token of the model's vocabulary, or a pass of a compiler or of the model.
+	settingName = regexp.MustCompile(`(?:^|_)(?:per|eos|bos|pad|unk|mask|stop|start|end|first|image|special)_token$|` +
+		`(?:^|_)(?:fusions?|fused?|compiler?|compilation|inductor|graph|grad|quant|rewrite|lowering|forward|backward|warmup)(?:_\w+)?_pass$`)
 	// plainValue is a switch or a small number.
-	plainValue = regexp.MustCompile(`^(?i:\d{1,6}|true|false|on|off|auto)$`)
+	plainValue = regexp.MustCompile(`^(?i:-?\d{1,6}(?:\.\d{1,6})?[km]?|true|false|on|off|yes|no|auto|none|default|enabled?|disabled?)$`)
+	// countName names a number of tokens, and countValue is any such number, or a list of them.
+	countName  = regexp.MustCompile(`(?:^|_)(?:max|min|num|prefill|decode|draft|batch|batched|chunk|context|input|output)(?:_\w+)?_token$`)
+	countValue = regexp.MustCompile(`^(?i:(?:[\d_.]{1,11}(?:e\d+|[km]i?)?(?:,|$))+|inf|unlimited)$`)
 	wordBreak  = regexp.MustCompile(`[^a-z0-9]+`)
 
 	// keyShape matches the keys of Hugging Face, OpenAI and its imitators, NVIDIA, GitHub, GitLab, Slack, AWS and Google, and JWTs.
@@ -33,10 +37,14 @@ var (
 // IsSecret reports whether a flag, variable or field with this name and value looks like a secret.
 func IsSecret(name, value string) bool {
 	name = wordBreak.ReplaceAllString(strings.ToLower(name), "_")
-	if value == "" || modelToken.MatchString(name) {
+	switch {
+	case value == "" || settingName.MatchString(name):
 		return false
+	case secretName.MatchString(name):
+		return true
+	default:
+		return doubtfulName.MatchString(name) && !plainValue.MatchString(value) && (!countName.MatchString(name) || !countValue.MatchString(value))
 	}
-	return secretName.MatchString(name) || doubtfulName.MatchString(name) && !plainValue.MatchString(value)
 }
 
 // maskCommand masks the secrets among the words of a command.
