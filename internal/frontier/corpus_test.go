@@ -13,14 +13,14 @@ import (
 	"paretoboard/internal/prerequisite"
 )
 
-// corpusCurves reads the curves in files of InferenceX's rows, from its CI or its API.
-func corpusCurves(t *testing.T, pattern string) map[string][]frontier.Point {
+// realSweeps reads the curves in files of InferenceX's rows, from its CI or its API.
+func realSweeps(t *testing.T, pattern string) map[string][]frontier.Sample {
 	t.Helper()
 	paths, err := filepath.Glob(filepath.Join(prerequisite.Corpus(t), pattern))
 	if err != nil {
 		t.Fatal(err)
 	}
-	curves := map[string][]frontier.Point{}
+	curves, layouts := map[string][]frontier.Sample{}, map[string]int{}
 	for _, path := range paths {
 		body, err := os.ReadFile(path)
 		if err != nil {
@@ -31,49 +31,75 @@ func corpusCurves(t *testing.T, pattern string) map[string][]frontier.Point {
 			t.Fatal(err)
 		}
 		for _, row := range rows {
-			names := []any{path}
-			for _, field := range []string{"run_url", "isl", "osl", "hw", "hardware", "framework", "precision", "mtp", "spec_method", "disagg"} {
-				names = append(names, row[field])
+			key := func(fields ...string) (text string) {
+				for _, field := range fields {
+					text += fmt.Sprintln(row[field])
+				}
+				return text
 			}
-			key := fmt.Sprintln(names...)
+			series := path + key("run_url", "isl", "osl", "hw", "hardware", "framework", "precision", "mtp", "spec_method", "spec_decoding", "disagg")
+			layout := key("tp", "ep", "dp_attention", "num_prefill_gpu", "num_decode_gpu", "prefill_tp", "prefill_ep", "prefill_dp_attention",
+				"prefill_num_workers", "decode_tp", "decode_ep", "decode_dp_attention", "decode_num_workers")
+			if layouts[layout] == 0 {
+				layouts[layout] = len(layouts) + 1
+			}
+			sample := frontier.Sample{Layout: layouts[layout], Concurrency: int(row["conc"].(float64))}
 			if metrics, nested := row["metrics"].(map[string]any); nested {
 				row = metrics
 			}
-			curves[key] = append(curves[key], frontier.Point{X: row["median_intvty"].(float64), Y: row["tput_per_gpu"].(float64)})
+			sample.X, sample.Y = 1/row["median_tpot"].(float64), row["tput_per_gpu"].(float64)
+			curves[series] = append(curves[series], sample)
 		}
 	}
 	return curves
 }
 
-// summarize gives the median and the 90th percentile of the sizes of some errors, and the median error with its sign.
-func summarize(errors []float64) string {
-	sizes := make([]float64, len(errors))
-	for i, e := range errors {
-		sizes[i] = math.Abs(e)
+// leaveOut estimates each inner frontier point from all the other points of its curve, and sums up the errors.
+func leaveOut(curves map[string][]frontier.Sample, rule frontier.Rule) string {
+	var errors, sizes []float64
+	covered := 0
+	for _, samples := range curves {
+		front := frontier.NewEstimator(samples, rule).Frontier
+		for i := 1; i < len(front)-1; i++ {
+			truth := front[i]
+			rest := frontier.NewEstimator(slices.DeleteFunc(slices.Clone(samples), func(s frontier.Sample) bool { return s.Point == truth }), rule)
+			got := rest.At(truth.X)
+			errors, sizes = append(errors, got.Y/truth.Y-1), append(sizes, math.Abs(got.Y/truth.Y-1))
+			if got.Low <= truth.Y && truth.Y <= got.High {
+				covered++
+			}
+		}
 	}
 	slices.Sort(errors)
 	slices.Sort(sizes)
 	n := len(errors)
-	return fmt.Sprintf("%.0f%% %.0f%% %+.0f%%", 100*sizes[n/2], 100*sizes[9*n/10], 100*errors[n/2])
+	return fmt.Sprintf("%d points: error %.1f%%, p90 %.0f%%, bias %+.1f%%, covered %d%%", n, 100*sizes[n/2], 100*sizes[9*n/10], 100*errors[n/2], 100*covered/n)
 }
 
-// TestInterpolationOnCorpus gives the figures of docs/concepts.md, by estimating each inner point of a frontier from its neighbours.
-func TestInterpolationOnCorpus(t *testing.T) {
-	for pattern, want := range map[string]string{
-		"inferencex-2025/agg_*.json":             "365 points, 6% 18% -2%, straight 6% 21% +4%",
-		"inferencex-api/benchmarks-history.json": "374 points, 24% 56% -6%, straight 33% 242% +33%",
+// TestEstimatesOnRealSweeps gives the figures of docs/concepts.md.
+func TestEstimatesOnRealSweeps(t *testing.T) {
+	for pattern, byRule := range map[string]map[frontier.Rule]string{
+		"inferencex-2025/agg_*.json": {
+			frontier.ByLayout: "365 points: error 5.8%, p90 22%, bias -1.7%, covered 90%",
+			frontier.Log:      "365 points: error 9.8%, p90 25%, bias -9.3%, covered 90%",
+			frontier.Cubic:    "365 points: error 10.6%, p90 27%, bias -8.5%, covered 90%",
+		},
+		"../field/inferencex-reruns/*.json": {
+			frontier.ByLayout: "458 points: error 6.8%, p90 28%, bias +0.4%, covered 88%",
+			frontier.Log:      "458 points: error 10.5%, p90 31%, bias -5.8%, covered 88%",
+			frontier.Cubic:    "458 points: error 8.0%, p90 31%, bias -2.1%, covered 88%",
+		},
+		"inferencex-api/benchmarks-history.json": {
+			frontier.ByLayout: "374 points: error 15.2%, p90 57%, bias +2.8%, covered 95%",
+			frontier.Log:      "374 points: error 23.5%, p90 56%, bias -6.1%, covered 95%",
+			frontier.Cubic:    "374 points: error 32.9%, p90 242%, bias +32.8%, covered 95%",
+		},
 	} {
-		var ours, straight []float64
-		for _, points := range corpusCurves(t, pattern) {
-			front := frontier.Of(points)
-			for i := 1; i < len(front)-1; i++ {
-				slow, inner, fast := front[i-1], front[i], front[i+1]
-				ours = append(ours, frontier.Between(slow, fast, inner.X)/inner.Y-1)
-				straight = append(straight, (slow.Y+(fast.Y-slow.Y)*(inner.X-slow.X)/(fast.X-slow.X))/inner.Y-1)
+		curves := realSweeps(t, pattern)
+		for rule, want := range byRule {
+			if got := leaveOut(curves, rule); got != want {
+				t.Errorf("%s by %s: got %q, want %q: docs/concepts.md must change too", pattern, rule, got, want)
 			}
-		}
-		if got := fmt.Sprintf("%d points, %s, straight %s", len(ours), summarize(ours), summarize(straight)); got != want {
-			t.Errorf("%s: got %q, want %q: docs/concepts.md must change too", pattern, got, want)
 		}
 	}
 }

@@ -1,8 +1,9 @@
 // Package frontier is the mathematics of Pareto frontiers: finding one, reading it at a target, and comparing two.
 //
-// A frontier is the points that no other beats on both axes. Between two of them it runs straight in log(y). On real
-// sweeps that is far less biased than a straight line where points are sparse, and it makes a cost read off a cost
-// axis equal to the cost of the throughput read off its own.
+// A frontier is the points that no other beats on both axes. What lies between two of them was never measured, so an
+// [Estimator] estimates it by a [Rule], and gives an interval. The default rule follows each layout's own curve, since
+// a point that is dominated still shows where its layout passes. Every rule is blind to the unit of throughput, so a
+// cost read off a cost axis equals the cost of the throughput read off its own.
 package frontier
 
 import (
@@ -86,9 +87,14 @@ type Reading struct {
 	Best int
 }
 
-// At reads the frontier at a target interactivity.
+// search gives the position of the slowest point that meets a target, and whether it is exactly on it.
+func (f Frontier) search(x float64) (int, bool) {
+	return slices.BinarySearchFunc(f, x, func(p Point, x float64) int { return cmp.Compare(p.X, x) })
+}
+
+// At reads the frontier at a target interactivity, by the rule [Log].
 func (f Frontier) At(x float64) Reading {
-	i, exact := slices.BinarySearchFunc(f, x, func(p Point, x float64) int { return cmp.Compare(p.X, x) })
+	i, exact := f.search(x)
 	switch {
 	case i == len(f):
 		return Reading{Basis: Unreachable}
@@ -99,7 +105,7 @@ func (f Frontier) At(x float64) Reading {
 	}
 }
 
-// Between gives the Y at x on the line from a to b, which is straight in log(Y). Charts draw by it too.
+// Between gives the Y at x on the line from a to b, which is straight in log(Y).
 func Between(a, b Point, x float64) float64 {
 	return a.Y * math.Pow(b.Y/a.Y, (x-a.X)/(b.X-a.X))
 }
