@@ -143,7 +143,7 @@ func (f Frame) comparisonFigure(s *analysis.SeriesComparison) plot.Figure {
 		Title: "The frontiers of " + f.fullName(s.Series) + " before and after",
 		X:     plot.AxisOf(s.HeadPlot.Axes.X, plot.Linear), Y: plot.AxisOf(s.HeadPlot.Axes.Y, plot.Linear),
 		Lines: slices.DeleteFunc([]plot.Line{head, base}, func(line plot.Line) bool { return len(line.Marks) == 0 }),
-		Areas: plot.Gap(base.Path, head.Path),
+		Areas: plot.Gap(base, head),
 	}
 }
 

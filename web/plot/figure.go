@@ -31,6 +31,8 @@ type Figure struct {
 	// Lines are labelled in their order, so put first those that matter most: a label with no room is left out.
 	Lines []Line
 	Rules []Rule
+	// Levels are Ys at which a line crosses the figure, such as a ratio of 1.
+	Levels []float64
 }
 
 // Kind is the way in which an axis spaces its values.
@@ -94,7 +96,7 @@ type Shape int
 
 // The shapes.
 const (
-	// Frontier follows [frontier.Between], so that what is read off the line is what rankings compute.
+	// Frontier follows the line's Estimate, so that what is read off the line is what rankings compute.
 	Frontier Shape = iota
 	// Steps holds each Y until the next X.
 	Steps
@@ -108,8 +110,13 @@ type Line struct {
 	Style Style
 	Shape Shape
 	// Path is drawn in its order. A Y of NaN breaks the line.
-	Path  []Point
-	Marks []Mark
+	Path []Point
+	// Estimate reads a [Frontier] between the points of its Path. Without one, it is straight in log(Y).
+	// A stretch whose middle is [frontier.Estimate.Rough] is drawn thin and pale, over a band that shows its interval.
+	Estimate func(x float64) frontier.Estimate
+	// Banded draws the whole line in full, with a band along all of it.
+	Banded bool
+	Marks  []Mark
 	// Label is written beside the line, followed by Note in a quieter style. Short replaces both where room is tight.
 	Label, Note, Short string
 	// Ghost makes a faint line, for what used to be.

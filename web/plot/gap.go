@@ -1,10 +1,8 @@
 package plot
 
 import (
-	"math"
+	"cmp"
 	"slices"
-
-	"paretoboard/internal/frontier"
 )
 
 // Area is the shaded room between two frontiers, over a range in which one of them stays ahead.
@@ -15,42 +13,52 @@ type Area struct {
 }
 
 // Gap gives the areas between two frontiers over the range that both cover, split wherever they cross.
-func Gap(base, head frontier.Frontier) []Area {
-	if len(base) == 0 || len(head) == 0 {
+// Their paths must have rising X.
+func Gap(base, head Line) []Area {
+	if len(base.Path) == 0 || len(head.Path) == 0 {
 		return nil
 	}
-	low, high := max(base[0].X, head[0].X), min(base[len(base)-1].X, head[len(head)-1].X)
-	var knots []float64
-	for _, p := range slices.Concat(base, head) {
+	low, high := max(base.Path[0].X, head.Path[0].X), min(base.Path[len(base.Path)-1].X, head.Path[len(head.Path)-1].X)
+	if high <= low {
+		return nil
+	}
+	const steps = 120
+	var xs []float64
+	for i := range steps {
+		xs = append(xs, low+(high-low)*float64(i)/steps)
+	}
+	for _, p := range slices.Concat(base.Path, head.Path) {
 		if p.X >= low && p.X <= high {
-			knots = append(knots, p.X)
+			xs = append(xs, p.X)
 		}
 	}
-	slices.Sort(knots)
-	knots = slices.Compact(knots)
+	slices.Sort(xs)
 
-	var areas []Area
-	shade := func(from, to float64, gain bool) {
-		if len(areas) == 0 || areas[len(areas)-1].Gain != gain {
-			areas = append(areas, Area{Base: []Point{on(base, from)}, Head: []Point{on(head, from)}, Gain: gain})
-		}
+	areas := []Area{{}}
+	add := func(b, h Point) {
 		last := &areas[len(areas)-1]
-		last.Base, last.Head = append(last.Base, on(base, to)), append(last.Head, on(head, to))
+		last.Base, last.Head, last.Gain = append(last.Base, b), append(last.Head, h), last.Gain || h.Y > b.Y
 	}
-	// The log of the ratio is linear between knots, which gives the crossings exactly.
-	lead := func(x float64) float64 { return math.Log(head.At(x).Y / base.At(x).Y) }
-	for i := 1; i < len(knots); i++ {
-		from, to := knots[i-1], knots[i]
-		before, after := lead(from), lead(to)
-		if before*after < 0 {
-			crossing := min(to, from+(to-from)*before/(before-after))
-			shade(from, crossing, before > 0)
-			shade(crossing, to, after > 0)
-		} else {
-			shade(from, to, before+after > 0)
+	var before Point // the last place at which one was ahead, with head's lead there
+	for _, x := range slices.Compact(xs) {
+		b, h := base.pointAt(x), head.pointAt(x)
+		lead := h.Y - b.Y
+		if before.Y*lead < 0 {
+			crossing := base.pointAt(before.X + (x-before.X)*before.Y/(before.Y-lead))
+			add(crossing, crossing)
+			areas = append(areas, Area{})
+			add(crossing, crossing)
+		}
+		if add(b, h); lead != 0 {
+			before = Point{X: x, Y: lead}
 		}
 	}
 	return areas
 }
 
-func on(f frontier.Frontier, x float64) Point { return Point{X: x, Y: f.At(x).Y} }
+// pointAt reads a frontier within the range of its path.
+func (l *Line) pointAt(x float64) Point {
+	i, _ := slices.BinarySearchFunc(l.Path, x, func(p Point, x float64) int { return cmp.Compare(p.X, x) })
+	i = min(i, len(l.Path)-1)
+	return Point{X: x, Y: l.between(l.Path[max(i-1, 0)], l.Path[i])(x).Y}
+}

@@ -27,14 +27,14 @@ const (
 type drawing struct {
 	*Figure
 	projection
-	// strokes holds the traced path of each line.
-	strokes [][][]spot
+	// traces holds the traced path of each line.
+	traces []traced
 }
 
 func newDrawing(f *Figure) *drawing {
 	d := &drawing{Figure: f, projection: project(f)}
 	for _, line := range f.Lines {
-		d.strokes = append(d.strokes, d.trace(line.Path, line.Shape))
+		d.traces = append(d.traces, d.traceLine(line))
 	}
 	return d
 }
@@ -97,7 +97,7 @@ func (d *drawing) placer(r room) (*placer, [][]spot) {
 	p := &placer{width: r.width, height: r.height, lines: newInk(r.width, r.height), marks: newInk(r.width, r.height)}
 	spots := make([][]spot, len(d.Lines))
 	for i, line := range d.Lines {
-		spots[i] = p.walk(d.strokes[i])
+		spots[i] = p.walk(d.traces[i].whole)
 		if n := len(spots[i]); n > 0 {
 			p.ends = append(p.ends, spots[i][0], spots[i][n-1])
 		}

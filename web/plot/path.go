@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-
-	"paretoboard/internal/frontier"
 )
 
 // spot is a place in fractions of the plot area, from its top left corner.
@@ -36,6 +34,7 @@ func project(f *Figure) projection {
 	for _, rule := range f.Rules {
 		xs = append(xs, rule.X)
 	}
+	ys = append(ys, f.Levels...)
 	return projection{x: fit(f.X, xs), y: fit(f.Y, ys)}
 }
 
@@ -43,7 +42,7 @@ func (p projection) takes(point Point) bool { return p.x.takes(point.X) && p.y.t
 
 func (p projection) spot(point Point) spot { return spot{p.x.at(point.X), 1 - p.y.at(point.Y)} }
 
-// trace turns a path into strokes of straight pieces. There is more than one stroke where the path is broken.
+// trace turns a path into strokes of straight pieces, or of steps. There is more than one where the path is broken.
 func (p projection) trace(path []Point, shape Shape) [][]spot {
 	var strokes [][]spot
 	for i, point := range path {
@@ -53,42 +52,22 @@ func (p projection) trace(path []Point, shape Shape) [][]spot {
 			}
 			continue
 		}
-		stroke, previous := &strokes[len(strokes)-1], path[i-1]
-		if corner := (Point{X: point.X, Y: previous.Y}); shape == Steps && p.takes(corner) {
+		stroke := &strokes[len(strokes)-1]
+		if corner := (Point{X: point.X, Y: path[i-1].Y}); shape == Steps && p.takes(corner) {
 			*stroke = append(*stroke, p.spot(corner))
 		}
-		if !p.takes(point) {
-			continue
+		if p.takes(point) {
+			*stroke = append(*stroke, p.spot(point))
 		}
-		if shape == Frontier && previous.X != point.X && previous.Y*point.Y > 0 {
-			*stroke = p.bend(*stroke, previous, point, 0)
-		}
-		*stroke = append(*stroke, p.spot(point))
 	}
 	return strokes
 }
 
-// bend adds the spots between two points of a frontier, halving until the pieces can't be told from the true line.
-func (p projection) bend(stroke []spot, a, b Point, depth int) []spot {
-	const tolerance, maxDepth = 0.0005, 10 // a third of a pixel on a tall chart
-	from, to := p.spot(a), p.spot(b)
-	if depth == maxDepth || max(from.x, to.x) < 0 || min(from.x, to.x) > 1 || max(from.y, to.y) < 0 || min(from.y, to.y) > 1 {
-		return stroke
-	}
-	middle := Point{X: p.x.value((from.x + to.x) / 2)}
-	middle.Y = frontier.Between(a, b, middle.X)
-	if off := math.Abs(p.spot(middle).y - (from.y+to.y)/2); off < tolerance || math.IsNaN(off) {
-		return stroke
-	}
-	stroke = append(p.bend(stroke, a, middle, depth+1), p.spot(middle))
-	return p.bend(stroke, middle, b, depth+1)
-}
-
-// outline goes out along an area's head and back along its base.
-func (p projection) outline(area Area) string {
-	back := slices.Concat(p.trace(area.Base, Frontier)...)
-	slices.Reverse(back)
-	return pathData([][]spot{append(slices.Concat(p.trace(area.Head, Frontier)...), back...)})
+// outline goes out along one path and back along another.
+func (p projection) outline(out, back []Point) []spot {
+	spots := slices.Concat(p.trace(back, Straight)...)
+	slices.Reverse(spots)
+	return append(slices.Concat(p.trace(out, Straight)...), spots...)
 }
 
 // whiskers joins each mark to its other measurements.

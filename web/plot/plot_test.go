@@ -85,22 +85,48 @@ func randomFrontier(random *rand.Rand) frontier.Frontier {
 	return frontier.Of(points)
 }
 
-// What a reader measures on the chart must be what a ranking computes, whatever the scales.
-func TestTheDrawnLineIsTheFrontier(t *testing.T) {
+func estimated(rule frontier.Rule, points ...Point) Line {
+	samples := make([]frontier.Sample, len(points))
+	for i, p := range points {
+		samples[i] = frontier.Sample{Point: p, Layout: 1 + i%2, Concurrency: 2 * (len(points) - i)}
+	}
+	e := frontier.NewEstimator(samples, rule)
+	return Line{Path: e.Frontier, Estimate: e.Line}
+}
+
+// What a reader measures on the chart must be what a ranking computes, whatever the rule and the scales.
+func TestTheDrawnLineIsTheEstimate(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	for i := range 200 {
-		front := randomFrontier(random)
+	for i := range 320 {
+		line := estimated(frontier.Rules[i/4%4], randomFrontier(random)...)
 		kinds := []Kind{Linear, Log}
-		d := newDrawing(&Figure{X: Axis{Kind: kinds[i%2]}, Y: Axis{Kind: kinds[i/2%2]}, Lines: []Line{{Path: front}}})
-		stroke := d.strokes[0][0]
+		d := newDrawing(&Figure{X: Axis{Kind: kinds[i%2]}, Y: Axis{Kind: kinds[i/2%2]}, Lines: []Line{line}})
+		stroke := d.traces[0].whole[0]
 		for j := 1; j < len(stroke); j++ {
 			from, to, share := stroke[j-1], stroke[j], random.Float64()
 			x := d.x.value(from.x + share*(to.x-from.x))
-			drawn, want := from.y+share*(to.y-from.y), d.spot(Point{X: x, Y: front.At(x).Y}).y
-			if math.Abs(drawn-want) > 0.002 {
-				t.Fatalf("at %v the line of %v is drawn at %v of the height, want %v", x, front, drawn, want)
+			drawn, want := from.y+share*(to.y-from.y), d.spot(Point{X: x, Y: line.Estimate(x).Y}).y
+			if upright := to.x-from.x < 0.002; !upright && math.Abs(drawn-want) > 0.004 {
+				t.Fatalf("at %v the line of %v is drawn at %v of the height, want %v", x, line.Path, drawn, want)
 			}
 		}
+	}
+}
+
+func TestAWideGapLooksUncertain(t *testing.T) {
+	line := estimated(frontier.ByLayout, Point{X: 20, Y: 4000}, Point{X: 30, Y: 3200}, Point{X: 300, Y: 100}, Point{X: 310, Y: 90})
+	d := newDrawing(&Figure{X: Axis{Max: 1000}, Lines: []Line{line}})
+	var got []string
+	for _, strokes := range [][][]spot{d.traces[0].sure, d.traces[0].rough, d.traces[0].bands} {
+		var ranges []string
+		for _, stroke := range strokes {
+			right := slices.MaxFunc(stroke, func(a, b spot) int { return int(math.Copysign(1, a.x-b.x)) })
+			ranges = append(ranges, fmt.Sprintf("%.0f-%.0f", 1000*stroke[0].x, 1000*right.x))
+		}
+		got = append(got, strings.Join(ranges, " "))
+	}
+	if diff := cmp.Diff([]string{"20-30 300-310", "30-300", "30-300"}, got); diff != "" {
+		t.Errorf("the sure stretches, the rough ones and the bands:\n%s", diff)
 	}
 }
 
@@ -154,16 +180,18 @@ func checkApart(t *testing.T, labels []label, r room, wider, taller float64) {
 }
 
 func TestGapSplitsWhereFrontiersCross(t *testing.T) {
-	base := frontier.Frontier{{X: 0, Y: 1600}, {X: 40, Y: 100}} // halves every 10
-	head := frontier.Frontier{{X: 10, Y: 1600}, {X: 30, Y: 100}}
-	want := []Area{
-		{Base: []Point{{X: 10, Y: 800}, {X: 20, Y: 400}}, Head: []Point{{X: 10, Y: 1600}, {X: 20, Y: 400}}, Gain: true},
-		{Base: []Point{{X: 20, Y: 400}, {X: 30, Y: 200}}, Head: []Point{{X: 20, Y: 400}, {X: 30, Y: 100}}},
+	base := Line{Path: []Point{{X: 0, Y: 1600}, {X: 40, Y: 100}}} // halves every 10
+	head := estimated(frontier.Log, Point{X: 10, Y: 1600}, Point{X: 31, Y: 100 * math.Pow(4, -0.1)})
+	var got []string
+	for _, area := range Gap(base, head) {
+		last := len(area.Base) - 1
+		got = append(got, fmt.Sprintf("%.0f to %.0f over %.0f to %.0f: %v", area.Head[0], area.Head[last], area.Base[0], area.Base[last], area.Gain))
 	}
-	if diff := cmp.Diff(want, Gap(base, head), cmp.Comparer(func(a, b float64) bool { return math.Abs(a-b) < 1e-9 })); diff != "" {
+	want := []string{"{10 1600} to {20 400} over {10 800} to {20 400}: true", "{20 400} to {31 87} over {20 400} to {31 187}: false"}
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
-	if areas := Gap(base, frontier.Frontier{{X: 50, Y: 90}, {X: 60, Y: 80}}); areas != nil {
+	if areas := Gap(base, Line{Path: []Point{{X: 50, Y: 90}, {X: 60, Y: 80}}}); areas != nil {
 		t.Errorf("frontiers with no range in common have the gap %v", areas)
 	}
 }
