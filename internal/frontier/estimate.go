@@ -120,7 +120,7 @@ func (e *Estimator) between(i int, x float64) Estimate {
 		estimate.Y, estimate.Low, estimate.High = max(estimate.Y, y), max(estimate.Low, y/factor), max(estimate.High, y*factor)
 	}
 	k := acrossLayouts
-	if slow.Layout == fast.Layout {
+	if slow.Layout == fast.Layout && slow.Layout != 0 {
 		k = withinLayout
 	}
 	consider(e.all.limit(i, x, Between(slow.Point, fast.Point, x), Between), width(k, slow.Point, fast.Point, x))

@@ -1,0 +1,94 @@
+package curve
+
+import (
+	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
+)
+
+// Estimator reads the summary on the default axes. It agrees with that of the curve's [Plot].
+func (s Summary) Estimator(rule frontier.Rule) frontier.Estimator {
+	samples := make([]frontier.Sample, 0, len(s))
+	for _, mark := range s {
+		if !mark.Repeat && mark.X > 0 && mark.Y > 0 {
+			samples = append(samples, frontier.Sample{
+				Point: frontier.Point{X: mark.X, Y: mark.Y}, Layout: int(mark.Layout), Concurrency: int(mark.Concurrency),
+			})
+		}
+	}
+	return frontier.NewEstimator(samples, rule)
+}
+
+// Estimator reads a plot of a throughput against an interactivity. [Plot.Line] reads one on any axes.
+func (p Plot) Estimator(rule frontier.Rule) frontier.Estimator {
+	return frontier.NewEstimator(p.samples(), rule)
+}
+
+// samples numbers the layouts in their order, which is that of the placed points.
+func (p Plot) samples() []frontier.Sample {
+	samples, layout := make([]frontier.Sample, len(p.Placed)), 0
+	for i, point := range p.Placed {
+		if i == 0 || point.Layout != p.Placed[i-1].Layout {
+			layout++
+		}
+		samples[i] = frontier.Sample{Point: frontier.Point{X: point.X, Y: point.Y}, Layout: layout, Concurrency: point.Concurrency}
+	}
+	return samples
+}
+
+// Rule gives the rule that applies on these axes. The rule by layout rests on Little's law, so it needs a speed per
+// user across and a throughput, or something that follows from one, up. Elsewhere the log line stands in for it.
+func (a Axes) Rule(asked frontier.Rule) frontier.Rule {
+	if asked != frontier.ByLayout && asked != "" {
+		return asked
+	}
+	speed := a.X.Group == model.Interactivity[model.Median].Group || a.X.Group == model.TPOT[model.Median].Group
+	if rate := a.Y.Group == model.TotalThroughput.Group || !a.Y.Stored(); speed && rate {
+		return frontier.ByLayout
+	}
+	return frontier.Log
+}
+
+// Line is a plot's frontier, to be read in the units of its axes.
+type Line struct {
+	estimator frontier.Estimator
+	// across and up make higher better. Each is its own inverse.
+	across, up func(float64) float64
+}
+
+// Line estimates by a rule, or by the one that [Axes.Rule] puts in its place.
+func (p Plot) Line(rule frontier.Rule) *Line {
+	same, reciprocal := func(v float64) float64 { return v }, func(v float64) float64 { return 1 / v }
+	line, lawful := &Line{across: same, up: same}, p.Axes.Rule(frontier.ByLayout) == frontier.ByLayout
+	if rule = p.Axes.Rule(rule); p.Axes.X.Better == model.Lower {
+		line.across = reciprocal
+		if rule != frontier.ByLayout {
+			line.across, lawful = func(v float64) float64 { return -v }, false
+		}
+	}
+	if p.Axes.Y.Better == model.Lower {
+		line.up = reciprocal
+	}
+	samples := p.samples()
+	for i := range samples {
+		s := &samples[i]
+		if s.X, s.Y = line.across(s.X), line.up(s.Y); !lawful {
+			s.Layout = 0
+		}
+	}
+	line.estimator = frontier.NewEstimator(samples, rule)
+	return line
+}
+
+// At reads the line at a target, as [frontier.Estimator.At] does.
+func (l *Line) At(x float64) frontier.Estimate { return l.convert(l.estimator.At(l.across(x))) }
+
+// Drawn reads the line for drawing, as [frontier.Estimator.Line] does.
+func (l *Line) Drawn(x float64) frontier.Estimate { return l.convert(l.estimator.Line(l.across(x))) }
+
+func (l *Line) convert(e frontier.Estimate) frontier.Estimate {
+	if e.Basis != frontier.Unreachable {
+		low, high := l.up(e.Low), l.up(e.High)
+		e.Y, e.Low, e.High = l.up(e.Y), min(low, high), max(low, high)
+	}
+	return e
+}
