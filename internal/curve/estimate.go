@@ -7,15 +7,26 @@ import (
 
 // Estimator reads the summary on the default axes. It agrees with that of the curve's [Plot].
 func (s Summary) Estimator(rule frontier.Rule) frontier.Estimator {
+	return frontier.NewEstimator(s.Samples(), rule)
+}
+
+// Samples places the standing results that have both metrics on the default axes.
+func (s Summary) Samples() []frontier.Sample {
 	samples := make([]frontier.Sample, 0, len(s))
-	for _, mark := range s {
-		if !mark.Repeat && mark.X > 0 && mark.Y > 0 {
-			samples = append(samples, frontier.Sample{
-				Point: frontier.Point{X: mark.X, Y: mark.Y}, Layout: int(mark.Layout), Concurrency: int(mark.Concurrency),
-			})
+	for i := range s {
+		if s[i].Placed() {
+			samples = append(samples, s[i].Sample())
 		}
 	}
-	return frontier.NewEstimator(samples, rule)
+	return samples
+}
+
+// Placed reports whether the mark stands for its point, and has both metrics.
+func (m *Mark) Placed() bool { return !m.Repeat && m.X > 0 && m.Y > 0 }
+
+// Sample places the mark on the default axes.
+func (m *Mark) Sample() frontier.Sample {
+	return frontier.Sample{Point: frontier.Point{X: m.X, Y: m.Y}, Layout: int(m.Layout), Concurrency: int(m.Concurrency)}
 }
 
 // Estimator reads a plot of a throughput against an interactivity. [Plot.Line] reads one on any axes.

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// DefaultThreshold is the change that counts. Reruns on one image differ by about 1% at the median and 5% at p90.
+// DefaultThreshold is the change of a frontier that counts.
 const DefaultThreshold = 0.05
 
 // NarrowingFall is the fall in top interactivity or peak throughput beyond which a curve is narrowed.
@@ -20,9 +20,9 @@ type Verdict string
 // The verdicts.
 const (
 	Regressed Verdict = "regressed"
-	// Mixed is both better and worse, in different parts of the range.
+	// Mixed is both better and worse.
 	Mixed Verdict = "mixed"
-	// Incomparable is for frontiers with no range of interactivity in common.
+	// Incomparable is for frontiers with no range of interactivity in common, of which neither beats the other.
 	Incomparable Verdict = "incomparable"
 	Improved     Verdict = "improved"
 	// New is for a curve with no base.
@@ -33,51 +33,8 @@ const (
 // Verdicts lists the verdicts, from the one that most needs a reviewer's eye to the one that least does.
 var Verdicts = []Verdict{Regressed, Mixed, Incomparable, Improved, New, Unchanged}
 
-// Measurable reports whether a comparison with this verdict has a change and a range.
-func (v Verdict) Measurable() bool { return v != New && v != Incomparable }
-
-// Comparison says how a head curve differs from its base.
-type Comparison struct {
-	Verdict Verdict
-	// Low and High bound the interactivity that both frontiers cover.
-	Low, High float64
-	// Change is the geometric mean of head/base throughput over that range, minus 1.
-	Change float64
-	// Thirds is the change in each third of the range, slowest first.
-	Thirds [3]float64
-	// Narrowed is true where top interactivity or peak throughput fell by over 10%, or fewer than half as many points remain.
-	Narrowed bool
-}
-
-// Compare compares two curves, each given by all its points on the axes. They need no points in common.
-// It never gives [New]: a base with no point on the axes is still a base, and only the caller knows if there is none.
-func Compare(base, head []Point, threshold float64) Comparison {
-	if len(base) == 0 || len(head) == 0 {
-		return Comparison{Verdict: Incomparable, Narrowed: len(base) > 0}
-	}
-	before, after := Of(base), Of(head)
-	topBefore, topAfter := before[len(before)-1].X, after[len(after)-1].X
-	narrowed := topAfter < narrowingLimit*topBefore || after[0].Y < narrowingLimit*before[0].Y || 2*len(head) < len(base)
-
-	low, high := max(before[0].X, after[0].X), min(topBefore, topAfter)
-	if high <= low {
-		return Comparison{Verdict: Incomparable, Narrowed: narrowed}
-	}
-	c := Comparison{Low: low, High: high, Change: change(before, after, low, high), Narrowed: narrowed}
-	cuts := [...]float64{low, low + (high-low)/3, low + 2*(high-low)/3, high}
-	for i := range c.Thirds {
-		c.Thirds[i] = change(before, after, cuts[i], cuts[i+1])
-	}
-	if sum := c.Change + c.Thirds[0] + c.Thirds[1] + c.Thirds[2]; math.IsNaN(sum) || math.IsInf(sum, 0) {
-		return Comparison{Verdict: Incomparable, Narrowed: narrowed} // absurd measurements overflowed the ratio
-	}
-	c.Verdict = judge(c.Change, c.Thirds[:], threshold)
-	return c
-}
-
-func judge(change float64, thirds []float64, threshold float64) Verdict {
-	better := change > threshold || slices.Max(thirds) > 2*threshold
-	worse := change < -threshold || slices.Min(thirds) < -2*threshold
+// VerdictOf sums up whether anything got better, and whether anything got worse.
+func VerdictOf(better, worse bool) Verdict {
 	switch {
 	case better && worse:
 		return Mixed
@@ -90,26 +47,153 @@ func judge(change float64, thirds []float64, threshold float64) Verdict {
 	}
 }
 
-// change averages log(after/before) from low to high. That is linear between the points of either frontier,
-// so trapezoids give it exactly.
-func change(before, after Frontier, low, high float64) float64 {
-	logRatio := func(x float64) float64 { return math.Log(after.At(x).Y / before.At(x).Y) }
-	if high <= low { // a third of a range that is a rounding error wide
-		return math.Expm1(logRatio(low))
+// Better reports whether the verdict is improved or mixed.
+func (v Verdict) Better() bool { return v == Improved || v == Mixed }
+
+// Worse reports whether the verdict is regressed or mixed.
+func (v Verdict) Worse() bool { return v == Regressed || v == Mixed }
+
+// Comparison says how the frontier of a head curve differs from that of its base.
+type Comparison struct {
+	Verdict Verdict
+	// Low and High bound the interactivity that both frontiers cover. Where there is none they are 0, as are the changes.
+	Low, High float64
+	// Change is the geometric mean of head/base throughput over that range, minus 1.
+	Change float64
+	// Thirds is the change in each third of the range, slowest first.
+	Thirds [3]float64
+	// Narrowed is as in [Narrowed].
+	Narrowed bool
+}
+
+// Overlaps reports whether the frontiers have a range of interactivity in common.
+func (c Comparison) Overlaps() bool { return c.High > 0 }
+
+// Cut is the interactivity at which third i starts, or for 3 the end of the range.
+func (c Comparison) Cut(i int) float64 {
+	if i == len(c.Thirds) {
+		return c.High
 	}
-	xs := []float64{high}
+	return c.Low + float64(i)*(c.High-c.Low)/3
+}
+
+// Narrowed reports whether top interactivity or peak throughput fell by over 10%, or fewer than half as many points remain.
+func Narrowed(base, head []Point) bool {
+	before, after := Ends(base), Ends(head)
+	return after.X < narrowingLimit*before.X || after.Y < narrowingLimit*before.Y || 2*len(head) < len(base)
+}
+
+// Ends gives the top interactivity and the peak throughput of some points.
+func Ends(points []Point) (ends Point) {
+	for _, p := range points {
+		ends = Point{X: max(ends.X, p.X), Y: max(ends.Y, p.Y)}
+	}
+	return ends
+}
+
+// Compare is [CompareBy] the rule [Log], which needs no layouts.
+func Compare(base, head []Point, threshold float64) Comparison {
+	before, after := Of(base), Of(head)
+	c := compare(before, after, threshold, func(x float64) float64 { return after.At(x).Y / before.At(x).Y })
+	c.Narrowed = Narrowed(base, head)
+	return c
+}
+
+// CompareBy compares two curves, each given by all its samples, as a rule reads them. They need no points in common.
+// It never gives [New]: a base with no point on the axes is still a base, and only the caller knows if there is none.
+func CompareBy(rule Rule, base, head []Sample, threshold float64) Comparison {
+	if rule == Log {
+		return Compare(PointsOf(base), PointsOf(head), threshold)
+	}
+	before, after := NewEstimator(base, rule), NewEstimator(head, rule)
+	c := compare(before.Frontier, after.Frontier, threshold, func(x float64) float64 { return after.At(x).Y / before.At(x).Y })
+	c.Narrowed = Narrowed(PointsOf(base), PointsOf(head))
+	return c
+}
+
+// PointsOf gives the places of some samples.
+func PointsOf(samples []Sample) []Point {
+	points := make([]Point, len(samples))
+	for i, sample := range samples {
+		points[i] = sample.Point
+	}
+	return points
+}
+
+// compare takes two frontiers, and the ratio of their throughputs at any interactivity.
+func compare(before, after Frontier, threshold float64, ratio func(x float64) float64) Comparison {
+	if len(before) == 0 || len(after) == 0 {
+		return Comparison{Verdict: Incomparable}
+	}
+	c := Comparison{Low: max(before[0].X, after[0].X), High: min(before[len(before)-1].X, after[len(after)-1].X)}
+	if c.High <= c.Low {
+		return Comparison{Verdict: compareApart(before, after, threshold)}
+	}
+	bends := make([]float64, 0, len(before)+len(after))
 	for _, p := range slices.Concat(before, after) {
-		if low < p.X && p.X < high {
-			xs = append(xs, p.X)
+		bends = append(bends, p.X)
+	}
+	slices.Sort(bends)
+
+	var sum float64
+	for i := range c.Thirds {
+		mean := meanLog(ratio, c.Cut(i), c.Cut(i+1), bends)
+		c.Thirds[i], sum = math.Expm1(mean), sum+mean
+	}
+	c.Change = math.Expm1(sum / 3)
+	if all := sum + c.Thirds[0] + c.Thirds[1] + c.Thirds[2]; math.IsNaN(all) || math.IsInf(all, 0) {
+		return Comparison{Verdict: Incomparable} // absurd measurements overflowed the ratio
+	}
+	c.Verdict = VerdictOf(
+		c.Change > threshold || slices.Max(c.Thirds[:]) > 2*threshold,
+		c.Change < -threshold || slices.Min(c.Thirds[:]) < -2*threshold)
+	return c
+}
+
+// meanLog averages the logarithm of f from low to high, by two-point Gauss quadrature between the sorted places at which
+// f may bend or jump. That is exact for the rules [Log] and [None].
+func meanLog(f func(x float64) float64, low, high float64, bends []float64) float64 {
+	if high <= low { // a third of a range that is a rounding error wide
+		return math.Log(f(low))
+	}
+	area, left := 0.0, low
+	addUpTo := func(right float64) {
+		inset := (right - left) * (1 - 1/math.Sqrt(3)) / 2
+		area += (right - left) * (math.Log(f(left+inset)) + math.Log(f(right-inset))) / 2
+		left = right
+	}
+	for _, x := range bends {
+		if left < x && x < high {
+			addUpTo(x)
 		}
 	}
-	slices.Sort(xs)
+	addUpTo(high)
+	return area / (high - low)
+}
 
-	area, left, leftRatio := 0.0, low, logRatio(low)
-	for _, right := range xs {
-		rightRatio := logRatio(right)
-		area += (right - left) * (leftRatio + rightRatio) / 2
-		left, leftRatio = right, rightRatio
+// compareApart judges frontiers with no range in common, by their measured points alone.
+func compareApart(before, after Frontier, threshold float64) Verdict {
+	near := func(a, b float64) bool { return math.Abs(b/a-1) <= threshold }
+	first, last := before[0], before[len(before)-1]
+	switch {
+	case after.beatsAll(before, threshold):
+		return Improved
+	case before.beatsAll(after, threshold):
+		return Regressed
+	case near(first.X, after[0].X) && near(first.Y, after[0].Y) && near(last.X, after[len(after)-1].X) && near(last.Y, after[len(after)-1].Y):
+		return Unchanged
+	default:
+		return Incomparable
 	}
-	return math.Expm1(area / (high - low))
+}
+
+// beatsAll reports whether each point of another frontier loses to one of f's: by over a threshold on one axis, while
+// it gains at most half as much on the other.
+func (f Frontier) beatsAll(other Frontier, threshold float64) bool {
+	reaches := func(x, y float64) bool {
+		i, _ := f.search(x)
+		return i < len(f) && f[i].Y > y
+	}
+	more, less := 1+threshold, 1-threshold/2
+	return !slices.ContainsFunc(other, func(p Point) bool { return !reaches(p.X*more, p.Y*less) && !reaches(p.X*less, p.Y*more) })
 }

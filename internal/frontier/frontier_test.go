@@ -86,7 +86,7 @@ func TestCompare(t *testing.T) {
 		"other points, one line": {base, points{{10, 800}, {40, 100}}, frontier.Unchanged, false},
 		"fast end dropped":       {base, base[:3], frontier.Unchanged, true},
 		"under half the points":  {append(points{{5, 50}}, base...), points{{10, 800}, {40, 100}}, frontier.Unchanged, true},
-		"ranges only touch":      {base, points{{40, 900}, {50, 800}}, frontier.Incomparable, false},
+		"ranges only touch":      {base, points{{40, 900}, {50, 800}}, frontier.Improved, false},
 	} {
 		if got := frontier.Compare(c.base, c.head, frontier.DefaultThreshold); got.Verdict != c.verdict || got.Narrowed != c.narrowed {
 			t.Errorf("%s: got %+v, want %s and narrowed %v", name, got, c.verdict, c.narrowed)
@@ -117,10 +117,10 @@ func TestCompareProperties(t *testing.T) {
 			}
 		}
 		there, back := frontier.Compare(a, b, 0.05), frontier.Compare(b, a, 0.05)
-		if there.Verdict.Measurable() != back.Verdict.Measurable() || !near((1+there.Change)*(1+back.Change), 1) {
+		if there.Overlaps() != back.Overlaps() || !near((1+there.Change)*(1+back.Change), 1) {
 			t.Fatalf("swapping %v and %v doesn't invert the ratio: %+v and %+v", a, b, there, back)
 		}
-		if there.Verdict.Measurable() {
+		if there.Overlaps() {
 			measurable++
 		}
 	}

@@ -1,0 +1,129 @@
+package trend
+
+import (
+	"math"
+	"slices"
+
+	"paretoboard/internal/judge"
+	"paretoboard/internal/model"
+)
+
+// Entry is a curve whose state has findings. Runs are the store's ids.
+type Entry struct {
+	Run, BaseRun int32
+	Findings     []Finding
+}
+
+// Change is a shift in a series' history, with what became of it.
+type Change struct {
+	Kind model.ChangeKind
+	// State is never accepted, as that follows from no result.
+	State model.ChangeState
+	// Run first showed the shift, and BaseRun is the run before it. ConfirmedBy and RecoveredBy are 0 until a run does so.
+	Run, BaseRun, ConfirmedBy, RecoveredBy int32
+	Finding
+}
+
+// Changes lists the changes of a series, oldest first, from all its entries in order.
+func Changes(entries []Entry) []Change {
+	var h history
+	for _, entry := range entries {
+		for _, finding := range entry.Findings {
+			h.add(entry, finding)
+		}
+	}
+	for i, s := range h {
+		s.undoEarlier(h[:i])
+	}
+
+	var changes []Change
+	for _, s := range h {
+		if s.hidden {
+			continue
+		}
+		// TTFT and TPOT often rise together. They are one change, which is open for as long as either is.
+		switch last := len(changes) - 1; {
+		case last < 0 || changes[last].Run != s.Run || changes[last].Kind != s.Kind:
+			changes = append(changes, s.Change)
+		case changes[last].State == model.Recovered && s.State != model.Recovered:
+			changes[last] = s.Change
+		}
+	}
+	return changes
+}
+
+// history holds every shift of a series, oldest first.
+type history []*shift
+
+type shift struct {
+	Change
+	// left is the part of the move that later shifts have yet to undo.
+	left float64
+	// hidden marks a shift that is no change of its own.
+	hidden bool
+}
+
+func (h *history) add(entry Entry, f Finding) {
+	if f.Outcome == Seen {
+		s := &shift{Change: Change{Kind: model.Faster, State: model.Suspected, Run: entry.Run, BaseRun: entry.BaseRun, Finding: f}, left: f.Move}
+		if f.Measure.IsLatency() {
+			s.Kind, s.hidden = model.Latency, f.Implied || !f.Worse()
+		} else if f.Worse() {
+			s.Kind = model.Slower
+		}
+		*h = append(*h, s)
+		return
+	}
+	for _, s := range slices.Backward(*h) {
+		if !sameWay(s.Shift, f.Shift) {
+			continue
+		}
+		if f.Outcome == Kept {
+			s.State, s.ConfirmedBy, s.Move, s.left = model.Confirmed, entry.Run, f.Move, f.Move
+		} else {
+			s.State, s.RecoveredBy = model.Recovered, entry.Run
+		}
+		return
+	}
+}
+
+// undoEarlier sets a shift against the open ones of the other direction, newest first. Those that it takes back have
+// recovered, and it is a change only if it goes beyond them. But a gain that has lasted is the norm, and losing it is
+// a regression.
+func (s *shift) undoEarlier(earlier history) {
+	lasted, rest := s.State != model.Recovered, s.Move
+	for _, e := range slices.Backward(earlier) {
+		if e.State == model.Recovered || kindOf(e.Measure) != kindOf(s.Measure) || e.Worse() == s.Worse() || !covers(s.Shift, e.Shift) {
+			continue
+		}
+		after := e.left + rest
+		if share := after / e.Move; share >= 0.5 || share > 0.25 && math.Abs(math.Expm1(after)) >= s.Limit {
+			if lasted {
+				e.left = after
+			}
+			break
+		}
+		if lasted {
+			e.State, e.RecoveredBy = model.Recovered, s.Run
+		}
+		if rest = after; after*s.Move <= 0 {
+			rest = 0
+			break
+		}
+	}
+	if rest != s.Move && (!s.Worse() || s.LevelRuns < levelRuns) && math.Abs(math.Expm1(rest)) < s.Limit {
+		s.hidden, s.State = true, model.Recovered
+	}
+}
+
+// covers reports whether a shift may have moved the points of another.
+func covers(s, other judge.Shift) bool {
+	switch {
+	case s.Scope == judge.AllPoints || other.Scope == judge.AllPoints:
+		return s.Scope == judge.AllPoints
+	case s.Scope == judge.OneLayout && other.Scope == judge.OneLayout:
+		return s.Layout == other.Layout
+	default:
+		return s.Scope == other.Scope || s.Scope == judge.OneLayout || other.Scope == judge.OneLayout
+	}
+}
