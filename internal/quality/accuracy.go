@@ -39,6 +39,22 @@ type Accuracy struct {
 	// Margin is how far below Typical the lowest eval may lie, and Low is true where it lies further.
 	Margin float64
 	Low    bool
+
+	// Base is the series' own accuracy before this one, or nil. Fall is nil unless it fell from there. On a [Current]
+	// board, a fall stays until a later run recovers from it.
+	Base *Accuracy
+	Fall *Fall
+}
+
+// Flagged reports whether the accuracy is low among its peers, or has fallen.
+func (a *Accuracy) Flagged() bool { return a.Low || a.Fall != nil }
+
+// SetBase tests the accuracy against an earlier one of its series and task, which may be nil.
+func (a *Accuracy) SetBase(base *Accuracy) {
+	if base != nil && base.Run.ID == a.Run.ID {
+		base = nil
+	}
+	a.Base, a.Fall = base, a.FallFrom(base)
 }
 
 // Lowest returns the eval with the lowest score.
@@ -49,17 +65,15 @@ type Board []*Accuracy
 
 // Current returns each series' accuracy on each task in its latest published run, tested against the model's other
 // series. So that a filter never changes a flag, give it all the evals of a model.
-func Current(evals []*model.Eval) Board {
-	board := latest(evals, func(run *model.Run) bool { return run.Status == model.Published })
-	board.testAgainst(board)
-	return board
-}
+func Current(evals []*model.Eval) Board { return NewRecord(evals).Current() }
 
-// OfRun returns the accuracies that one run measured, whatever its status, tested against the other series' current ones.
+// OfRun returns the accuracies that one run measured, whatever its status. Each is tested against its default base, and
+// against the other series' current ones.
 func OfRun(evals []*model.Eval, runID string) Board {
-	board := latest(evals, func(run *model.Run) bool { return run.ID == runID })
+	record := NewRecord(evals)
+	board := record.OfRun(runID)
 	if len(board) > 0 {
-		board.testAgainst(Current(evals))
+		board.testAgainst(record.Current())
 	}
 	return board
 }
@@ -110,7 +124,7 @@ func (b Board) MixesTasks(modelKey string) bool {
 }
 
 // Low returns the accuracies that are flagged.
-func (b Board) Low() Board { return b.where(func(a *Accuracy) bool { return a.Low }) }
+func (b Board) Low() Board { return b.where((*Accuracy).Flagged) }
 
 func (b Board) where(keep func(*Accuracy) bool) (kept Board) {
 	for _, a := range b {
@@ -119,37 +133,6 @@ func (b Board) where(keep func(*Accuracy) bool) (kept Board) {
 		}
 	}
 	return kept
-}
-
-// latest sums up the last of some runs that evaluated each series on each task.
-func latest(evals []*model.Eval, counts func(*model.Run) bool) Board {
-	type subject struct {
-		series model.Series
-		task   string
-	}
-	histories := map[subject][]*model.Eval{}
-	for _, e := range evals {
-		if key := (subject{e.Series, e.Task}); counts(e.Run) {
-			histories[key] = append(histories[key], e)
-		}
-	}
-	board := make(Board, 0, len(histories))
-	for _, history := range histories {
-		last := slices.MaxFunc(history, (*model.Eval).Compare)
-		standing := lastAttempts(slices.DeleteFunc(history, func(e *model.Eval) bool { return e.Run.ID != last.Run.ID }))
-		slices.SortFunc(standing, func(a, b *model.Eval) int { return cmp.Or(cmp.Compare(a.Score.Value, b.Score.Value), a.Compare(b)) })
-		scores := make([]model.Score, len(standing))
-		for i, e := range standing {
-			scores[i] = e.Score
-		}
-		board = append(board, &Accuracy{
-			Series: last.Series, Task: last.Task, Run: last.Run, Date: last.Date, Evals: standing, Score: combine(scores, stats.Mean),
-		})
-	}
-	slices.SortFunc(board, func(a, b *Accuracy) int {
-		return cmp.Or(cmp.Compare(a.Series.Model, b.Series.Model), cmp.Compare(a.Task, b.Task), a.Series.Compare(b.Series))
-	})
-	return board
 }
 
 // Published returns the evals of published runs, less those that a higher attempt measured again.

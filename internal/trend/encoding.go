@@ -46,6 +46,7 @@ func (s *State) code(c *codec) {
 	codeEach(c, &s.pending, func(p *pending) {
 		c.shift(&p.Shift)
 		c.flag(&p.waited)
+		c.float(&p.back)
 	})
 	codeEach(c, &s.Findings, func(f *Finding) {
 		codeInt(c, &f.Outcome)

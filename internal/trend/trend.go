@@ -26,8 +26,9 @@ type State struct {
 
 type pending struct {
 	judge.Shift
-	// waited is true once a run has appended to the curve without measuring the shift's points.
+	// waited is true once a run has measured too few of the shift's points to decide, and back is how far those moved.
 	waited bool
+	back   float64
 }
 
 // Outcome is what a curve showed of a shift.
@@ -73,7 +74,7 @@ func Next(before *State, base, head judge.Curve) (judge.Judgement, State) {
 	j := judge.Judge(base, head, judge.Options{Noise: before.Noise()})
 	s := step{State: State{tracks: before.tracks}, pairs: j.Pairs, limits: j.Limits, inherited: head.Marks[head.Own:].Count()}
 	if len(s.pairs) < judge.MinPoints {
-		s.limits.Speed = s.limits.Part
+		s.limits.Speed, s.partial = s.limits.Part, len(s.pairs) < base.Marks[:base.Own].Count()
 	}
 	for kind := range s.tracks {
 		s.advance(trackKind(kind), before.pending)
@@ -88,6 +89,8 @@ type step struct {
 	limits judge.Limits
 	// inherited counts the points that the curve took over without measuring them.
 	inherited int
+	// partial is true where a run has measured only one or two of the last run's points, as when its first jobs come in.
+	partial bool
 }
 
 func (s *step) advance(kind trackKind, waiting []pending) {
@@ -112,6 +115,7 @@ func (s *step) advance(kind trackKind, waiting []pending) {
 	switch {
 	case restart:
 		t.level = 0
+	case s.partial:
 	case undone && !kept:
 		// The points that come back from a dip have all moved, so only the curve as a whole can be told from its level.
 		if s.limits.Counts(whole) {
@@ -139,12 +143,16 @@ func (s *step) resolve(kind trackKind, waiting []pending) (kept, undone, restart
 		}
 		again := slices.DeleteFunc(slices.Clone(s.pairs), func(pair judge.Pair) bool { return !pair.Fresh && !p.waited })
 		back := again.In(p.Shift).Shift(p.Measure)
-		if back.Points == 0 {
-			if s.inherited > 0 {
-				s.pending = append(s.pending, pending{p.Shift, true})
+		if back.Points < min(p.Points, judge.MinPoints) {
+			if s.inherited == 0 {
+				p.back += back.Move
+			}
+			if p.waited = true; back.Points > 0 || s.inherited > 0 {
+				s.pending = append(s.pending, p)
 			}
 			continue
 		}
+		back.Move += p.back
 		finding := Finding{Outcome: Kept, Shift: p.Shift}
 		switch back.Scope = p.Scope; {
 		case (p.Move+back.Move)/p.Move <= 0.5:

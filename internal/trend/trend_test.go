@@ -64,6 +64,7 @@ func TestChanges(t *testing.T) {
 		}
 		return runs
 	}
+	smoke := func(speed float64) []curve.Summary { return []curve.Summary{nights(speed)[0][:1]} }
 	var creep []float64
 	for i := range 16 {
 		creep = append(creep, 1-0.003*float64(i))
@@ -92,7 +93,10 @@ func TestChanges(t *testing.T) {
 		"a slowdown is one change":  {nights(1, 1, 0.6, 0.6, 0.6), "2 slower confirmed"},
 		"one layout":                {oneLayout(1, 1, 0.9, 1, 1, 0.9, 0.9, 0.9), "2 slower recovered; 5 slower confirmed"},
 		"one layout is fixed":       {oneLayout(1, 0.9, 0.9, 1, 1), "1 slower recovered"},
-		"a smoke test in between":   {slices.Concat(nights(1, 1, 0.9), []curve.Summary{nights(0.9)[0][:1]}, nights(0.9)), "2 slower confirmed"},
+		"a smoke test after a step": {slices.Concat(nights(1, 1, 0.9), smoke(0.9), nights(0.9, 0.9)), "2 slower confirmed"},
+		"a smoke test after a dip":  {slices.Concat(nights(1, 1, 0.9), smoke(1), nights(1, 1)), "2 slower recovered"},
+		"the first job of a run":    {slices.Concat(nights(1, 1), smoke(0.9)), ""},
+		"a series of one point":     {slices.Concat(smoke(1), smoke(0.97), smoke(0.9), smoke(0.9)), "2 slower confirmed"},
 	} {
 		if changes, _, _ := replay(t, model.Replace, test.runs); describe(changes) != test.want {
 			t.Errorf("%s: got %q, want %q", name, describe(changes), test.want)
