@@ -71,7 +71,7 @@ func TestAnEstimateFarFromAnyMeasurementIsFlaggedWhereverItShows(t *testing.T) {
 	wantTexts(t, s.Get("/ranking?"+roundView).HTML(), ".estimate.warn, .unproven")
 
 	// The comparison reads the same curve at round targets.
-	wantTexts(t, s.Get("/runs/2").Want(http.StatusOK).HTML(), ".targets .warn", "≈2,828", "+182.8%")
+	wantTexts(t, s.Get("/runs/2?estimate=log&interactivity=40").Want(http.StatusOK).HTML(), ".targets .warn", "≈2,828")
 
 	second := s.Get("/ranking" + view + "&price.h200=0.1").HTML()
 	wantTexts(t, second, ".answer .next .warn", "That is an estimate, and its best measured point costs $1.00.")

@@ -33,7 +33,7 @@ func TestAComparisonSaysWhy(t *testing.T) {
 	s.Upload(recipe, slices.Concat(runSweep(2, nil)[:3], runSweep(2, map[string]any{"ep": 4})[3:], runSweep(1.9, nil)[1:2], runSweep(2.2, nil)[1:2]))
 	s.Upload(recipe, runSweep(1, map[string]any{"tp": 8, "failed": true})[:1])
 
-	got := getComparison(s, "/runs/head/comparison").Series[0]
+	got := getComparison(s, "/runs/head/comparison?estimate=log").Series[0]
 	if got.Verdict != frontier.Improved || math.Abs(*got.Change-1) > 1e-9 || *got.BaseRun != "base" || len(got.Recipe) != 3 {
 		t.Errorf("got %s of %v against %s, with the differences %+v", got.Verdict, *got.Change, *got.BaseRun, got.Recipe)
 	}
@@ -58,7 +58,7 @@ func TestAComparisonSaysWhy(t *testing.T) {
 		t.Error("the page lacks the shaded gain or the new image")
 	}
 	image, _ := page.Find("[data-png]").Attr("data-png")
-	if err := xml.Unmarshal(s.Get(image).Want(http.StatusOK, "+100.0%").Body, new(any)); err != nil {
+	if err := xml.Unmarshal(s.Get(image).Want(http.StatusOK, "100.0% higher").Body, new(any)); err != nil {
 		t.Errorf("%s: %v", image, err)
 	}
 	s.Get(fmt.Sprint("/results/", got.Points[0].Head.ID)).Want(http.StatusOK, "vllm serve CHECKPOINT \\\n  --graph")
@@ -117,7 +117,7 @@ func TestTheMarkdownMarksAnEstimateAcrossAWideGap(t *testing.T) {
 	sweep := runSweep(1, nil)
 	s.Upload("run=ends&date=2026-04-01", slices.Concat(sweep[:1], sweep[3:]))
 	// From 3,000 at 25 tokens/s per user to 200 at 120.
-	s.Get("/api/v1/runs/ends/comparison.md").Want(http.StatusOK, "≈1,956 (over twice the best measured) |", "≈354 |")
+	s.Get("/api/v1/runs/ends/comparison.md?estimate=log").Want(http.StatusOK, "≈1,956 (over twice the best measured) |", "≈354 |")
 }
 
 func TestTheMarkdownFitsACommentAndKeepsTextAsText(t *testing.T) {
@@ -184,7 +184,7 @@ func TestTheFeedHasPublishedChangesUnderTheFilter(t *testing.T) {
 	if err := xml.Unmarshal(s.Get("/runs.atom?hardware=B200").Want(http.StatusOK).Body, &feed); err != nil || len(feed.Entries) != 2 {
 		t.Fatalf("%+v: %v", feed, err)
 	}
-	if got := feed.Entries[0]; got.ID != s.URL+"/runs/2" || !strings.Contains(got.Content, "&lt;i&gt;") || !strings.Contains(got.Content, "improved: +50.0%") {
+	if got := feed.Entries[0]; got.ID != s.URL+"/runs/2" || !strings.Contains(got.Content, "&lt;i&gt;") || !strings.Contains(got.Content, "improved: throughput is 50.0% higher") {
 		t.Errorf("the newest entry is %+v", got)
 	}
 }

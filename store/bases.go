@@ -6,13 +6,12 @@ import (
 	"time"
 
 	"paretoboard/internal/ingest"
-	"paretoboard/internal/model"
 )
 
 // basePosition is the position before which a run's default base is the last curve. A run that has never been
 // published is set against the current curve, and any other against the one that it replaced.
 func basePosition(r *ingest.Run) []byte {
-	if r.Status == model.Candidate || r.RetractedFrom == model.Candidate {
+	if r.NeverPublished() {
 		return positionAfter(time.Time{})
 	}
 	return r.Position()

@@ -2,7 +2,7 @@ package store
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -12,37 +12,38 @@ import (
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
+	"paretoboard/internal/trend"
 )
 
 func keyColumns(keys []ingest.CurveKey) (seriesIDs, runIDs []int32) {
 	return column(keys, func(k ingest.CurveKey) int32 { return k.Series }), column(keys, func(k ingest.CurveKey) int32 { return k.Run })
 }
 
-const curveColumns = `c.run_id, c.series_id, c.results, c.failed, c.own, c.base_run_id, c.change, c.narrowed, c.verdict,
-	c.charted, c.appends, c.position, c.result_ids, c.marks`
+const curveColumns = `c.run_id, c.series_id, c.results, c.failed, c.own, c.base_run_id, c.narrowed, c.verdict,
+	c.charted, c.appends, c.position, c.result_ids, c.marks, c.trend`
 
 // queryCurves selects curveColumns.
 func (s *Snapshot) queryCurves(ctx context.Context, query string, args ...any) ([]*ingest.Curve, error) {
 	var (
-		c         ingest.Curve
-		baseRun   zeronull.Int4
-		change    zeronull.Float8
-		verdict   zeronull.Text
-		resultIDs []int64
-		marks     pgtype.DriverBytes
+		c            ingest.Curve
+		baseRun      zeronull.Int4
+		verdict      zeronull.Text
+		resultIDs    []int64
+		marks, state pgtype.DriverBytes
 	)
 	targets := []any{
-		&c.Run, &c.Series, &c.Results, &c.Failed, &c.Own, &baseRun, &change, &c.Narrowed, &verdict,
-		&c.Charted, &c.Appends, &c.Position, &resultIDs, &marks,
+		&c.Run, &c.Series, &c.Results, &c.Failed, &c.Own, &baseRun, &c.Narrowed, &verdict,
+		&c.Charted, &c.Appends, &c.Position, &resultIDs, &marks, &state,
 	}
 	return collect(ctx, s.tx, "curves", func(row pgx.CollectableRow) (*ingest.Curve, error) {
 		if err := row.Scan(targets...); err != nil {
 			return nil, err
 		}
-		c.BaseRun, c.Change, c.Verdict = int32(baseRun), float64(change), frontier.Verdict(verdict)
-		var err error
-		c.Marks, err = curve.Decode(resultIDs, marks)
-		return new(c), err
+		c.BaseRun, c.Verdict = int32(baseRun), frontier.Verdict(verdict)
+		var marksErr, trendErr error
+		c.Marks, marksErr = curve.Decode(resultIDs, marks)
+		c.Trend, trendErr = trend.Decode(state)
+		return new(c), errors.Join(marksErr, trendErr)
 	}, query, args...)
 }
 
@@ -79,26 +80,14 @@ func (w *writer) deleteCurves(ctx context.Context, curves []*ingest.Curve) ([]*i
 }
 
 func (w *writer) insertCurves(ctx context.Context, rows []*ingest.Curve) error {
-	_, err := w.tx.CopyFrom(ctx, pgx.Identifier{"curves"}, []string{
-		"run_id", "series_id", "results", "failed", "own", "base_run_id", "change", "narrowed", "verdict",
-		"charted", "appends", "position", "result_ids", "marks",
-	}, pgx.CopyFromSlice(len(rows), func(i int) ([]any, error) {
-		c := rows[i]
-		var change *float64
-		if c.Charted && c.Verdict.Measurable() {
-			change = &c.Change
-		}
+	columns := "run_id series_id results failed own base_run_id narrowed verdict charted appends position result_ids marks trend eventful"
+	return copyRows(ctx, w, "curves", columns, rows, func(_ int, c *ingest.Curve) []any {
 		return []any{
-			c.Run, c.Series, c.Results, c.Failed, c.Own, model.OrNil(c.BaseRun), change, c.Narrowed, model.OrNil(string(c.Verdict)),
-			c.Charted, c.Appends, c.Position,
-			column(c.Marks, func(m curve.Mark) int64 { return m.Result }),
-			c.Marks.Encode(),
-		}, nil
-	}))
-	if err != nil {
-		return fmt.Errorf("store curves: %w", err)
-	}
-	return nil
+			c.Run, c.Series, c.Results, c.Failed, c.Own, model.OrNil(c.BaseRun), c.Narrowed, model.OrNil(string(c.Verdict)),
+			c.Charted, c.Appends, c.Position, column(c.Marks, func(m curve.Mark) int64 { return m.Result }), c.Marks.Encode(),
+			c.Trend.Encode(), c.Eventful(),
+		}
+	})
 }
 
 var scanCurveKey = pgx.RowToStructByPos[ingest.CurveKey]

@@ -9,6 +9,7 @@ import (
 
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
+	"paretoboard/internal/trend"
 )
 
 // newCurve derives a curve from all its results, which are in the order of their ids.
@@ -42,7 +43,7 @@ func (w *writer) recomputeCurves(ctx context.Context, keys []ingest.CurveKey, ch
 // updateCurves is the one place that writes the table curves. It stores the curves whose results changed, moves those
 // of the runs whose date, status or mode changed, and returns both. The curves that follow them are brought up to date.
 //
-// In each series it reads only the curves that the change can reach: from the one before it to the next that replaces.
+// In each series it reads only the curves that the change can reach: from the one before it until they come out the same.
 func (w *writer) updateCurves(ctx context.Context, changed []*ingest.Curve, changedRuns ...int32) ([]*ingest.Curve, error) {
 	changed, err := w.withCurvesOf(ctx, changed, changedRuns)
 	if err != nil || len(changed) == 0 {
@@ -60,19 +61,34 @@ func (w *writer) updateCurves(ctx context.Context, changed []*ingest.Curve, chan
 		c.Place(&w.runs[c.Run].Run)
 	}
 
-	spans := ingest.Spans(slices.Concat(outdated, changed))
+	eventful := slices.DeleteFunc(slices.Clone(outdated), func(c *ingest.Curve) bool { return !c.Eventful() })
+	for unsaved, spans := changed, ingest.Spans(slices.Concat(outdated, changed)); len(unsaved)+len(spans) > 0; unsaved = nil {
+		var touched []*ingest.Curve
+		if touched, spans, err = w.chainCurves(ctx, unsaved, spans); err != nil {
+			return nil, err
+		}
+		eventful = append(eventful, slices.DeleteFunc(touched, func(c *ingest.Curve) bool { return !c.Eventful() })...)
+	}
+	return changed, w.updateChanges(ctx, column(eventful, func(c *ingest.Curve) int32 { return c.Series }))
+}
+
+// chainCurves stores new curves, and updates the next few after some spans. It returns every row that it deleted or
+// wrote, and the spans from which to go on.
+func (w *writer) chainCurves(ctx context.Context, unsaved []*ingest.Curve, spans map[int32]ingest.Span) ([]*ingest.Curve, map[int32]ingest.Span, error) {
 	neighbours, err := w.neighbours(ctx, spans)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	affected, latest := ingest.Chain(changed, neighbours, spans)
-	if _, err := w.deleteCurves(ctx, affected); err != nil {
-		return nil, err
+	affected, latest, rest := ingest.Chain(unsaved, neighbours, spans)
+	outdated, err := w.deleteCurves(ctx, affected)
+	if err != nil {
+		return nil, nil, err
 	}
-	if err := w.insertCurves(ctx, slices.SortedFunc(slices.Values(slices.Concat(changed, affected)), (*ingest.Curve).Compare)); err != nil {
-		return nil, err
+	rows := slices.SortedFunc(slices.Values(slices.Concat(unsaved, affected)), (*ingest.Curve).Compare)
+	if err := w.insertCurves(ctx, rows); err != nil {
+		return nil, nil, err
 	}
-	return changed, w.saveLatest(ctx, latest)
+	return append(rows, outdated...), rest, w.saveLatest(ctx, latest)
 }
 
 // withCurvesOf adds the other stored curves of some runs to the changed ones.
@@ -95,7 +111,7 @@ func (w *writer) neighbours(ctx context.Context, spans map[int32]ingest.Span) ([
 	ids := slices.Collect(maps.Keys(spans))
 	return w.queryCurves(ctx, `SELECT `+curveColumns+` FROM (`+neighboursSQL+`) AS c`, ids,
 		column(ids, func(id int32) []byte { return spans[id].First }),
-		column(ids, func(id int32) []byte { return spans[id].Last }))
+		column(ids, func(id int32) []byte { return spans[id].Last }), trend.Memory+1)
 }
 
 // saveLatest stores the position of the latest curve of some series.

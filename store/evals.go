@@ -28,6 +28,16 @@ func (r *Reference) loadEvaluated(ctx context.Context, tx pgx.Tx) error {
 func (s *Snapshot) Evals(ctx context.Context, filter model.Filter) ([]*model.Eval, error) {
 	filter.Workloads = nil
 	spellingIDs := slices.DeleteFunc(slices.Collect(maps.Keys(s.evaluated)), func(id int32) bool { return !filter.Matches(new(s.evaluated[id])) })
+	evals, err := s.evalsOfSpellings(ctx, spellingIDs)
+	if !filter.AsOf.IsZero() {
+		evals = slices.DeleteFunc(evals, func(e *model.Eval) bool { return e.Date.After(filter.AsOf) })
+	}
+	slices.SortFunc(evals, (*model.Eval).Compare)
+	return evals, err
+}
+
+// evalsOfSpellings returns evals in no order, each with a date.
+func (s *Snapshot) evalsOfSpellings(ctx context.Context, spellingIDs []int32) ([]*model.Eval, error) {
 	if len(spellingIDs) == 0 {
 		return nil, nil
 	}
@@ -41,11 +51,24 @@ func (s *Snapshot) Evals(ctx context.Context, filter model.Filter) ([]*model.Eva
 			e.Date = e.Run.Date
 		}
 	}
-	if !filter.AsOf.IsZero() {
-		evals = slices.DeleteFunc(evals, func(e *model.Eval) bool { return e.Date.After(filter.AsOf) })
-	}
-	slices.SortFunc(evals, (*model.Eval).Compare)
 	return evals, nil
+}
+
+// spellingsOfRuns lists the spellings that the evals of some runs have, or had.
+func (s *Snapshot) spellingsOfRuns(ctx context.Context, runIDs []int32) ([]int32, error) {
+	if len(runIDs) == 0 || len(s.evaluated) == 0 {
+		return nil, nil
+	}
+	return collect(ctx, s.tx, "the evals of runs", pgx.RowTo[int32], `SELECT DISTINCT spelling_id FROM evals WHERE run_id = ANY($1)`, runIDs)
+}
+
+// withSynonyms lists in order all the spellings that mean the same series as some.
+func (r *Reference) withSynonyms(spellingIDs []int32) []int32 {
+	wanted := map[model.Series]bool{}
+	for _, id := range spellingIDs {
+		wanted[r.evaluated[id]] = true
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.evaluated)), func(id int32) bool { return !wanted[r.evaluated[id]] })
 }
 
 // EvaluatedModels lists the models of which a run has evals.
@@ -118,6 +141,7 @@ func (w *writer) insertEvals(ctx context.Context, uploadID int64, evals []*model
 		return err
 	}
 	w.keepsReference = w.keepsReference && len(unknownIDs(w.evaluated, spellingIDs)) == 0
+	w.evalsChanged.spellings = append(w.evalsChanged.spellings, spellingIDs...)
 	layoutIDs, err := intern(ctx, w, layouts, evals, func(e *model.Eval) model.Layout { return e.Layout })
 	if err != nil {
 		return err

@@ -10,37 +10,55 @@ import (
 	"paretoboard/internal/coverage"
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
+	"paretoboard/internal/plan"
 )
 
 // MissingPoints lists the planned points that a run's curves lack, in the series that it has results in.
 //
 // A curve that stands, or may come to stand, is held against today's plans: a pull request's run is older than the plan
 // that is merged with it. One that has been replaced is held against the plans of its day.
-func (s *Snapshot) MissingPoints(ctx context.Context, runID string) ([]model.MissingPoints, error) {
+func (s *Snapshot) MissingPoints(ctx context.Context, runID string) (missing []model.MissingPoints, err error) {
+	err = s.holdAgainstPlans(ctx, runID, func(records []coverage.Record, sweeps []plan.Sweep) {
+		missing = append(missing, coverage.MissingPoints(records, sweeps)...)
+	})
+	slices.SortStableFunc(missing, func(a, b model.MissingPoints) int { return a.Compare(b.Series) })
+	return missing, err
+}
+
+// completeSeries finds the series in which a run has every planned point, by the same plans as [Snapshot.MissingPoints].
+func (s *Snapshot) completeSeries(ctx context.Context, runID string) (map[model.Series]bool, error) {
+	complete := map[model.Series]bool{}
+	return complete, s.holdAgainstPlans(ctx, runID, func(records []coverage.Record, sweeps []plan.Sweep) {
+		for _, series := range coverage.CompleteSeries(records, sweeps) {
+			complete[series] = true
+		}
+	})
+}
+
+// holdAgainstPlans calls check with the curves of a run and the plans that apply to them, once for each date of plans.
+func (s *Snapshot) holdAgainstPlans(ctx context.Context, runID string, check func([]coverage.Record, []plan.Sweep)) error {
 	run, err := s.runNamed(ctx, runID)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if planned, err := collect(ctx, s.tx, "plans", pgx.RowTo[bool], `SELECT true FROM plan_versions LIMIT 1`); err != nil || len(planned) == 0 {
-		return nil, err
+		return err
 	}
 	standing, replaced, err := s.recordsOfRun(ctx, run)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	var missing []model.MissingPoints
 	for asOf, records := range map[time.Time][]coverage.Record{{}: standing, model.DayOf(run.Date).End(): replaced} {
 		if len(records) == 0 {
 			continue
 		}
 		sweeps, _, err := s.Sweeps(ctx, column(records, func(r coverage.Record) string { return r.Series.Model }), asOf)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		missing = append(missing, coverage.MissingPoints(records, sweeps)...)
+		check(records, sweeps)
 	}
-	slices.SortStableFunc(missing, func(a, b model.MissingPoints) int { return a.Compare(b.Series) })
-	return missing, nil
+	return nil
 }
 
 // Lacks is [Snapshot.MissingPoints].

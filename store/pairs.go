@@ -2,11 +2,14 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
 	"paretoboard/internal/analysis"
+	"paretoboard/internal/curve"
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
@@ -41,7 +44,7 @@ func (s *Snapshot) RunPairs(ctx context.Context, id, baseRun string, filter mode
 }
 
 // DatePairs sets each curve at the filter's time against the one at an earlier time. It leaves out and counts the
-// series that have the same curve at both.
+// series that have the same curve at both, unless a run in between failed in every job.
 func (s *Snapshot) DatePairs(ctx context.Context, from time.Time, filter model.Filter) (pairs []analysis.Pair, untouched int, err error) {
 	seriesIDs := s.seriesIDs(filter)
 	all, err := s.curvesBefore(ctx, seriesIDs, positionAfter(filter.AsOf))
@@ -52,9 +55,39 @@ func (s *Snapshot) DatePairs(ctx context.Context, from time.Time, filter model.F
 	if err != nil {
 		return nil, 0, err
 	}
-	heads := slices.DeleteFunc(slices.Clone(all), func(c *ingest.Curve) bool { return bases[c.Series] != nil && bases[c.Series].Run == c.Run })
-	pairs, err = s.pair(ctx, heads, bases)
-	return pairs, len(all) - len(heads), err
+	failed, err := s.failedCurves(ctx, seriesIDs, positionAfter(from), positionAfter(filter.AsOf))
+	if err != nil {
+		return nil, 0, err
+	}
+
+	var heads []*ingest.Curve
+	for _, c := range all {
+		if base := bases[c.Series]; base != nil && base.Run == c.Run {
+			if failed[c.Series] == nil {
+				untouched++
+			}
+			continue
+		}
+		// Whichever run measured a point between the dates, it is the head's own. A layout's points must lie together.
+		slices.SortStableFunc(c.Marks, func(a, b curve.Mark) int { return cmp.Compare(a.Layout, b.Layout) })
+		c.Own, heads = len(c.Marks), append(heads, c)
+		delete(failed, c.Series)
+	}
+	pairs, err = s.pair(ctx, slices.AppendSeq(heads, maps.Values(failed)), bases)
+	return pairs, untouched, err
+}
+
+// failedCurves finds in each series the last published run between two positions in which every job failed.
+func (s *Snapshot) failedCurves(ctx context.Context, seriesIDs []int32, after, before []byte) (map[int32]*ingest.Curve, error) {
+	rows, err := s.queryCurves(ctx, `
+		SELECT `+curveColumns+` FROM curves c JOIN runs ON runs.id = c.run_id
+		WHERE c.series_id = ANY($1) AND NOT c.charted AND c.position > $2 AND c.position < $3 AND c.failed > 0 AND runs.status = 'published'
+		ORDER BY c.position`, seriesIDs, after, before)
+	last := map[int32]*ingest.Curve{}
+	for _, c := range rows {
+		last[c.Series] = c
+	}
+	return last, err
 }
 
 // previewCurves returns a run's curves as they are or would be when published, and their default bases by series.
@@ -111,9 +144,10 @@ func (s *Snapshot) pair(ctx context.Context, heads []*ingest.Curve, bases map[in
 
 	pairs, baseCurves := make([]analysis.Pair, len(heads)), curves[len(heads):]
 	for i, c := range heads {
-		pairs[i] = analysis.Pair{Series: curves[i].Series, Head: curves[i], Failed: failures[c.CurveKey]}
-		if bases[c.Series] != nil {
+		pairs[i] = analysis.Pair{Series: curves[i].Series, Head: curves[i], HeadMarks: c.ToJudge(), Layouts: s.layouts, Failed: failures[c.CurveKey]}
+		if base := bases[c.Series]; base != nil {
 			pairs[i].Base, baseCurves = baseCurves[0], baseCurves[1:]
+			pairs[i].BaseMarks, pairs[i].Noise = base.ToJudge(), base.Trend.Noise()
 		}
 	}
 	return pairs, nil

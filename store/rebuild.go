@@ -79,6 +79,7 @@ func (w *writer) clearDerived(ctx context.Context) error {
 	err := w.exec(ctx, "clear the derived tables", `
 		SET LOCAL statement_timeout = 0;
 		DELETE FROM curves;
+		DELETE FROM changes;
 		UPDATE series SET latest = NULL, extras = '{}', published_extras = '{}'`)
 	if err != nil {
 		return err
@@ -86,6 +87,7 @@ func (w *writer) clearDerived(ctx context.Context) error {
 	if err := w.reloadReference(ctx); err != nil {
 		return err
 	}
+	w.evalsChanged.all = true
 	names := map[int32]model.Series{}
 	if err := spellings.read(ctx, w.tx, names, ""); err != nil {
 		return err

@@ -8,7 +8,8 @@ import (
 	"paretoboard/internal/model"
 )
 
-// Publish puts a candidate on the charts, at its own date. Unless forced, it refuses one that would narrow a curve.
+// Publish puts a candidate on the charts, at its own date. Unless forced, it refuses one that would narrow a
+// curve, other than as its plan asks.
 func (s *Store) Publish(ctx context.Context, by model.Actor, id string, force bool) (*model.RunChange, error) {
 	return s.editRun(ctx, by, id, ingest.RunEdit{Action: model.RunPublished, Force: force})
 }
@@ -92,6 +93,7 @@ func (w *writer) saveEditedRun(ctx context.Context, update ingest.RunUpdate) (*m
 		}
 	}
 	var missing []model.MissingPoints
+	var complete map[model.Series]bool
 	if run.Status == model.Published {
 		if err := w.addExtraNamesOf(ctx, column(own, func(c *ingest.Curve) ingest.CurveKey { return c.CurveKey })); err != nil {
 			return nil, err
@@ -99,11 +101,14 @@ func (w *writer) saveEditedRun(ctx context.Context, update ingest.RunUpdate) (*m
 		if missing, err = w.MissingPoints(ctx, run.ID); err != nil {
 			return nil, err
 		}
+		if complete, err = w.completeSeries(ctx, run.ID); err != nil {
+			return nil, err
+		}
 	}
 	w.sortCurves(own)
 	return ingest.DescribeRunChange(&run.Run, column(own, func(c *ingest.Curve) ingest.EditedSeries {
 		s := ingest.EditedSeries{Series: w.seriesByID[c.Series].Series, Own: c, Before: before[c.Series], After: after[c.Series]}
-		if s.After != nil {
+		if s.AsPlanned = complete[s.Series]; s.After != nil {
 			s.CurrentRun = &w.runs[s.After.Run].ID
 		}
 		return s

@@ -97,6 +97,7 @@ func (w *writer) saveRuns(ctx context.Context, updates ...ingest.RunUpdate) (key
 	if err := w.tx.SendBatch(ctx, &batch).Close(); err != nil {
 		return nil, nil, fmt.Errorf("store runs: %w", err)
 	}
+	w.evalsChanged.runs = append(w.evalsChanged.runs, moved...)
 	return keys, moved, nil
 }
 

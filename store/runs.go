@@ -18,6 +18,8 @@ type RunListing struct {
 	Filter model.Filter
 	// Statuses is empty for any status.
 	Statuses []model.Status
+	// Verdicts, unless it is empty, lets through the runs in which a matching series has one of them.
+	Verdicts []frontier.Verdict
 	// SkipEmpty leaves out the published runs that hold only evals or a changelog, which have no verdict and need no decision.
 	SkipEmpty bool
 	// After, if set, starts the page after the run of that id.
@@ -44,6 +46,32 @@ func (s *Snapshot) Runs(ctx context.Context, listing RunListing) (runs []analysi
 		}
 		before = slices.MinFunc([][]byte{before, last.Position()}, slices.Compare)
 	}
+	// SQL knows only which runs may have a verdict, so a page can take several batches.
+	for {
+		rows, err := s.runsBefore(ctx, before, listing)
+		if err != nil {
+			return nil, false, err
+		}
+		batch := rows
+		if len(listing.Verdicts) == 0 {
+			batch = rows[:min(len(rows), listing.Limit)]
+		}
+		summaries, err := s.summarize(ctx, batch, listing.Filter)
+		if err != nil || len(listing.Verdicts) == 0 {
+			return summaries, len(rows) > listing.Limit, err
+		}
+		runs = append(runs, slices.DeleteFunc(summaries, func(r analysis.RunSummary) bool {
+			return !slices.ContainsFunc(listing.Verdicts, func(v frontier.Verdict) bool { return r.Verdicts.Of(v) > 0 })
+		})...)
+		if len(runs) > listing.Limit || len(rows) <= listing.Limit {
+			return runs[:min(len(runs), listing.Limit)], len(runs) > listing.Limit, nil
+		}
+		before = rows[len(rows)-1].Position()
+	}
+}
+
+// runsBefore selects one more run than the listing's limit.
+func (s *Snapshot) runsBefore(ctx context.Context, before []byte, listing RunListing) ([]*ingest.Run, error) {
 	statuses := listing.Statuses
 	if len(statuses) == 0 {
 		statuses = model.Statuses
@@ -52,17 +80,17 @@ func (s *Snapshot) Runs(ctx context.Context, listing RunListing) (runs []analysi
 	args := []any{before, column(statuses, func(s model.Status) string { return string(s) }), listing.Limit + 1}
 	// Under an OR, the planner couldn't start from the curves of a rare series, and would walk every run.
 	hasResults := `(` + liveResults + ` OR ` + liveEvalsOrChangelog + `)`
-	if seriesIDs != nil {
+	switch {
+	case len(listing.Verdicts) > 0:
+		hasResults = `(status <> 'published' OR EXISTS (SELECT FROM changes WHERE run_id = runs.id AND kind = 'accuracy')
+			OR EXISTS (SELECT FROM curves WHERE run_id = runs.id AND verdict = ANY($4) AND ($5::integer[] IS NULL OR series_id = ANY($5))))`
+		args = append(args, column(listing.Verdicts, func(v frontier.Verdict) string { return string(v) }), seriesIDs)
+	case seriesIDs != nil:
 		hasResults, args = `EXISTS (SELECT FROM curves WHERE run_id = runs.id AND results > 0 AND series_id = ANY($4))`, append(args, seriesIDs)
-	} else if listing.SkipEmpty {
+	case listing.SkipEmpty:
 		hasResults = `(` + liveResults + ` OR status <> 'published' AND ` + liveEvalsOrChangelog + `)`
 	}
-	rows, err := s.queryRuns(ctx, `WHERE position < $1 AND status = ANY($2) AND `+hasResults+` ORDER BY position DESC LIMIT $3`, args...)
-	if err != nil {
-		return nil, false, err
-	}
-	runs, err = s.summarize(ctx, rows[:min(len(rows), listing.Limit)], seriesIDs)
-	return runs, len(rows) > listing.Limit, err
+	return s.queryRuns(ctx, `WHERE position < $1 AND status = ANY($2) AND `+hasResults+` ORDER BY position DESC LIMIT $3`, args...)
 }
 
 // RunSummary returns one run as [Snapshot.Runs] lists it with no filter.
@@ -71,7 +99,7 @@ func (s *Snapshot) RunSummary(ctx context.Context, id string) (analysis.RunSumma
 	if err != nil {
 		return analysis.RunSummary{}, err
 	}
-	summaries, err := s.summarize(ctx, []*ingest.Run{run}, nil)
+	summaries, err := s.summarize(ctx, []*ingest.Run{run}, model.Filter{})
 	if err != nil {
 		return analysis.RunSummary{}, err
 	}
@@ -88,13 +116,18 @@ type curveGroup struct {
 	Series              []int32
 }
 
-// summarize counts what runs have in some series, or in all for nil. It reads marks only where no verdict is stored.
-func (s *Snapshot) summarize(ctx context.Context, runs []*ingest.Run, seriesIDs []int32) ([]analysis.RunSummary, error) {
+// summarize counts what runs have in the matching series. It reads marks only where no verdict is stored.
+func (s *Snapshot) summarize(ctx context.Context, runs []*ingest.Run, filter model.Filter) ([]analysis.RunSummary, error) {
+	seriesIDs := s.someSeriesIDs(filter)
+	falls, err := s.fallsOf(ctx, runs, filter)
+	if err != nil {
+		return nil, err
+	}
 	summaries := column(runs, func(r *ingest.Run) analysis.RunSummary { return analysis.RunSummary{Run: &r.Run} })
 	byID := make(map[int32]*analysis.RunSummary, len(runs))
 	var unpublished []int32
 	for i, run := range runs {
-		byID[run.Key] = &summaries[i]
+		byID[run.Key], summaries[i].Verdicts.AccuracyFell = &summaries[i], len(falls[run.Key])
 		if run.Status != model.Published {
 			unpublished = append(unpublished, run.Key)
 		}
@@ -107,7 +140,7 @@ func (s *Snapshot) summarize(ctx context.Context, runs []*ingest.Run, seriesIDs 
 		return nil, err
 	}
 	for _, group := range groups {
-		s.addGroup(byID[group.Run], group)
+		s.addGroup(byID[group.Run], group, falls[group.Run])
 	}
 
 	heads, err := s.queryCurves(ctx, `
@@ -122,19 +155,20 @@ func (s *Snapshot) summarize(ctx context.Context, runs []*ingest.Run, seriesIDs 
 	}
 	for _, c := range heads {
 		c.PreviewAsPublished(bases[c.CurveKey])
-		byID[c.Run].Verdicts.Add(c.Verdict, c.Narrowed, 1)
+		byID[c.Run].Verdicts.Add(s.withAccuracy(c.Verdict, c.Series, falls[c.Run]), c.Narrowed, 1)
 	}
 	return summaries, nil
 }
 
-func (r *Reference) addGroup(run *analysis.RunSummary, group curveGroup) {
+func (r *Reference) addGroup(run *analysis.RunSummary, group curveGroup, falls analysis.Falls) {
 	run.Results, run.Failed = run.Results+group.Results, run.Failed+group.Failed
 	if group.AllFailed {
 		run.Verdicts.AllFailed += len(group.Series)
-	} else if group.Verdict != "" {
-		run.Verdicts.Add(group.Verdict, group.Narrowed, len(group.Series))
 	}
 	for _, id := range group.Series {
+		if group.Verdict != "" {
+			run.Verdicts.Add(r.withAccuracy(group.Verdict, id, falls), group.Narrowed, 1)
+		}
 		run.Models = insertOnce(run.Models, r.seriesByID[id].Model)
 		run.Hardware = insertOnce(run.Hardware, r.seriesByID[id].Hardware)
 	}
@@ -147,28 +181,4 @@ func insertOnce(sorted []string, name string) []string {
 		return sorted
 	}
 	return slices.Insert(sorted, at, name)
-}
-
-// Verdicts returns, by run and worst first, the stored verdicts that some listed runs have in the matching series.
-func (s *Snapshot) Verdicts(ctx context.Context, runs []analysis.RunSummary, filter model.Filter) (map[string][]analysis.SeriesVerdict, error) {
-	type runVerdict struct {
-		run string
-		analysis.SeriesVerdict
-	}
-	rows, err := collect(ctx, s.tx, "verdicts", func(row pgx.CollectableRow) (v runVerdict, err error) {
-		var series int32
-		if err = row.Scan(&v.run, &series, &v.Verdict, &v.Change, &v.Narrowed); err == nil {
-			v.Series = s.seriesByID[series].Series
-		}
-		return v, err
-	}, `
-		SELECT name, series_id, verdict, change, narrowed FROM runs JOIN curves ON run_id = runs.id
-		WHERE name = ANY($1) AND charted AND ($2::integer[] IS NULL OR series_id = ANY($2))`,
-		column(runs, func(r analysis.RunSummary) string { return r.ID }), s.someSeriesIDs(filter))
-	slices.SortFunc(rows, func(a, b runVerdict) int { return a.Compare(b.SeriesVerdict) })
-	byRun := map[string][]analysis.SeriesVerdict{}
-	for _, row := range rows {
-		byRun[row.run] = append(byRun[row.run], row.SeriesVerdict)
-	}
-	return byRun, err
 }

@@ -15,6 +15,7 @@ func (w *writer) reassignSeries(ctx context.Context) error {
 	if err := w.reloadReference(ctx); err != nil {
 		return err
 	}
+	w.evalsChanged.all = true
 	names := map[int32]model.Series{}
 	if err := spellings.read(ctx, w.tx, names, ""); err != nil {
 		return err

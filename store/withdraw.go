@@ -74,6 +74,9 @@ func (w *writer) markWithdrawn(ctx context.Context, uploadID int64) (withdrawal 
 	if err != nil {
 		return withdrawal, 0, err
 	}
+	if evals > 0 {
+		w.evalsChanged.runs = append(w.evalsChanged.runs, column(runs, runKey)...)
+	}
 	withdrawal.Runs = column(runs, func(r *ingest.Run) ingest.Run { return *r })
 	withdrawal.Statements, err = w.statements(ctx, runs)
 	return withdrawal, evals + withdrawal.JobCounts + entries, err

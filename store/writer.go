@@ -24,6 +24,8 @@ type writer struct {
 	keepsReference bool
 	// discard is set by a write that must be rolled back, such as a dry run.
 	discard bool
+	// evalsChanged says whose changes in accuracy must be found again before the commit.
+	evalsChanged evalsChanged
 }
 
 // write runs change in a transaction, after the writes before it, and commits unless it fails.
@@ -59,6 +61,9 @@ func (s *Store) transact(ctx context.Context, by model.Actor, change func(*write
 	by.Type = cmp.Or(by.Type, model.ActorToken)
 	w := &writer{Snapshot: snapshot, by: by, now: s.now().UTC().Truncate(time.Microsecond)}
 	if err := change(w); err != nil || w.discard {
+		return err
+	}
+	if err := w.updateAccuracyChanges(ctx); err != nil {
 		return err
 	}
 	err = w.exec(ctx, "raise the revision", `

@@ -48,7 +48,7 @@ func (p Accuracy) groups() []*accuracyGroup {
 	}
 	for _, g := range groups {
 		slices.SortStableFunc(g.board, func(a, b *quality.Accuracy) int { return cmp.Compare(b.Score.Value, a.Score.Value) })
-		g.board = append(g.board.Low(), slices.DeleteFunc(g.board, func(a *quality.Accuracy) bool { return a.Low })...)
+		g.board = append(g.board.Low(), slices.DeleteFunc(g.board, (*quality.Accuracy).Flagged)...)
 		g.fit()
 	}
 	return groups

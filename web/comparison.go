@@ -9,6 +9,7 @@ import (
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
+	"paretoboard/internal/number"
 	"paretoboard/internal/present"
 	"paretoboard/web/plot"
 )
@@ -70,9 +71,9 @@ func (v ComparisonView) fileLink(f Frame, prefix, extension string) string {
 
 // apiLink keeps only the parameters that the API takes, as it refuses any other.
 func (v ComparisonView) apiLink(extension string) string {
-	f := v.Only("threshold", "as_of", "base")
+	f := v.Only("threshold", "estimate", "interactivity", "as_of", "base")
 	if v.Comparison.Run == nil {
-		f = v.Only("threshold", "as_of", "from", "to")
+		f = v.Only("threshold", "estimate", "interactivity", "as_of", "from", "to")
 	}
 	maps.Copy(f.Query, v.filterQuery())
 	return v.fileLink(f, "/api/v1", extension)
@@ -89,12 +90,24 @@ func outcomeTone(outcome string) string {
 	switch outcome {
 	case string(frontier.Improved):
 		return "good"
-	case string(frontier.Regressed), present.OutcomeAllFailed:
+	case string(frontier.Regressed), present.OutcomeAllFailed, present.OutcomeAccuracyFell:
 		return "bad"
 	case string(frontier.New), string(frontier.Unchanged):
 		return ""
 	default:
 		return "warn"
+	}
+}
+
+// tone is that of the comparison as a whole.
+func (v ComparisonView) tone() string {
+	switch counts := present.OutcomeCounts(v.Comparison.Verdicts); {
+	case v.Comparison.Verdicts.AccuracyFell > 0:
+		return "bad"
+	case len(counts) > 0:
+		return outcomeTone(counts[0].Outcome)
+	default:
+		return ""
 	}
 }
 
@@ -112,19 +125,50 @@ func changeTone(change *float64, threshold float64) string {
 	}
 }
 
-// rangeChanges gives the changes in top interactivity and in peak throughput, where there are two frontiers.
-func rangeChanges(s *analysis.SeriesComparison) [2]*float64 {
-	if s.Base == nil || s.Head == nil {
-		return [2]*float64{}
+func cellTone(cell present.Cell) string {
+	switch {
+	case cell.Text == number.Missing:
+		return "muted"
+	case cell.Better || cell.Worse:
+		return outcomeTone(string(frontier.VerdictOf(cell.Better, cell.Worse)))
+	default:
+		return ""
 	}
-	return [2]*float64{new(s.Head.TopInteractivity/s.Base.TopInteractivity - 1), new(s.Head.PeakThroughput/s.Base.PeakThroughput - 1)}
 }
 
-func thirdsOf(s *analysis.SeriesComparison) [3]*float64 {
-	if s.Thirds == nil {
-		return [3]*float64{}
+// estimateCell colours the change of an estimate only where it is beyond the threshold, and the verdict bears it out.
+func (v ComparisonView) estimateCell(s *analysis.SeriesComparison, target *analysis.TargetChange) present.Cell {
+	switch {
+	case target == nil || s.Base == nil || target.Base.Throughput == nil && target.Head.Throughput == nil:
+		return present.Cell{Text: number.Missing}
+	case target.Head.Throughput == nil:
+		return present.Cell{Text: "range lost", Worse: s.Verdict.Worse() || s.Narrowed}
+	case target.Change == nil:
+		return present.Cell{Text: "range gained", Better: s.Verdict.Better()}
 	}
-	return [3]*float64{&s.Thirds[0], &s.Thirds[1], &s.Thirds[2]}
+	cell := present.Cell{
+		Text:   number.Change(*target.Change),
+		Better: *target.Change > v.Comparison.Threshold && s.Verdict.Better(), Worse: *target.Change < -v.Comparison.Threshold && s.Verdict.Worse(),
+	}
+	if target.Base.Basis == frontier.Interpolated || target.Head.Basis == frontier.Interpolated {
+		cell.Text = "≈" + cell.Text
+	}
+	return cell
+}
+
+// pointCell colours the change of one point where it is beyond the limit for a part of the curve.
+func pointCell(s *analysis.SeriesComparison, change *float64) present.Cell {
+	if change == nil {
+		return present.Cell{Text: number.Missing}
+	}
+	return present.Cell{Text: number.Change(*change), Better: *change >= s.Limits.Part, Worse: *change <= -s.Limits.Part}
+}
+
+func latencyPointCell(change *float64, limit float64) present.Cell {
+	if change == nil {
+		return present.Cell{Text: number.Missing}
+	}
+	return present.Cell{Text: present.Factor(*change), Better: 1/(1+*change) >= 1+limit, Worse: *change >= limit}
 }
 
 func pointCounts(s *analysis.SeriesComparison) string {
@@ -148,7 +192,7 @@ func (f Frame) comparisonFigure(s *analysis.SeriesComparison) plot.Figure {
 }
 
 func (f Frame) comparisonSheet(s *analysis.SeriesComparison, figure plot.Figure) Sheet {
-	sheet := Sheet{Title: f.fullName(s.Series), Subtitle: capitalized(present.Headline(s.SeriesVerdict)), Height: comparisonHeight, Notes: present.Remarks(s)}
+	sheet := Sheet{Title: f.fullName(s.Series), Subtitle: capitalized(present.Headline(&s.SeriesVerdict)), Height: comparisonHeight, Notes: present.Remarks(s)}
 	for _, line := range figure.Lines {
 		run := s.HeadPlot.Run
 		if line.Label == "Base" {

@@ -46,7 +46,7 @@ type (
 )
 
 // Feed writes published runs, newest first, as an Atom feed. verdicts holds those of each run by its id.
-func Feed(s Selection, runs []analysis.RunSummary, verdicts map[string][]analysis.SeriesVerdict) ([]byte, error) {
+func Feed(s Selection, runs []analysis.RunSummary, verdicts map[string][]*analysis.SeriesVerdict) ([]byte, error) {
 	mark := ""
 	if s.Synthetic {
 		mark = "[Synthetic] "
@@ -74,7 +74,7 @@ func Feed(s Selection, runs []analysis.RunSummary, verdicts map[string][]analysi
 	return append([]byte(xml.Header), body...), nil
 }
 
-func (f Frame) feedContent(run analysis.RunSummary, verdicts []analysis.SeriesVerdict) string {
+func (f Frame) feedContent(run analysis.RunSummary, verdicts []*analysis.SeriesVerdict) string {
 	var content strings.Builder
 	write := func(tag, text string) { fmt.Fprintf(&content, "<%s>%s</%[1]s>", tag, html.EscapeString(text)) }
 	if f.Synthetic {
@@ -89,6 +89,12 @@ func (f Frame) feedContent(run analysis.RunSummary, verdicts []analysis.SeriesVe
 	}
 	if rest := len(verdicts) - maxFeedSeries; rest > 0 {
 		write("li", number.Count(rest, "series")+" more")
+	}
+	if run.Verdicts.Unchanged > 0 {
+		write("li", number.Count(run.Verdicts.Unchanged, "series")+" unchanged")
+	}
+	if run.Verdicts.New > 0 {
+		write("li", number.Count(run.Verdicts.New, "series")+" new")
 	}
 	return content.String() + "</ul>"
 }

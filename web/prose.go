@@ -51,5 +51,3 @@ func orMissing(text string) string {
 	}
 	return text
 }
-
-func unquoted(text string) string { return text }

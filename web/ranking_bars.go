@@ -94,7 +94,7 @@ type barBlock struct {
 func (r Ranking) sheetNotes() []string {
 	notes := r.deprecationNotes(r.ranked())
 	for _, a := range r.Accuracy.Of(r.ranked()).Low() {
-		notes = append(notes, r.lowAccuracy(a.Series, a.Task))
+		notes = append(notes, r.lowAccuracy(a))
 	}
 	var withCaveats []string
 	for _, ranking := range r.Rankings {

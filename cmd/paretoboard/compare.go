@@ -15,19 +15,34 @@ import (
 	"paretoboard/internal/present"
 )
 
-// failedJobs is the word of --fail-on for a job that failed, and that no other job of the run made up for.
-const failedJobs = "failed"
+// faultTests holds the words of --fail-on that are no verdicts, each with its test.
+var faultTests = []struct {
+	word string
+	has  func(*analysis.SeriesComparison) bool
+}{
+	{"slower", func(s *analysis.SeriesComparison) bool { return s.SeemsSlower() }},
+	{"latency", func(s *analysis.SeriesComparison) bool { return s.Latency.Bad() }},
+	{accuracyFault, func(s *analysis.SeriesComparison) bool { return s.AccuracyFell }},
+	{"missing", func(s *analysis.SeriesComparison) bool { return s.MissingJobs > 0 }},
+	{"sweep", func(s *analysis.SeriesComparison) bool { return s.Sweep.Bad() }},
+	{present.OutcomeNarrowed, func(s *analysis.SeriesComparison) bool { return s.Narrowed }},
+	{"failed", func(s *analysis.SeriesComparison) bool { return s.Unrecovered() > 0 }},
+}
+
+const accuracyFault = "accuracy"
 
 var errEmptyRun = errors.New("the run's id is empty: check the variable that should hold it")
 
 // compareCommand has variables of its own, so that those set for uploads can't hide a series from the gate.
 type compareCommand struct {
-	ID        string       `arg:"" name:"run" help:"The run to judge."`
-	Base      string       `env:"PARETOBOARD_COMPARE_BASE" placeholder:"RUN" help:"The run to compare with, in place of the curves that it replaces."`
-	Threshold string       `placeholder:"0.05" help:"The change that counts, as a fraction."`
-	FailOn    []string     `sep:"none" placeholder:"LIST" help:"Exit with 8 on any of these verdicts, narrowed or failed, such as regressed,mixed,narrowed."`
-	AllowNew  bool         `help:"Let a run pass --fail-on although none of its series has a base."`
-	Series    seriesFilter `embed:"" group:"Which series" envprefix:"PARETOBOARD_COMPARE_"`
+	ID            string       `arg:"" name:"run" help:"The run to judge."`
+	Base          string       `env:"PARETOBOARD_COMPARE_BASE" placeholder:"RUN" help:"The run to compare with, in place of the curves that it replaces."`
+	Threshold     string       `placeholder:"0.05" help:"The least change that counts, as a fraction. By default it is 0.05 for a frontier, and follows from the noise for points that were measured again."`
+	Interactivity string       `env:"PARETOBOARD_COMPARE_INTERACTIVITY" placeholder:"50" help:"A target at which to read both frontiers, in tokens/s per user."`
+	Estimate      string       `env:"PARETOBOARD_COMPARE_ESTIMATE" placeholder:"layout" help:"The rule that reads a frontier between points: layout, log, cubic or none."`
+	FailOn        []string     `sep:"none" placeholder:"LIST" help:"Exit with 8 on any of these: slower, latency, accuracy, missing, sweep, narrowed, failed, or a verdict."`
+	AllowNew      bool         `help:"Let a run pass --fail-on although none of its series has a base."`
+	Series        seriesFilter `embed:"" group:"Which series" envprefix:"PARETOBOARD_COMPARE_"`
 	format
 	remote
 }
@@ -46,13 +61,15 @@ func (m *compareCommand) Run(ctx context.Context, c *console) error {
 	}
 	// The text and the exit code come from one reply, so they agree even while results are still arriving.
 	var comparison analysis.Comparison
-	query := m.Series.add(url.Values{"base": {m.Base}, "threshold": {m.Threshold}})
+	query := m.Series.add(url.Values{"base": {m.Base}, "threshold": {m.Threshold}, "interactivity": {m.Interactivity}, "estimate": {m.Estimate}})
 	reply, err := api.Call(ctx, client.Request{Path: client.API("runs", m.ID, "comparison"), Query: query}, &comparison)
 	switch {
 	case err != nil:
 		return err
 	case comparison.Run == nil:
 		return api.WrongServer("its reply names no run")
+	case comparison.Summary == "": // a gate would pass for want of the answers that it tests
+		return errors.New("the server is of an earlier release, which judges frontiers alone: upgrade it, or use the command of its release")
 	case m.JSON:
 		if err := c.json(reply.JSON); err != nil {
 			return err
@@ -63,34 +80,42 @@ func (m *compareCommand) Run(ctx context.Context, c *console) error {
 	return m.judge(&comparison, faults)
 }
 
-// faults reads --fail-on. An empty list is refused, as it is what an unset variable of a script makes.
 func (m *compareCommand) faults() ([]string, error) {
-	var known, faults []string
+	var known []string
+	for _, test := range faultTests {
+		known = append(known, test.word)
+	}
 	for _, verdict := range frontier.Verdicts {
 		known = append(known, string(verdict))
 	}
-	known = append(known, present.OutcomeNarrowed, failedJobs)
-	for _, list := range m.FailOn {
-		for word := range strings.SplitSeq(list, ",") {
-			fault := strings.ToLower(strings.TrimSpace(word))
-			if !slices.Contains(known, fault) {
-				return nil, fmt.Errorf("--fail-on: %q is not one of %s", word, strings.Join(known, ", "))
+	return readFailOn(m.FailOn, known)
+}
+
+// readFailOn splits lists of known words. An empty list is refused, as it is what an unset variable of a script makes.
+func readFailOn(lists, known []string) (words []string, err error) {
+	for _, list := range lists {
+		for text := range strings.SplitSeq(list, ",") {
+			word := strings.ToLower(strings.TrimSpace(text))
+			if !slices.Contains(known, word) {
+				return nil, fmt.Errorf("--fail-on: %q is not one of %s", text, strings.Join(known, ", "))
 			}
-			faults = append(faults, fault)
+			words = append(words, word)
 		}
 	}
-	return faults, nil
+	return words, nil
 }
 
 // judge passes a comparison only if something was compared, and none of it has a fault.
 func (m *compareCommand) judge(comparison *analysis.Comparison, faults []string) error {
 	var failing []string
 	for _, s := range comparison.Series {
-		outcomes := present.Outcomes(s.SeriesVerdict)
-		if s.Unrecovered() > 0 && !s.AllFailed {
-			outcomes = append(outcomes, failedJobs)
+		found := []string{string(s.Verdict)}
+		for _, test := range faultTests {
+			if test.has(s) {
+				found = append(found, test.word)
+			}
 		}
-		listed := slices.DeleteFunc(outcomes, func(outcome string) bool { return !slices.Contains(faults, outcome) })
+		listed := slices.DeleteFunc(found, func(fault string) bool { return !slices.Contains(faults, fault) })
 		switch {
 		case len(faults) == 0:
 		case s.AllFailed: // a series with no frontier could be hiding any fault
@@ -101,10 +126,16 @@ func (m *compareCommand) judge(comparison *analysis.Comparison, faults []string)
 			failing = append(failing, s.String()+": "+strings.Join(listed, ", "))
 		}
 	}
+	for _, a := range comparison.FallenAccuracy {
+		measured := slices.ContainsFunc(comparison.Series, func(s *analysis.SeriesComparison) bool { return s.Evaluated() == a.Series })
+		if !measured && slices.Contains(faults, accuracyFault) {
+			failing = append(failing, present.SeriesName(a.Series)+": "+accuracyFault+" on "+a.Task)
+		}
+	}
 	allNew := comparison.Verdicts.New == len(comparison.Series)
 	switch reason := present.NothingComparedReason(comparison); {
 	case len(failing) > 0:
-		return verdictError(failing)
+		return failOnError{"the run", failing}
 	case len(comparison.Series) == 0:
 		return model.Errorf(model.NotFound, "%s", reason)
 	case reason == "" || len(faults) == 0 || allNew && m.AllowNew:
@@ -116,9 +147,14 @@ func (m *compareCommand) judge(comparison *analysis.Comparison, faults []string)
 	}
 }
 
-// verdictError lists the series that fail --fail-on, each with its faults.
-type verdictError []string
+// failOnError lists what fails --fail-on, each with its faults.
+type failOnError struct {
+	subject string
+	failing []string
+}
 
-func (e verdictError) Error() string { return "the run fails --fail-on:\n  " + strings.Join(e, "\n  ") }
+func (e failOnError) Error() string {
+	return e.subject + " fails --fail-on:\n  " + strings.Join(e.failing, "\n  ")
+}
 
-func (verdictError) ExitCode() int { return exitVerdict }
+func (failOnError) ExitCode() int { return exitVerdict }

@@ -39,7 +39,7 @@ func TestCompareNeverPassesByAccident(t *testing.T) {
 	uploadShard(t, 8, 0, "--status candidate --run flaky --hardware h200")
 
 	const gate = " --fail-on regressed,mixed,narrowed"
-	command(t, "compare better"+gate).want(0, "**improved** | +20.0%")
+	command(t, "compare better"+gate).want(0, "**improved** | **+20.0%**")
 	if got, want := command(t, "compare flaky").want(0).stdout, s.Get("/api/v1/runs/flaky/comparison.md").Body; got != string(want) {
 		t.Errorf("the command prints\n%s\nbut the route gives\n%s", got, want)
 	}
@@ -50,6 +50,8 @@ func TestCompareNeverPassesByAccident(t *testing.T) {
 	command(t, "compare crashed --fail-on regressed").want(exitVerdict, "b200 vllm fp8: all jobs failed")
 	command(t, "compare flaky"+gate).want(0, "3 failed jobs")
 	command(t, "compare flaky --fail-on regressed --fail-on failed").want(exitVerdict, "fp8: failed")
+	command(t, "compare worse --fail-on slower").want(exitVerdict, "fp8: slower")
+	command(t, "compare worse --fail-on latency,accuracy,missing,sweep").want(0)
 	command(t, "compare typo"+gate).want(exitNotFound, "no series has a base", "--allow-new")
 	command(t, "compare typo --allow-new"+gate).want(0)
 	command(t, "compare better --hardware b200 --allow-new").want(exitNotFound, "Nothing was compared")
@@ -58,6 +60,33 @@ func TestCompareNeverPassesByAccident(t *testing.T) {
 	command(t, "compare worse --fail-on regresed").want(exitUsage, "regresed")
 	command(t, "compare worse --fail-on", "").want(exitUsage, "--fail-on")
 	command(t, "compare", "").want(exitUsage, "empty")
+}
+
+func TestEachFaultHasItsOwnWord(t *testing.T) {
+	s := serveForCommands(t, server.Config{})
+	const header = "model,hardware,framework,precision,workload,tp,concurrency,total_tok_s_per_gpu,tpot_median_s,ttft_p99_s\n"
+	sweep := func(tp int, throughput, ttft float64, concurrencies ...int) string {
+		text := header
+		for _, c := range concurrencies {
+			text += fmt.Sprintf("dsr1,h200,vllm,fp8,8k1k,%d,%d,%g,%g,%g\n", tp, c, throughput*float64(c), float64(c+16)/2000, ttft)
+		}
+		return text
+	}
+	eval := func(score float64) string {
+		return fmt.Sprint("model,hardware,framework,precision,task,score,questions\ndsr1,h200,vllm,fp8,gsm8k,", score, ",1319")
+	}
+	s.Upload("run=main&date=2026-04-01", sweep(4, 100, 1, 4, 16, 64, 256))
+	s.Upload("run=main", eval(0.96))
+	words := []string{"slower", "latency", "accuracy", "sweep"}
+	for i, test := range []struct{ body, want string }{
+		{sweep(4, 100, 20, 4, 16, 64, 256), "latency"},
+		{sweep(4, 100, 1, 4, 16, 64), "sweep"},
+		{sweep(8, 50, 1, 4, 16, 64, 256), "slower, sweep"},
+		{eval(0.41), "accuracy on gsm8k"},
+	} {
+		s.Upload(fmt.Sprint("status=candidate&run=", i), test.body)
+		command(t, fmt.Sprintf("compare %d --fail-on %s", i, strings.Join(words, ","))).want(exitVerdict, "fp8: "+test.want+"\n")
+	}
 }
 
 func TestRunCommands(t *testing.T) {

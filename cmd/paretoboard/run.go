@@ -24,9 +24,10 @@ type runCommand struct {
 
 // runListCommand has variables of its own, so that those set for uploads can't filter the list unseen.
 type runListCommand struct {
-	Status []string     `env:"PARETOBOARD_RUN_LIST_STATUS" placeholder:"STATUS" help:"Only published, candidate or retracted runs."`
-	Limit  int          `env:"PARETOBOARD_RUN_LIST_LIMIT" default:"20" help:"How many to list."`
-	Series seriesFilter `embed:"" group:"Which series" envprefix:"PARETOBOARD_RUN_LIST_"`
+	Status  []string     `env:"PARETOBOARD_RUN_LIST_STATUS" placeholder:"STATUS" help:"Only published, candidate or retracted runs."`
+	Verdict []string     `env:"PARETOBOARD_RUN_LIST_VERDICT" placeholder:"VERDICT" help:"Only runs in which a series has this verdict, such as regressed."`
+	Limit   int          `env:"PARETOBOARD_RUN_LIST_LIMIT" default:"20" help:"How many to list."`
+	Series  seriesFilter `embed:"" group:"Which series" envprefix:"PARETOBOARD_RUN_LIST_"`
 	lister
 }
 
@@ -35,7 +36,7 @@ func (l *runListCommand) Run(ctx context.Context, c *console) error {
 		Runs      []analysis.RunSummary `json:"runs"`
 		Synthetic bool                  `json:"synthetic"`
 	}
-	query := l.Series.add(url.Values{"status": l.Status, "limit": {strconv.Itoa(l.Limit)}})
+	query := l.Series.add(url.Values{"status": l.Status, "verdict": l.Verdict, "limit": {strconv.Itoa(l.Limit)}})
 	return l.list(ctx, c, "runs", query, &listing, func() error {
 		if listing.Synthetic {
 			c.notef("This server's data is synthetic.")

@@ -120,7 +120,7 @@ func TestFromPullRequestToMerge(t *testing.T) {
 	setVariables(t, onPullRequest+pullRequests)
 	judge.sweep(t, 4, 1.2)
 	judge.sweep(t, 8, 0)
-	judge.step(t, "Compare").want(exitVerdict, "narrowed, failed")
+	judge.step(t, "Compare").want(exitVerdict, "fp8: failed")
 
 	const merged = `{"number": 7, "merged_at": "2026-06-02T10:00:00Z", "base": {"ref": "main"}, "head": {"sha": "abc"}}`
 	pushed(t, merged)
@@ -134,7 +134,7 @@ func TestFromPullRequestToMerge(t *testing.T) {
 	judge.step(t, "Comment").want(0)
 	comments, _ := os.ReadFile("comments")
 	outcome{t: t, line: "the comment", stdout: string(comments)}.
-		want(0, "comment on team/recipes#7", "+20.0%", "| `--async-scheduling` | not set | set |", "| `--enforce-eager` | set | not set |")
+		want(0, "comment on team/recipes#7", "**+20.0%**", "| `--async-scheduling` | not set | set |", "| `--enforce-eager` | set | not set |")
 
 	// Neither a direct push, nor an open pull request, nor one that was merged into another branch publishes.
 	t.Setenv("PARETOBOARD_TOKEN", merges)

@@ -18,19 +18,20 @@ type AccuracyChange struct {
 	// BaseScore is nil where no other run evaluated the series on the task before, and Low where it can't be tested.
 	BaseScore *float64 `json:"base_score"`
 	Low       *bool    `json:"low"`
+	Fell      bool     `json:"fell" doc:"Whether it fell from the base by more than the standard errors allow."`
 	// Finding is left for the report to word.
-	Finding string `json:"finding" doc:"How it stands against the model's other series, in words."`
+	Finding string `json:"finding" doc:"How it stands against its base and the model's other series, in words."`
 
 	Accuracy *quality.Accuracy `json:"-"`
 }
 
-func accuracyChange(a *quality.Accuracy, base quality.Board) *AccuracyChange {
-	change := &AccuracyChange{Series: a.Series, Task: a.Task, Score: a.Score.Value, Accuracy: a}
+func accuracyChange(a *quality.Accuracy) *AccuracyChange {
+	change := &AccuracyChange{Series: a.Series, Task: a.Task, Score: a.Score.Value, Fell: a.Fall != nil, Accuracy: a}
 	if a.Score.HasSE() {
 		change.SE = &a.Score.SE
 	}
-	if before := base.Like(a); before != nil && before.Run.ID != a.Run.ID {
-		change.BaseScore = &before.Score.Value
+	if a.Base != nil {
+		change.BaseScore = &a.Base.Score.Value
 	}
 	if a.Tested {
 		change.Low = &a.Low
@@ -41,42 +42,47 @@ func accuracyChange(a *quality.Accuracy, base quality.Board) *AccuracyChange {
 // IsLow reports whether the series is flagged.
 func (a *AccuracyChange) IsLow() bool { return a.Low != nil && *a.Low }
 
-// AddAccuracy sets accuracy beside the series. A run has only what it measured itself, so that an earlier run's evals
-// never vouch for it. evals are those of whole models, and the filter is the comparison's.
-func (c *Comparison) AddAccuracy(evals []*model.Eval, filter model.Filter) {
-	head, base := c.accuracyBoards(evals)
-	head = head.Matching(filter)
+// addAccuracy sets the head's accuracies beside the series.
+func (c *Comparison) addAccuracy(head quality.Board) {
 	for _, s := range c.Series {
 		if a := head.Headline(s.Series); a != nil {
-			s.Accuracy = accuracyChange(a, base)
+			s.Accuracy = accuracyChange(a)
 		}
 	}
 	for _, a := range head {
 		if c.Evals += len(a.Evals); a.Low {
-			c.LowAccuracy = append(c.LowAccuracy, accuracyChange(a, base))
+			c.LowAccuracy = append(c.LowAccuracy, accuracyChange(a))
+		}
+		if a.Fall != nil {
+			c.FallenAccuracy = append(c.FallenAccuracy, accuracyChange(a))
 		}
 	}
 }
 
-func (c *Comparison) accuracyBoards(evals []*model.Eval) (head, base quality.Board) {
-	upTo := func(date *time.Time) []*model.Eval {
-		return slices.DeleteFunc(slices.Clone(evals), func(e *model.Eval) bool {
-			return date != nil && e.Date.After(*date) || c.Run != nil && e.Run.ID == c.Run.ID
-		})
+// AccuracyBoard gives the accuracies of the comparison's head, each tested against its base. A run has only what it
+// measured itself, so that an earlier run's evals never vouch for it. evals are those of whole models.
+func (c *Comparison) AccuracyBoard(evals []*model.Eval) quality.Board {
+	currentAt := func(date *time.Time) quality.Board {
+		return quality.Current(slices.DeleteFunc(slices.Clone(evals), func(e *model.Eval) bool { return date != nil && e.Date.After(*date) }))
 	}
+	var head, base quality.Board
 	if c.Run == nil {
-		return quality.Current(upTo(c.To)), quality.Current(upTo(c.From))
+		head = currentAt(c.To)
+	} else {
+		head = quality.OfRun(evals, c.Run.ID)
 	}
-	switch head = quality.OfRun(evals, c.Run.ID); {
-	case len(head) == 0:
-		return nil, nil
+	switch {
 	case c.Base != nil:
-		return head, quality.OfRun(evals, *c.Base)
-	case c.From != nil || c.Run.Status == model.Candidate:
-		return head, quality.Current(upTo(c.From))
+		base = quality.NewRecord(evals).OfRun(*c.Base)
+	case c.From != nil:
+		base = currentAt(c.From)
 	default:
-		return head, quality.Current(upTo(&head[0].Date))
+		return head
 	}
+	for _, a := range head {
+		a.SetBase(base.Like(a))
+	}
+	return head
 }
 
 // HasAccuracy reports whether any series has an accuracy to show.
@@ -86,7 +92,7 @@ func (c *Comparison) HasAccuracy() bool {
 
 // AccuracyChanges lists every accuracy that the comparison holds.
 func (c *Comparison) AccuracyChanges() []*AccuracyChange {
-	changes := slices.Clone(c.LowAccuracy)
+	changes := slices.Concat(c.LowAccuracy, c.FallenAccuracy)
 	for _, s := range c.Series {
 		if s.Accuracy != nil {
 			changes = append(changes, s.Accuracy)

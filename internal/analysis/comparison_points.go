@@ -1,10 +1,14 @@
 package analysis
 
 import (
+	"cmp"
+	"math"
 	"slices"
 
 	"paretoboard/internal/curve"
+	"paretoboard/internal/judge"
 	"paretoboard/internal/model"
+	"paretoboard/internal/recipe"
 )
 
 // Place is a point without its fingerprint, which changes with every flag.
@@ -46,6 +50,7 @@ const (
 // PointChange is one layout and load in two curves.
 type PointChange struct {
 	Place
+	Settings string      `json:"settings,omitzero" doc:"What sets its recipe apart from the others at this layout and load."`
 	Sweep    PointStatus `json:"sweep" enum:"added,dropped,kept,inherited"`
 	Frontier PointStatus `json:"frontier" enum:"entered,left,stayed,off"`
 	// Base is nil for an added point, and Head for a dropped one.
@@ -54,6 +59,8 @@ type PointChange struct {
 	// The changes are those of a kept point.
 	InteractivityChange *float64 `json:"interactivity_change"`
 	ThroughputChange    *float64 `json:"throughput_change"`
+	TTFTChange          *float64 `json:"ttft_p99_change"`
+	TPOTChange          *float64 `json:"tpot_p99_change"`
 }
 
 // Measurement is the result that stands for a point.
@@ -62,16 +69,23 @@ type Measurement struct {
 	Interactivity *float64 `json:"interactivity"`
 	Throughput    *float64 `json:"total_tok_s_per_gpu"`
 	// Repeats counts the point's measurements. Where there are several, Spread is their lowest and highest throughput.
-	Repeats int         `json:"repeats"`
-	Spread  *[2]float64 `json:"spread"`
+	Repeats      int         `json:"repeats"`
+	Spread       *[2]float64 `json:"spread"`
+	Stalled      bool        `json:"stalled,omitzero"`
+	LostRequests bool        `json:"lost_requests,omitzero" doc:"Over 5% of its requests failed."`
 
 	onFrontier bool
 }
 
-// FailedJob is a failed result of the head's run.
-type FailedJob struct {
+// Job is a result of the head's run.
+type Job struct {
 	ID int64 `json:"id"`
 	Place
+}
+
+// FailedJob is a failed result of the head's run.
+type FailedJob struct {
+	Job
 	Attempt   int  `json:"attempt"`
 	Recovered bool `json:"recovered" doc:"The run has a successful result at the same layout and load."`
 }
@@ -93,7 +107,7 @@ func failedJobs(failed []*model.Result, head *curve.Curve) []FailedJob {
 	}
 	var jobs []FailedJob
 	for _, r := range slices.SortedStableFunc(slices.Values(failed), func(a, b *model.Result) int { return a.Compare(b.Point) }) {
-		jobs = append(jobs, FailedJob{ID: r.ID, Place: PlaceOf(r, r.Layout.String()), Attempt: r.Attempt, Recovered: measured[r.Point]})
+		jobs = append(jobs, FailedJob{Job: Job{r.ID, PlaceOf(r, r.Layout.String())}, Attempt: r.Attempt, Recovered: measured[r.Point]})
 	}
 	return jobs
 }
@@ -109,7 +123,7 @@ func sweptPoints(plot curve.Plot) []sweptPoint {
 	placed := plot.Placed // in the order of the points, less those that lack a metric
 	for i, point := range plot.Points {
 		m := &measurements[i]
-		m.ID, m.Repeats = point.ID, 1+len(point.Repeats)
+		m.ID, m.Repeats, m.Stalled, m.LostRequests = point.ID, 1+len(point.Repeats), point.Stalled(), point.LostRequests()
 		if x, ok := plot.Axes.X.Of(&point.Metrics, plot.Costs); ok {
 			m.Interactivity = &x
 		}
@@ -127,8 +141,13 @@ func sweptPoints(plot curve.Plot) []sweptPoint {
 	return points
 }
 
-// pointChanges lines up the points of two curves, by layout and then by load.
-func pointChanges(base, head curve.Plot) []PointChange {
+// pointChanges lines up the points of two curves, by layout and then by load, and pairs them as a judgement did.
+func pointChanges(base, head curve.Plot, j *judge.Judgement) []PointChange {
+	m := pointMatcher{pairs: make(map[int64]*judge.Pair, len(j.Pairs))}
+	for i := range j.Pairs {
+		m.pairs[j.Pairs[i].Head.Result] = &j.Pairs[i]
+	}
+	m.allMoved = slices.ContainsFunc(j.Shifts, func(s judge.Shift) bool { return s.Measure == judge.Throughput })
 	before, after := sweptPoints(base), sweptPoints(head)
 	changes := make([]PointChange, 0, max(len(before), len(after)))
 	var layout model.Layout
@@ -145,7 +164,7 @@ func pointChanges(base, head curve.Plot) []PointChange {
 		var was, is []sweptPoint
 		was, before = cutPlace(before, first.Point)
 		is, after = cutPlace(after, first.Point)
-		changes = appendMatches(changes, PlaceOf(first, layoutText), was, is)
+		changes = m.appendMatches(changes, PlaceOf(first, layoutText), was, is)
 	}
 	return changes
 }
@@ -159,30 +178,80 @@ func cutPlace(points []sweptPoint, at model.Point) (here, rest []sweptPoint) {
 	return points[:n], points[n:]
 }
 
-// appendMatches pairs the points that two curves have at one place, each in the order of their fingerprints: those of
-// one recipe first, and then the last two, if that leaves one of each. Any other pairing would be a guess.
-func appendMatches(changes []PointChange, place Place, was, is []sweptPoint) []PointChange {
-	var dropped, added []*Measurement
-	for len(was)+len(is) > 0 {
-		switch {
-		case len(is) == 0 || len(was) > 0 && was[0].Fingerprint < is[0].Fingerprint:
-			dropped, was = append(dropped, was[0].measurement), was[1:]
-		case len(was) == 0 || is[0].Fingerprint < was[0].Fingerprint:
-			added, is = append(added, is[0].measurement), is[1:]
-		default:
-			changes, was, is = append(changes, pointChange(place, was[0].measurement, is[0].measurement)), was[1:], is[1:]
+type pointMatcher struct {
+	// pairs are by the id of the head's result.
+	pairs map[int64]*judge.Pair
+	// allMoved is true where the throughput of every job moved, which is no stall.
+	allMoved bool
+}
+
+// appendMatches adds a row for each point that the head has at one place, and for each of the base's that is left over.
+func (m pointMatcher) appendMatches(changes []PointChange, place Place, was, is []sweptPoint) []PointChange {
+	byID, byFingerprint := make(map[int64]*Measurement, len(was)), make(map[string]*Measurement, len(was))
+	for _, p := range was {
+		byID[p.ID], byFingerprint[p.Fingerprint] = p.measurement, p.measurement
+	}
+	first, used, rows := len(changes), map[*Measurement]bool{}, slices.Clone(is)
+	for _, p := range is {
+		base, pair := cmp.Or(byID[p.ID], byFingerprint[p.Fingerprint]), m.pairs[p.ID]
+		if pair != nil {
+			base = byID[pair.Base.Result]
+		}
+		change := pointChange(place, base, p.measurement)
+		if pair != nil {
+			m.addMoves(&change, pair)
+		}
+		changes, used[base] = append(changes, change), true
+	}
+	for _, p := range was {
+		if !used[p.measurement] {
+			changes, rows = append(changes, pointChange(place, p.measurement, nil)), append(rows, p)
 		}
 	}
-	if len(dropped) == 1 && len(added) == 1 {
-		return append(changes, pointChange(place, dropped[0], added[0]))
-	}
-	for _, m := range dropped {
-		changes = append(changes, pointChange(place, m, nil))
-	}
-	for _, m := range added {
-		changes = append(changes, pointChange(place, nil, m))
+	if len(rows) > 1 {
+		nameSettings(changes[first:], rows)
 	}
 	return changes
+}
+
+func (m pointMatcher) addMoves(change *PointChange, pair *judge.Pair) {
+	changeOf := func(measure judge.Measure) *float64 {
+		if fraction, ok := finite(math.Expm1(pair.Move(measure)), true); ok {
+			return &fraction
+		}
+		return nil
+	}
+	change.TTFTChange, change.TPOTChange = changeOf(judge.TTFT), changeOf(judge.TPOT)
+	if base, head := pair.Stalls(); !m.allMoved {
+		change.Base.Stalled, change.Head.Stalled = change.Base.Stalled || base, change.Head.Stalled || head
+	}
+}
+
+// nameSettings tells apart the rows of one place by their recipes, or where those are alike by their fingerprints.
+func nameSettings(changes []PointChange, points []sweptPoint) {
+	recipes := make([]model.Recipe, len(points))
+	for i, p := range points {
+		recipes[i] = p.Recipe
+	}
+	for i, text := range recipe.Distinguish(recipes) {
+		if changes[i].Settings = text; text == "" && points[i].Fingerprint != "" {
+			changes[i].Settings = "fingerprint " + points[i].Fingerprint
+		}
+	}
+}
+
+// stalledJobs lists the stalled points that the head measured itself.
+func stalledJobs(points []PointChange, head judge.Curve) (jobs []Job) {
+	inherited := make(map[int64]bool, len(head.Marks)-head.Own)
+	for _, mark := range head.Marks[head.Own:] {
+		inherited[mark.Result] = true
+	}
+	for _, p := range points {
+		if p.Head != nil && p.Head.Stalled && p.Sweep != Inherited && !inherited[p.Head.ID] {
+			jobs = append(jobs, Job{p.Head.ID, p.Place})
+		}
+	}
+	return jobs
 }
 
 func pointChange(place Place, base, head *Measurement) PointChange {

@@ -1,7 +1,9 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"paretoboard/internal/frontier"
 )
@@ -22,33 +24,47 @@ type TargetChange struct {
 type TargetReading struct {
 	Basis      frontier.Basis `json:"basis" enum:"measured,interpolated,unreachable"`
 	Throughput *float64       `json:"total_tok_s_per_gpu"`
+	Low        *float64       `json:"total_tok_s_per_gpu_low" doc:"With high, it bounds the truth 9 times in 10."`
+	High       *float64       `json:"total_tok_s_per_gpu_high"`
 	Unproven   bool           `json:"unproven" doc:"The estimate is over twice what any point gave at the target."`
 }
 
-// targetChanges reads two frontiers up to the faster one's end, so that range gained or lost shows. base may be empty.
-func targetChanges(base, head frontier.Frontier) []TargetChange {
-	if len(head) == 0 {
-		return nil
+// targetChanges reads two curves up to the faster one's end, so that range gained or lost shows. base may be empty.
+func targetChanges(base, head *frontier.Estimator) (changes []TargetChange) {
+	low, high := head.Frontier[0].X, head.Frontier[len(head.Frontier)-1].X
+	if n := len(base.Frontier); n > 0 {
+		low, high = min(low, base.Frontier[0].X), max(high, base.Frontier[n-1].X)
 	}
-	low, high := head[0].X, head[len(head)-1].X
-	if len(base) > 0 {
-		low, high = min(low, base[0].X), max(high, base[len(base)-1].X)
-	}
-	var changes []TargetChange
 	for _, target := range roundTargets(low, high) {
-		change := TargetChange{Interactivity: target, Base: readingAt(base, target), Head: readingAt(head, target)}
-		change.Change = changeBetween(change.Base.Throughput, change.Head.Throughput)
-		changes = append(changes, change)
+		changes = append(changes, targetChange(base, head, target))
 	}
 	return changes
 }
 
-func readingAt(front frontier.Frontier, target float64) TargetReading {
-	reading := front.At(target)
-	if reading.Basis == frontier.Unreachable {
-		return TargetReading{Basis: reading.Basis}
+func targetChange(base, head *frontier.Estimator, target float64) TargetChange {
+	change := TargetChange{Interactivity: target, Base: readingAt(base, target), Head: readingAt(head, target)}
+	change.Change = changeBetween(change.Base.Throughput, change.Head.Throughput)
+	return change
+}
+
+func readingAt(curve *frontier.Estimator, target float64) TargetReading {
+	e := curve.At(target)
+	if e.Basis == frontier.Unreachable {
+		return TargetReading{Basis: e.Basis}
 	}
-	return TargetReading{Basis: reading.Basis, Throughput: &reading.Y, Unproven: unproven(reading.Y, front[reading.Best].Y)}
+	return TargetReading{Basis: e.Basis, Throughput: &e.Y, Low: &e.Low, High: &e.High, Unproven: unproven(e.Y, curve.Frontier[e.Best].Y)}
+}
+
+// AllTargets lists the round targets and the one that was asked for, in order.
+func (s *SeriesComparison) AllTargets() []TargetChange {
+	if s.Target == nil {
+		return s.Targets
+	}
+	at, found := slices.BinarySearchFunc(s.Targets, s.Target.Interactivity, func(t TargetChange, x float64) int { return cmp.Compare(t.Interactivity, x) })
+	if found {
+		return s.Targets
+	}
+	return slices.Insert(slices.Clone(s.Targets), at, *s.Target)
 }
 
 // roundTargets gives the multiples, from low to high, of the smallest round step of which there are few enough.

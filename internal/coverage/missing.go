@@ -1,6 +1,8 @@
 package coverage
 
 import (
+	"slices"
+
 	"paretoboard/internal/model"
 	"paretoboard/internal/plan"
 )
@@ -32,4 +34,15 @@ func MissingPoints(records []Record, sweeps []plan.Sweep) []model.MissingPoints 
 		}
 	}
 	return missing
+}
+
+// CompleteSeries lists the measured series that a plan asks for, and that have every point that it does.
+func CompleteSeries(records []Record, sweeps []plan.Sweep) (complete []model.Series) {
+	for _, grid := range Survey(records, sweeps, true, model.Filter{}) {
+		lacking := func(row *Row) bool { return slices.ContainsFunc(row.Cells, (*Cell).Lacking) }
+		if len(grid.Sweeps) > 0 && !grid.Empty() && !slices.ContainsFunc(grid.Rows, lacking) {
+			complete = append(complete, grid.Series)
+		}
+	}
+	return complete
 }

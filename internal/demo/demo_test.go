@@ -2,6 +2,7 @@ package demo
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"math"
@@ -14,8 +15,10 @@ import (
 	"paretoboard/internal/curve"
 	"paretoboard/internal/curve/curvetest"
 	"paretoboard/internal/frontier"
+	"paretoboard/internal/judge"
 	"paretoboard/internal/model"
 	"paretoboard/internal/recipe"
+	"paretoboard/internal/trend"
 )
 
 func resultsOf(uploads []*model.Upload) []*model.Result {
@@ -104,7 +107,9 @@ func TestMetricsAgreeWithEachOther(t *testing.T) {
 // step is what one run did to one series.
 type step struct {
 	*curve.Curve
-	frontier.Comparison
+	judge.Judgement
+	// findings are what a published run showed of its series.
+	findings []trend.Finding
 }
 
 // replay applies the rules of curves to the story, and returns each step, and each series' last published curve.
@@ -117,19 +122,25 @@ func replay(data Data) (steps []step, current map[model.Series]*curve.Curve) {
 		}
 		results[r.Run][r.Series] = append(results[r.Run][r.Series], r)
 	}
-	points := func(c *curve.Curve) []frontier.Point {
-		if c == nil {
-			return nil
+	layouts, lastID := map[model.Layout]int32{}, int64(0)
+	marksOf := func(series model.Series, own []*model.Result) curve.Summary {
+		for _, r := range own {
+			lastID++
+			r.ID, layouts[r.Layout] = lastID, cmp.Or(layouts[r.Layout], int32(len(layouts)+1))
 		}
-		return c.Plot(curve.Axes{}, model.Costs{}).XY()
+		return curve.Summarize(curve.Resolve(own), series.Workload, func(r *model.Result) (int32, int32) { return layouts[r.Layout], 0 })
 	}
 	current = map[model.Series]*curve.Curve{}
+	marks, states := map[model.Series]judge.Curve{}, map[model.Series]trend.State{}
 	for _, run := range runs {
 		for series, own := range results[run] {
 			next := curvetest.Then(current[series], &curve.Curve{Series: series, Run: run, Points: curve.Resolve(own)})
-			steps = append(steps, step{next, frontier.Compare(points(current[series]), points(next), frontier.DefaultThreshold)})
+			ownMarks := marksOf(series, own)
+			head := judge.Curve{Marks: marks[series].Marks.Then(ownMarks, run.Mode), Own: len(ownMarks)}
+			j, state := trend.Next(new(states[series]), marks[series], head)
+			steps = append(steps, step{next, j, state.Findings})
 			if run.Status == model.Published {
-				current[series] = next
+				current[series], marks[series], states[series] = next, head, state
 			}
 		}
 	}
@@ -146,18 +157,25 @@ func TestStoryHasItsEvents(t *testing.T) {
 		is     func(step) bool
 	}{
 		"flag swap": {2, func(s step) bool {
-			return s.Run.PullRequest == "412" && s.Verdict == frontier.Improved && !s.Comparison.Narrowed
+			return s.Run.PullRequest == "412" && s.Verdict == frontier.Improved && !s.Judgement.Narrowed
 		}},
 		"regression": {2, func(s step) bool { return s.Verdict == frontier.Regressed && s.Series.Hardware == mi355x.key }},
 		"fix":        {2, func(s step) bool { return s.Run.PullRequest == "431" && s.Verdict == frontier.Improved }},
-		"re-run":     {1, func(s step) bool { return anyPoint(s, func(p curve.Standing) bool { return p.Attempt == 2 }) }},
+		"bad night": {2, func(s step) bool {
+			return s.Series.Hardware == b200.key && slices.ContainsFunc(s.findings, func(f trend.Finding) bool { return f.Outcome == trend.Undone && f.Worse() })
+		}},
+		"confirmed regression": {2, func(s step) bool {
+			return slices.ContainsFunc(s.findings, func(f trend.Finding) bool { return f.Outcome == trend.Kept && f.Worse() && f.Measure == judge.Speed })
+		}},
+		"stall":  {1, func(s step) bool { return s.Verdict == frontier.Unchanged && anyPoint(s, curve.Standing.Stalled) }},
+		"re-run": {1, func(s step) bool { return anyPoint(s, func(p curve.Standing) bool { return p.Attempt == 2 }) }},
 		"repeats": {2, func(s step) bool {
 			return isCurrent(s) && anyPoint(s, func(p curve.Standing) bool { return len(p.Repeats) == 2 })
 		}},
 		"append": {2, func(s step) bool {
 			return isCurrent(s) && anyPoint(s, func(p curve.Standing) bool { return p.Run != s.Run })
 		}},
-		"narrowed":        {1, func(s step) bool { return isCurrent(s) && s.Comparison.Narrowed }},
+		"narrowed":        {1, func(s step) bool { return isCurrent(s) && s.Judgement.Narrowed }},
 		"stale":           {2, func(s step) bool { return isCurrent(s) && model.DayOf(s.Run.Date) == "2026-06-01" }},
 		"retracted":       {2, func(s step) bool { return s.Run.Status == model.Retracted && s.Verdict == frontier.Improved }},
 		"candidate gain":  {2, func(s step) bool { return s.Run.Status == model.Candidate && s.Verdict == frontier.Improved }},

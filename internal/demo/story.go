@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"slices"
 	"time"
 
 	"paretoboard/internal/catalog"
@@ -13,8 +14,8 @@ var firstRelease = model.Day("2026-05-01").Start()
 // Story returns a team's benchmarks over eight months, in a few thousand results. Software improves with each monthly
 // release, and along the way come the events that the dashboard has something to say about: a model is deprecated for
 // its successor, a GPU is no longer run, a job fails and is re-run, a flag is swapped and the search space rewritten,
-// a release regresses, a run is retracted, points are appended and repeated, a curve is narrowed, and a pull request
-// waits for review.
+// a release regresses, a run is retracted, points are appended and repeated, a curve is narrowed, nightly runs
+// catch a regression, and a pull request waits for review.
 func Story() Data {
 	s := &story{badger: badgerLineup(), otter: otterLineup(), otter2: otter2Lineup(), walrus: walrusLineup()}
 	for _, m := range []llm{badger, otter, otter2, walrus} {
@@ -41,10 +42,12 @@ func Story() Data {
 	s.retract("2026-11-17")
 
 	s.monthly("2026-12-01", s.badger, s.otter2)
+	s.nightly("2026-12-02")
 	s.repeatAndFail("2026-12-03")
 	s.extendSweep("2026-12-08")
 	s.narrow("2026-12-10")
 	s.propose("2026-12-14")
+	slices.SortStableFunc(s.Uploads, func(a, b *model.Upload) int { return a.Runs[0].Compare(b.Runs[0]) })
 	s.plan()
 	s.evaluate()
 	return s.Data
@@ -166,7 +169,7 @@ func (s *story) propose(day model.Day) {
 	gain.tunings = []efficiency{{memory: 1.12, compute: 1.25, dispatch: 1.05}}
 	gain.space = []arm{tensorParallel(8, 4, 16), expertParallel(4, 8, 64), attentionParallel(4, 128, 512)}
 	trade.flags = "--enable-two-batch-overlap"
-	trade.tunings = []efficiency{{memory: 1.35, compute: 1.5, dispatch: 0.58}}
+	trade.tunings = []efficiency{{memory: 1.7, compute: 2, dispatch: 0.38}}
 
 	a := s.start(day, "Overlap two batches in SGLang, and prefill in larger chunks on B200.")
 	a.run.Status, a.run.Branch = model.Candidate, "two-batch-overlap"

@@ -102,13 +102,14 @@ func Compare(base, head []Point, threshold float64) Comparison {
 // CompareBy compares two curves, each given by all its samples, as a rule reads them. They need no points in common.
 // It never gives [New]: a base with no point on the axes is still a base, and only the caller knows if there is none.
 func CompareBy(rule Rule, base, head []Sample, threshold float64) Comparison {
-	if rule == Log {
-		return Compare(PointsOf(base), PointsOf(head), threshold)
-	}
-	before, after := NewEstimator(base, rule), NewEstimator(head, rule)
-	c := compare(before.Frontier, after.Frontier, threshold, func(x float64) float64 { return after.At(x).Y / before.At(x).Y })
+	c := CompareEstimates(new(NewEstimator(base, rule)), new(NewEstimator(head, rule)), threshold)
 	c.Narrowed = Narrowed(PointsOf(base), PointsOf(head))
 	return c
+}
+
+// CompareEstimates is [CompareBy] for a caller that has the estimators. It can't tell whether the head is narrowed.
+func CompareEstimates(before, after *Estimator, threshold float64) Comparison {
+	return compare(before.Frontier, after.Frontier, threshold, func(x float64) float64 { return after.At(x).Y / before.At(x).Y })
 }
 
 // PointsOf gives the places of some samples.

@@ -7,7 +7,9 @@ import (
 
 	"paretoboard/internal/curve"
 	"paretoboard/internal/frontier"
+	"paretoboard/internal/judge"
 	"paretoboard/internal/model"
+	"paretoboard/internal/trend"
 )
 
 // CurveKey names the results that one run has in one series, by the store's ids.
@@ -33,10 +35,18 @@ type Curve struct {
 
 // Judgement is a charted curve compared with the one before it.
 type Judgement struct {
-	BaseRun  int32
+	BaseRun int32
+	// Verdict leaves out accuracy, which is no part of a curve.
 	Verdict  frontier.Verdict
-	Change   float64
 	Narrowed bool
+	// Trend is the state of the series after the curve.
+	Trend trend.State
+	// KeptPoints is true where the curve has every point of the one before it. It is not stored.
+	KeptPoints bool
+}
+
+func (j *Judgement) equal(other *Judgement) bool {
+	return j.BaseRun == other.BaseRun && j.Verdict == other.Verdict && j.Narrowed == other.Narrowed && bytes.Equal(j.Trend.Encode(), other.Trend.Encode())
 }
 
 // NewCurve derives a curve from all the results that a run has in a series. ids gives the ids of a result's layout
@@ -96,12 +106,20 @@ func (c *Curve) follow(base *Curve) {
 		mode = model.Append
 	}
 	c.Marks = base.Marks.Then(c.OwnMarks(), mode)
-	comparison := frontier.Compare(base.Points(), c.Points(), frontier.DefaultThreshold)
-	if len(base.Marks) == 0 {
-		comparison.Verdict = frontier.New
-	}
-	c.Judgement = Judgement{BaseRun: base.Run, Verdict: comparison.Verdict, Change: comparison.Change, Narrowed: comparison.Narrowed}
+	j, state := trend.Next(&base.Trend, base.ToJudge(), c.ToJudge())
+	c.Judgement = Judgement{BaseRun: base.Run, Verdict: j.Verdict, Narrowed: j.Narrowed, Trend: state, KeptPoints: j.Dropped == 0}
 }
+
+// ToJudge gives the marks of a curve, which may be nil.
+func (c *Curve) ToJudge() judge.Curve {
+	if c == nil {
+		return judge.Curve{}
+	}
+	return judge.Curve{Marks: c.Marks, Own: c.Own}
+}
+
+// Eventful reports whether the curve has a say in the changes of its series.
+func (c *Curve) Eventful() bool { return len(c.Trend.Findings) > 0 }
 
 // Span holds the first and the last position at which a series' charted curves changed.
 type Span struct{ First, Last []byte }
@@ -125,17 +143,18 @@ func Spans(changed []*Curve) map[int32]Span {
 	return spans
 }
 
-// Chain makes each charted curve follow the one before it. changed are the new curves, and neighbours the stored ones
-// that they can affect: from the one before a series' span to the first after it that replaces.
+// Chain makes each charted curve follow the one before it. changed are the new curves, and neighbours some stored ones:
+// from the one before a series' span to any after it.
 //
 // It returns the neighbours that came out different, and the position of the latest curve of each series where that
-// may have changed, which is nil if no curve is left.
-func Chain(changed, neighbours []*Curve, spans map[int32]Span) (affected []*Curve, latest map[int32][]byte) {
+// may have changed, which is nil if no curve is left. Where the last neighbour of a series came out different, so may
+// the curves after it: rest holds the span from which to go on.
+func Chain(changed, neighbours []*Curve, spans map[int32]Span) (affected []*Curve, latest map[int32][]byte, rest map[int32]Span) {
 	stored := make(map[*Curve]Curve, len(neighbours))
 	for _, c := range neighbours {
 		stored[c] = *c
 	}
-	latest = make(map[int32][]byte, len(spans))
+	latest, rest = make(map[int32][]byte, len(spans)), map[int32]Span{}
 	for series := range spans {
 		latest[series] = nil
 	}
@@ -154,9 +173,11 @@ func Chain(changed, neighbours []*Curve, spans map[int32]Span) (affected []*Curv
 			base = chain[i-1]
 		}
 		c.follow(base)
-		if was, ok := stored[c]; ok && (was.Judgement != c.Judgement || !slices.Equal(was.Marks, c.Marks)) {
-			affected = append(affected, c)
+		delete(rest, c.Series)
+		if was, ok := stored[c]; ok && (!was.equal(&c.Judgement) || !slices.Equal(was.Marks, c.Marks)) {
+			next := append(slices.Clone(c.Position), 0)
+			affected, rest[c.Series] = append(affected, c), Span{next, next}
 		}
 	}
-	return affected, latest
+	return affected, latest, rest
 }

@@ -52,25 +52,49 @@ func (e RunEdit) Apply(by model.Actor, run Run) (edited Run, detail string, err 
 	return run, detail, nil
 }
 
-// CheckNarrowing refuses to publish, unless forced, a run that narrows a curve. Any other edit that does so gets a
-// warning. It returns the detail of the edit's event, with the narrowed series added.
+// CheckNarrowing refuses to publish, unless forced, a run that narrows a curve and isn't as its plan asks. Any other
+// edit that narrows one gets a warning. It returns the detail of the edit's event, with the narrowed series added.
 func (e RunEdit) CheckNarrowing(change *model.RunChange, detail string) (string, error) {
-	var narrowed []string
+	var narrowed, partial, slower []string
 	for _, s := range change.Series {
-		if s.Narrowed {
-			narrowed = append(narrowed, s.String())
+		if !s.Narrowed {
+			continue
+		}
+		switch narrowed = append(narrowed, s.String()); {
+		case s.AsPlanned:
+		case s.KeptPoints:
+			slower = append(slower, s.String())
+		default:
+			partial = append(partial, s.String())
 		}
 	}
 	if narrowed == nil {
 		return detail, nil
 	}
-	if e.Action == model.RunPublished && !e.Force {
-		return "", model.Errorf(model.Conflict, "publishing run %q would narrow %s: upload the rest of the sweep, set the run's mode to append "+
-			"if it is meant to add points, or publish with force=true (--force) if the narrower curve is intended",
-			change.Run.ID, number.FirstOf(narrowed, 100))
+	if e.Action == model.RunPublished && !e.Force && len(partial)+len(slower) > 0 {
+		return "", errNarrowing(change.Run.ID, partial, slower)
 	}
 	change.Warnings = append(change.Warnings, warning("narrowed", "this narrows %s", someOf(narrowed)))
 	return strings.TrimPrefix(detail+"; narrows "+someOf(narrowed), "; "), nil
+}
+
+// errNarrowing names the series that lack points, and those that have them all but are much slower. Appending would
+// only hide a slower sweep behind the old points.
+func errNarrowing(run string, partial, slower []string) error {
+	const named = 100
+	var reasons []string
+	if partial != nil {
+		cure := ": upload the rest of the sweep, or a plan that asks for no more than the run has"
+		if slower == nil {
+			cure += ", or set the run's mode to append if it is meant to add points"
+		}
+		reasons = append(reasons, number.FirstOf(partial, named)+cure)
+	}
+	if slower != nil {
+		reasons = append(reasons, number.FirstOf(slower, named)+": no point is missing, but the results are over 10% lower, so read the run's comparison")
+	}
+	return model.Errorf(model.Conflict, "publishing run %q would narrow %s; if that is intended, publish with force=true (--force)",
+		run, strings.Join(reasons, "; it would narrow "))
 }
 
 // EditedSeries is one series of a run that was edited.
@@ -80,6 +104,8 @@ type EditedSeries struct {
 	Own, Before, After *Curve
 	// CurrentRun is the id of the run of After.
 	CurrentRun *string
+	// AsPlanned is as in [model.SeriesChange].
+	AsPlanned bool
 }
 
 // DescribeRunChange says what the charts show of a run's series after an edit. missing are the planned points that it
@@ -116,7 +142,10 @@ func DescribeRunChange(run *model.Run, series []EditedSeries, missing []model.Mi
 }
 
 func (s EditedSeries) describe() model.SeriesChange {
-	change := model.SeriesChange{Series: s.Series, CurrentRun: s.CurrentRun, Points: s.Own.OwnMarks().Count(), Narrowed: s.Own.Narrowed}
+	change := model.SeriesChange{
+		Series: s.Series, CurrentRun: s.CurrentRun, Points: s.Own.OwnMarks().Count(),
+		Narrowed: s.Own.Narrowed, AsPlanned: s.AsPlanned, KeptPoints: s.Own.Narrowed && s.Own.KeptPoints,
+	}
 	if s.After == nil {
 		return change
 	}
@@ -126,7 +155,7 @@ func (s EditedSeries) describe() model.SeriesChange {
 	}
 	change.Charted = slices.DeleteFunc(slices.Clone(s.Own.OwnMarks()), func(m curve.Mark) bool { return !shown[m.Result] }).Count()
 	// A run can also narrow the current curve from the past, by replacing what later runs append to.
-	if s.Own.Charted && frontier.Compare(s.Before.Points(), s.After.Points(), frontier.DefaultThreshold).Narrowed {
+	if s.Own.Charted && frontier.Narrowed(s.Before.Points(), s.After.Points()) {
 		change.Narrowed = true
 	}
 	return change

@@ -79,7 +79,7 @@ func (o Outcome) Warnings() []model.Warning {
 	for _, c := range o.Curves {
 		if c.Narrowed {
 			narrowed = append(narrowed, o.Name(c.CurveKey))
-			if !c.Appends {
+			if !c.Appends && !c.KeptPoints {
 				cure = ", and if the run was meant to add points, set its mode to append"
 			}
 		}

@@ -98,10 +98,12 @@ type Judgement struct {
 	Performance Answer
 	Latency     Answer
 
+	// Added counts the points of the curve that the base lacks, and Dropped those of the base that the curve lacks.
+	Added, Dropped int
 	// Effects are what adding and dropping points did, where that counts. They decide Sweep.
 	Effects []Effect
 	Sweep   Answer
-	// Frontiers is set where too few points were paired, so that the frontiers decided.
+	// Frontiers is set where too few points were paired, so that the frontiers decided. A few quiet ones decide alone.
 	Frontiers *frontier.Comparison
 }
 
@@ -111,7 +113,7 @@ func Judge(base, head Curve, o Options) Judgement {
 	j := Judgement{
 		Narrowed: frontier.Narrowed(base.Marks.Points(), head.Marks.Points()),
 		Pairs:    m.pairs, Limits: limitsOf(o, repeatNoise(len(m.pairs), base.Marks, head.Marks)),
-		Performance: Unknown, Latency: Unknown, Sweep: Same,
+		Performance: Unknown, Latency: Unknown, Sweep: Same, Added: m.added, Dropped: len(m.dropped),
 	}
 	if len(base.Marks) == 0 {
 		j.Verdict = frontier.New
@@ -122,13 +124,13 @@ func Judge(base, head Curve, o Options) Judgement {
 		j.Shifts = j.Pairs.SpeedShifts(j.Limits)
 		j.Performance = answer(verdictOf(j.Shifts), Faster, Slower)
 		j.judgeLatency()
-	} else {
+	} else if !m.quiet(j.Limits) {
 		j.Frontiers = new(frontier.CompareBy(o.Rule, base.Marks.Samples(), head.measuredLast(), o.FrontierThreshold()))
 	}
 	j.judgeSweep(m, head.Marks, o)
 
 	better, worse := j.Performance.Good() || j.Latency.Good() || j.Sweep.Good(), j.Performance.Bad() || j.Latency.Bad() || j.Sweep.Bad()
-	if j.Frontiers != nil && !m.quiet(j.Limits) {
+	if j.Frontiers != nil {
 		if j.Frontiers.Verdict == frontier.Incomparable {
 			j.Verdict = frontier.Incomparable
 			return j

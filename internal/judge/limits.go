@@ -20,11 +20,11 @@ type Noise struct{ Speed, TTFT, TPOT float64 }
 
 // Limits are the least changes that count, as fractions of the base. A latency also counts if it falls by the same factor.
 type Limits struct {
-	// Speed is for the median of all the pairs, and Part for that of one layout or half, or of one metric alone.
-	Speed, Part float64
-	TTFT, TPOT  float64
-	// Noisy is true where the series' own reruns or repeats raised Speed.
-	Noisy bool
+	Speed float64 `json:"speed" doc:"For the median of all the paired points."`
+	Part  float64 `json:"part" doc:"For that of one layout or half, or of throughput or interactivity alone."`
+	TTFT  float64 `json:"ttft_p99"`
+	TPOT  float64 `json:"tpot_p99"`
+	Noisy bool    `json:"noisy" doc:"Whether the series' own reruns or repeats raised the limit of speed."`
 }
 
 func limitsOf(o Options, repeats float64) Limits {

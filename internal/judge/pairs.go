@@ -23,6 +23,10 @@ const (
 	TPOT
 )
 
+func (m Measure) String() string {
+	return [...]string{"speed", "throughput", "interactivity", "ttft_p99", "tpot_p99"}[m]
+}
+
 // IsLatency reports whether the measure is better when it is lower.
 func (m Measure) IsLatency() bool { return m >= TTFT }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"paretoboard/internal/frontier"
+	"paretoboard/internal/model"
 )
 
 // Scope picks some of the pairs.
@@ -20,6 +21,8 @@ const (
 	SlowHalf
 	FastHalf
 )
+
+func (s Scope) String() string { return [...]string{"all", "layout", "slow_half", "fast_half"}[s] }
 
 // Shift is a move of the paired points that is more than noise.
 type Shift struct {
@@ -37,6 +40,15 @@ func (s Shift) Change() float64 { return math.Expm1(s.Move) }
 
 // Worse reports whether the move is for the worse.
 func (s Shift) Worse() bool { return s.Move > 0 == s.Measure.IsLatency() }
+
+// Describe gives the shift in the API's words. layouts must hold that of its scope.
+func (s Shift) Describe(layouts map[int32]model.Layout) model.Shift {
+	described := model.Shift{Measure: s.Measure.String(), Scope: s.Scope.String(), Points: s.Points, Change: s.Change()}
+	if s.Scope == OneLayout {
+		described.Layout = new(layouts[s.Layout].String())
+	}
+	return described
+}
 
 func verdictOf(shifts []Shift) frontier.Verdict {
 	return frontier.VerdictOf(slices.ContainsFunc(shifts, func(s Shift) bool { return !s.Worse() }), slices.ContainsFunc(shifts, Shift.Worse))

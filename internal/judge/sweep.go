@@ -13,22 +13,20 @@ type Stretch string
 
 // The stretches. The first four are parts of the range that both frontiers cover.
 const (
-	WholeRange  Stretch = "range"
-	SlowEnd     Stretch = "slow"
-	Middle      Stretch = "middle"
-	FastEnd     Stretch = "fast"
-	Peak        Stretch = "peak_throughput"
-	Top         Stretch = "top_interactivity"
+	WholeRange Stretch = "range"
+	SlowEnd    Stretch = "slow"
+	Middle     Stretch = "middle"
+	FastEnd    Stretch = "fast"
+	Peak       Stretch = "peak_throughput"
+	Top        Stretch = "top_interactivity"
 )
 
 // Effect is a change of a frontier that counts.
 type Effect struct {
-	Stretch Stretch `json:"stretch"`
-	// Low and High bound a part of the range, in tokens/s per user. Both are 0 for the other stretches.
-	Low  float64 `json:"low"`
-	High float64 `json:"high"`
-	// Change is that of throughput, or for Top of interactivity.
-	Change float64 `json:"change"`
+	Stretch Stretch `json:"stretch" enum:"range,slow,middle,fast,peak_throughput,top_interactivity"`
+	Low     float64 `json:"low" doc:"With high, the part of the range in tokens/s per user. Both are 0 for an end."`
+	High    float64 `json:"high"`
+	Change  float64 `json:"change" doc:"That of throughput, or of the top interactivity."`
 }
 
 // judgeSweep sets the head against the curve that it would be with the base's search space: the points that both have

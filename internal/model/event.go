@@ -24,6 +24,8 @@ const (
 	RunRetracted       Action = "run.retract"
 	RunUnretracted     Action = "run.restore"
 	RunModeSet         Action = "run.mode"
+	ChangeAccepted     Action = "change.accept"
+	ChangeReopened     Action = "change.reopen"
 	CatalogEntrySaved  Action = "catalog.save"
 	AliasAdded         Action = "alias.add"
 	AliasRemoved       Action = "alias.remove"

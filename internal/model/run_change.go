@@ -21,5 +21,8 @@ type SeriesChange struct {
 	Points  int `json:"points"`
 	Charted int `json:"charted"`
 	// Narrowed is true where the change narrowed the current curve, or the run narrows the curve before it.
-	Narrowed bool `json:"narrowed"`
+	Narrowed  bool `json:"narrowed"`
+	AsPlanned bool `json:"as_planned" doc:"Whether the published run has every point that the plan in force asks of the series."`
+	// KeptPoints is true where the run has every point of the curve before it.
+	KeptPoints bool `json:"-"`
 }

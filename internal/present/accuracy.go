@@ -35,8 +35,24 @@ func Eval(e *model.Eval) string {
 	return strings.TrimSuffix(Percent(e.Score.Value)+" at "+strings.Join(place, ", "), " at ")
 }
 
-// Finding says in a sentence how the series stands against the others. It holds none of a user's text.
+// Finding says how the series stands against its own past if it fell, and against the others. It holds none of a user's text.
 func Finding(a *quality.Accuracy) string {
+	if a.Fall == nil {
+		return amongPeers(a)
+	}
+	to := Percent(a.Fall.To.Value)
+	if a.Fall.Eval != nil {
+		to = Eval(a.Fall.Eval)
+	}
+	text := fmt.Sprintf("It scored %s on %s and then %s, where chance explains a fall of up to %s points.",
+		Percent(a.Fall.From.Value), model.DayOf(a.Fall.Base.Date), to, number.Fixed(100*a.Fall.Margin, 1))
+	if a.Low {
+		text += " The model's other series have a median of " + Percent(a.Typical.Value) + "."
+	}
+	return text
+}
+
+func amongPeers(a *quality.Accuracy) string {
 	switch {
 	case a.Peers == 0:
 		return "No other series of the model has this task."

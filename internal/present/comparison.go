@@ -12,6 +12,7 @@ import (
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
+	"paretoboard/internal/judge"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 	"paretoboard/internal/recipe"
@@ -19,8 +20,9 @@ import (
 
 // The outcomes that aren't verdicts.
 const (
-	OutcomeAllFailed = "all jobs failed"
-	OutcomeNarrowed  = "narrowed"
+	OutcomeAllFailed    = "all jobs failed"
+	OutcomeNarrowed     = "narrowed"
+	OutcomeAccuracyFell = "lower accuracy"
 )
 
 // OutcomeCount is the number of series that have a verdict, or one of the other outcomes.
@@ -38,11 +40,12 @@ func OutcomeCounts(t analysis.VerdictCounts) []OutcomeCount {
 		}
 		counts = append(counts, OutcomeCount{string(verdict), t.Of(verdict)})
 	}
+	counts = append(counts, OutcomeCount{OutcomeAccuracyFell, t.AccuracyFell})
 	return slices.DeleteFunc(counts, func(c OutcomeCount) bool { return c.Series == 0 })
 }
 
 func (c OutcomeCount) String() string {
-	if c.Outcome == OutcomeAllFailed {
+	if c.Outcome == OutcomeAllFailed || c.Outcome == OutcomeAccuracyFell {
 		return fmt.Sprintf("%d with %s", c.Series, c.Outcome)
 	}
 	return fmt.Sprintf("%d %s", c.Series, c.Outcome)
@@ -58,7 +61,7 @@ func Verdicts(t analysis.VerdictCounts) string {
 }
 
 // Outcomes is the series' verdict and whether it is narrowed, or else that all its jobs failed.
-func Outcomes(v analysis.SeriesVerdict) []string {
+func Outcomes(v *analysis.SeriesVerdict) []string {
 	switch {
 	case v.AllFailed:
 		return []string{OutcomeAllFailed}
@@ -69,15 +72,6 @@ func Outcomes(v analysis.SeriesVerdict) []string {
 	}
 }
 
-// Headline is such as "regressed, narrowed: −12.0% throughput per GPU".
-func Headline(v analysis.SeriesVerdict) string {
-	text := strings.Join(Outcomes(v), ", ")
-	if v.Change != nil {
-		text += ": " + number.Change(*v.Change) + " throughput per GPU"
-	}
-	return text
-}
-
 // Base names the base, as the end of a sentence. quote sets off a run's id.
 func Base(c *analysis.Comparison, quote func(string) string) string {
 	switch {
@@ -85,7 +79,7 @@ func Base(c *analysis.Comparison, quote func(string) string) string {
 		return "run " + quote(*c.Base)
 	case c.From != nil:
 		return "the curves as of " + asOfText(*c.From)
-	case c.Run.Status == model.Candidate || c.Run.RetractedFrom == model.Candidate:
+	case c.Run.NeverPublished():
 		return "the current curves"
 	default:
 		return "the curves that it replaced"
@@ -117,6 +111,8 @@ func NothingComparedReason(c *analysis.Comparison) string {
 		return "Nothing was compared: no matching series has a run between these dates."
 	case len(c.Series) == 0:
 		return "Nothing was compared: the run has no result that counts in a matching series."
+	case c.Verdicts.AllFailed == len(c.Series):
+		return "Nothing was compared: every job failed."
 	case c.Verdicts.New == len(c.Series):
 		return "Nothing was compared: no series has a base. If these series aren't new, check the names that they were uploaded under."
 	default:
@@ -134,11 +130,18 @@ func Remarks(s *analysis.SeriesComparison) []string {
 		remarks = append(remarks, "No point has both a throughput and an interactivity, so there is no frontier to judge.")
 	case s.Base == nil && s.BaseRun != nil:
 		remarks = append(remarks, "No point of the base has both a throughput and an interactivity, so it has no frontier to compare with.")
-	case s.Verdict == frontier.Incomparable:
-		remarks = append(remarks, "The two frontiers have no range of interactivity in common.")
 	}
 	if s.Backdated {
 		remarks = append(remarks, "The run is dated before the current curve. Publishing keeps its date, and later runs still supersede it on the chart.")
+	}
+	if lost := countPoints(s, func(p analysis.PointChange) bool { return p.Head != nil && p.Head.LostRequests }); lost > 0 {
+		remarks = append(remarks, number.Count(lost, "job")+" lost requests: over 5% failed, so the load was lighter than it says.")
+	}
+	if alone := countPoints(s, movedFar); alone > 0 && s.Performance == judge.Same {
+		remarks = append(remarks, number.Count(alone, "job")+" moved by over 10% while the rest held. That is too few to count: see the points, and re-run them.")
+	}
+	if s.Masked {
+		remarks = append(remarks, "A secret in the recipe is masked on both sides, so a change in its value can't be seen.")
 	}
 	if s.Unrecorded != "" {
 		remarks = append(remarks, "The "+s.Unrecorded+" has no flags or variables on record, so those of the other side may not be changes.")
@@ -149,6 +152,31 @@ func Remarks(s *analysis.SeriesComparison) []string {
 		remarks = append(remarks, "Only one side has its image on record, so the image may not have changed.")
 	}
 	return remarks
+}
+
+func countPoints(s *analysis.SeriesComparison, wanted func(analysis.PointChange) bool) (count int) {
+	for _, p := range s.Points {
+		if wanted(p) {
+			count++
+		}
+	}
+	return count
+}
+
+func movedFar(p analysis.PointChange) bool {
+	const far = 0.1
+	return p.InteractivityChange != nil && p.ThroughputChange != nil &&
+		(min(*p.InteractivityChange, *p.ThroughputChange) > far || max(*p.InteractivityChange, *p.ThroughputChange) < -far)
+}
+
+// Frontier gives the estimated change of the frontier, which is empty where the two have no range in common.
+func Frontier(s *analysis.SeriesComparison) string {
+	if s.Change == nil {
+		return ""
+	}
+	return fmt.Sprintf("From %s to %s tok/s per user, the frontier is an estimated %s: %s, %s and %s in its slow, middle and fast third.",
+		number.Format(s.Range[0]), number.Format(s.Range[1]), number.Change(*s.Change),
+		number.Change(s.Thirds[0]), number.Change(s.Thirds[1]), number.Change(s.Thirds[2]))
 }
 
 // Range says how the ends of the frontier moved.
@@ -165,12 +193,14 @@ func Range(s *analysis.SeriesComparison) string {
 
 // Sweep counts the points by what happened to them.
 func Sweep(s *analysis.SeriesComparison) string {
-	count := map[analysis.PointStatus]int{}
+	count, inBase := map[analysis.PointStatus]int{}, map[int64]bool{}
 	for _, p := range s.Points {
 		count[p.Sweep]++
-		count[p.Frontier]++
+		if count[p.Frontier]++; p.Base != nil {
+			inBase[p.Base.ID] = true
+		}
 	}
-	before, after := len(s.Points)-count[analysis.Added], len(s.Points)-count[analysis.Dropped]
+	before, after := len(inBase), len(s.Points)-count[analysis.Dropped]
 	if s.BaseRun == nil {
 		return fmt.Sprintf("%s, %d on the frontier.", number.Count(after, "point"), count[analysis.Entered])
 	}
@@ -193,7 +223,7 @@ func Load(p analysis.Place) string {
 	return strings.Join(words, ", ")
 }
 
-// PointNote says what became of a point, and gives the spread of its repeats. It is empty where there is nothing to say.
+// PointNote says what became of a point, what is doubtful about it, and the spread of its repeats. It is empty where there is nothing to say.
 func PointNote(p analysis.PointChange) string {
 	var words []string
 	if p.Sweep != analysis.Kept {
@@ -202,13 +232,21 @@ func PointNote(p analysis.PointChange) string {
 	if p.Frontier == analysis.Entered || p.Frontier == analysis.Left {
 		words = append(words, string(p.Frontier)+" the frontier")
 	}
-	spread := func(side string, m *analysis.Measurement) {
+	describe := func(side string, m *analysis.Measurement) {
+		if m != nil && m.Stalled {
+			words = append(words, "stalled in the "+side)
+		}
+		if m != nil && m.LostRequests {
+			words = append(words, "lost requests in the "+side)
+		}
 		if m != nil && m.Spread != nil {
 			words = append(words, fmt.Sprintf("%d repeats in the %s from %s to %s", m.Repeats, side, number.Format(m.Spread[0]), number.Format(m.Spread[1])))
 		}
 	}
-	spread("base", p.Base)
-	spread("head", p.Head)
+	if p.Sweep != analysis.Inherited {
+		describe("base", p.Base)
+	}
+	describe("head", p.Head)
 	return strings.Join(words, ", ")
 }
 
@@ -225,6 +263,12 @@ func PointValues(p analysis.PointChange) (interactivity, throughput string) {
 	}
 	return cell(func(m *analysis.Measurement) *float64 { return m.Interactivity }), cell(func(m *analysis.Measurement) *float64 { return m.Throughput })
 }
+
+// Target writes a target interactivity with no more digits than it has.
+func Target(interactivity float64) string { return strconv.FormatFloat(interactivity, 'g', 6, 64) }
+
+// SeriesName is such as "dsr1 8k1k b200 trt fp4". The series of an eval has no workload.
+func SeriesName(s model.Series) string { return strings.Join(strings.Fields(s.String()), " ") }
 
 // Reading writes a throughput at a target, and marks an estimate with ≈.
 func Reading(r analysis.TargetReading) string {

@@ -8,8 +8,11 @@ import (
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
+	"paretoboard/internal/judge"
 	"paretoboard/internal/markdown"
+	"paretoboard/internal/model"
 	"paretoboard/internal/number"
+	"paretoboard/internal/plan"
 	"paretoboard/internal/recipe"
 )
 
@@ -28,12 +31,13 @@ const (
 func ComparisonMarkdown(c *analysis.Comparison) string {
 	var text strings.Builder
 	writeHeading(&text, c)
-	writeLowAccuracy(&text, c)
+	writeAccuracyWarnings(&text, c)
+	writeMissingJobs(&text, c)
 	if len(c.Series) == 0 {
 		return text.String()
 	}
 
-	titles, rules := []string{"Series", "Verdict", "Change", "Slow, middle and fast third", "Base"}, []string{"---", "---", "--:", "---", "---"}
+	titles, rules := []string{"Series", "Verdict", "Speed", "p99 TTFT", "p99 TPOT", "Search space", "Base"}, []string{"---", "---", "--:", "--:", "--:", "---", "---"}
 	withAccuracy := c.HasAccuracy()
 	if withAccuracy {
 		titles, rules = append(titles, "Accuracy"), append(rules, "---")
@@ -52,8 +56,9 @@ func ComparisonMarkdown(c *analysis.Comparison) string {
 	if rest := len(c.Series) - detailed; rest > 0 {
 		fmt.Fprintf(&text, "\nThe details of %s didn't fit in a comment. The comparison's page and JSON have them.\n", number.Count(rest, "series"))
 	}
-	fmt.Fprintf(&text, "\n<sub>Change is in throughput per GPU, over the interactivity that both frontiers cover. "+
-		"It counts above %s%%, or twice that in a third. ≈ marks an estimate between two points.</sub>\n", number.Fixed(100*c.Threshold, 1))
+	fmt.Fprintf(&text, "\n<sub>Speed and latency are medians over the points that were measured again, in bold where they are beyond the series' noise. "+
+		"The search space is what adding and dropping points did to the frontier, and counts above %s%%. ≈ marks an estimate between two points, by the rule %s.</sub>\n",
+		number.Fixed(100*c.Threshold, 1), cmp.Or(c.Estimate, frontier.Log))
 	return text.String()
 }
 
@@ -66,11 +71,12 @@ func writeHeading(text *strings.Builder, c *analysis.Comparison) {
 	if c.Synthetic {
 		text.WriteString("> **Synthetic data:** these numbers are made up, not measured.\n\n")
 	}
+	text.WriteString(Summary(c, SeriesName, clippedCode) + "\n\n")
 	var sentences []string
 	if c.Run != nil {
 		sentences = append(sentences, fmt.Sprintf("This %s run is set against %s.", c.Run.Status, Base(c, markdown.Code)))
 	}
-	if reason := NothingComparedReason(c); reason != "" {
+	if reason := NothingComparedReason(c); reason != "" && len(c.Series) > 0 {
 		sentences = append(sentences, "**"+reason+"**")
 	}
 	if len(c.URL) <= maxMarkdownURL {
@@ -92,29 +98,36 @@ func writeWhileFits(text *strings.Builder, budget int, series []*analysis.Series
 }
 
 func markdownCells(s *analysis.SeriesComparison) []string {
-	verdict := strings.Join(Outcomes(s.SeriesVerdict), ", ")
+	verdict := strings.Join(Outcomes(&s.SeriesVerdict), ", ")
 	if s.Narrowed || s.Verdict != frontier.Unchanged && s.Verdict != frontier.New {
 		verdict = "**" + verdict + "**"
 	}
 	if failed := s.Unrecovered(); failed > 0 && !s.AllFailed {
 		verdict += ", " + number.Count(failed, "failed job")
 	}
-	thirds, base := number.Missing, number.Missing
-	if s.Thirds != nil {
-		thirds = number.Change(s.Thirds[0]) + ", " + number.Change(s.Thirds[1]) + ", " + number.Change(s.Thirds[2])
-	}
+	base := number.Missing
 	if s.BaseRun != nil {
 		base = clippedCell(*s.BaseRun)
 	}
-	return []string{markdown.Cell(s.String()), verdict, Optional(s.Change, number.Change), thirds, base}
+	cells, v := []string{markdown.Cell(s.String()), verdict}, &s.SeriesVerdict
+	for _, cell := range []Cell{SpeedCell(v), LatencyCell(v, judge.TTFT), LatencyCell(v, judge.TPOT), SweepCell(v)} {
+		if cell.Better || cell.Worse {
+			cell.Text = "**" + cell.Text + "**"
+		}
+		cells = append(cells, cell.String())
+	}
+	return append(cells, base)
 }
 
 func markdownDetails(s *analysis.SeriesComparison) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "\n<details><summary>%s: %s</summary>\n\n", markdown.HTML(s.String()), strings.Join(Outcomes(s.SeriesVerdict), ", "))
-	lines := Remarks(s)
+	fmt.Fprintf(&text, "\n<details><summary>%s: %s</summary>\n\n", markdown.HTML(s.String()), strings.Join(Outcomes(&s.SeriesVerdict), ", "))
+	lines := append([]string{SeriesSummary(s, clippedCode), StalledJobs(s, clippedCode)}, Remarks(s)...)
+	if s.PairedPoints >= judge.MinPoints {
+		lines = append(lines, Limits(s.Limits))
+	}
 	if !s.AllFailed {
-		lines = append(lines, Range(s), Sweep(s))
+		lines = append(lines, Frontier(s), Range(s), Sweep(s))
 	}
 	for _, line := range lines {
 		if line != "" {
@@ -124,8 +137,8 @@ func markdownDetails(s *analysis.SeriesComparison) string {
 	writeTable(&text, "Recipe|Base|Head", s.Recipe, func(d recipe.Difference) []string {
 		return []string{cmp.Or(clippedCell(d.Name), string(d.Part)), Usage(d, d.Base, clippedCell), Usage(d, d.Head, clippedCell)}
 	})
-	writeTable(&text, "At tok/s per user|Base, tok/s per GPU|Head, tok/s per GPU|Change", s.Targets, func(t analysis.TargetChange) []string {
-		return []string{number.Fixed(t.Interactivity, 0), readingCell(t.Base), readingCell(t.Head), Optional(t.Change, number.Change)}
+	writeTable(&text, "At tok/s per user|Base, tok/s per GPU|Head, tok/s per GPU|Change", s.AllTargets(), func(t analysis.TargetChange) []string {
+		return []string{Target(t.Interactivity), readingCell(t.Base), readingCell(t.Head), Optional(t.Change, number.Change)}
 	})
 	writeTable(&text, "Failed job|Load|Attempt|Measured after all", s.FailedJobs, func(job analysis.FailedJob) []string {
 		recovered := "no"
@@ -134,9 +147,12 @@ func markdownDetails(s *analysis.SeriesComparison) string {
 		}
 		return []string{job.Layout, clippedCell(Load(job.Place)), fmt.Sprint(job.Attempt), recovered}
 	})
-	writeTable(&text, "Point|Load|tok/s per user|tok/s per GPU|Change per GPU|Note", changedPoints(s), func(p analysis.PointChange) []string {
+	writeTable(&text, "Point|Load|tok/s per user|tok/s per GPU|Change per GPU|p99 TTFT|p99 TPOT|Note", changedPoints(s), func(p analysis.PointChange) []string {
 		interactivity, throughput := PointValues(p)
-		return []string{p.Layout, clippedCell(Load(p.Place)), interactivity, throughput, Optional(p.ThroughputChange, number.Change), PointNote(p)}
+		return []string{
+			strings.TrimSpace(p.Layout + " " + clippedCell(p.Settings)), clippedCell(Load(p.Place)), interactivity, throughput,
+			Optional(p.ThroughputChange, number.Change), Optional(p.TTFTChange, Factor), Optional(p.TPOTChange, Factor), PointNote(p),
+		}
 	})
 	return text.String() + "\n</details>\n"
 }
@@ -177,33 +193,56 @@ func writeTable[Row any](text *strings.Builder, titles string, rows []Row, cells
 
 func markdownRow(cells ...string) string { return "| " + strings.Join(cells, " | ") + " |\n" }
 
-func clippedCell(text string) string {
+func clippedCell(text string) string { return markdown.Cell(clipped(text)) }
+
+func clippedCode(text string) string { return markdown.Code(clipped(text)) }
+
+func clipped(text string) string {
 	if runes := []rune(text); len(runes) > maxMarkdownText {
-		text = string(runes[:maxMarkdownText]) + "…"
+		return string(runes[:maxMarkdownText]) + "…"
 	}
-	return markdown.Cell(text)
+	return text
 }
 
-// accuracyCell marks a low score.
+// accuracyCell marks a score that fell, or is low.
 func accuracyCell(a *analysis.AccuracyChange) string {
 	switch {
 	case a == nil:
 		return number.Missing
 	case a.IsLow():
 		return "**low**: " + clippedCell(a.Task) + " " + AccuracyChange(a)
+	case a.Fell:
+		return "**fell**: " + clippedCell(a.Task) + " " + AccuracyChange(a)
 	default:
 		return clippedCell(a.Task) + " " + AccuracyChange(a)
 	}
 }
 
-// writeLowAccuracy warns of the first few flagged series, whether or not the comparison has results of them.
-func writeLowAccuracy(text *strings.Builder, c *analysis.Comparison) {
-	const shown = 5
-	for _, a := range c.LowAccuracy[:min(len(c.LowAccuracy), shown)] {
-		name := strings.Join(strings.Fields(a.Series.String()), " ")
-		fmt.Fprintf(text, "\n> **Low accuracy:** %s on %s. %s\n", markdown.Code(name), markdown.Code(a.Task), a.Finding)
+// writeAccuracyWarnings warns of each task that fell or is low, whether or not the comparison has results of its series.
+func writeAccuracyWarnings(text *strings.Builder, c *analysis.Comparison) {
+	write := func(title string, flagged []*analysis.AccuracyChange) {
+		for _, a := range flagged[:min(len(flagged), maxMarkdownRows)] {
+			fmt.Fprintf(text, "\n> **%s:** %s on %s. %s\n", title, clippedCode(SeriesName(a.Series)), clippedCode(a.Task), a.Finding)
+		}
+		if rest := len(flagged) - maxMarkdownRows; rest > 0 {
+			fmt.Fprintf(text, "\n> **%s** in %s more.\n", title, number.Fixed(float64(rest), 0))
+		}
 	}
-	if rest := len(c.LowAccuracy) - shown; rest > 0 {
-		fmt.Fprintf(text, "\n> **Low accuracy** in %s more.\n", number.Count(rest, "series"))
+	write("Low accuracy", c.LowAccuracy)
+	write("Accuracy fell", slices.DeleteFunc(slices.Clone(c.FallenAccuracy), (*analysis.AccuracyChange).IsLow))
+}
+
+// writeMissingJobs names the planned jobs that never reported.
+func writeMissingJobs(text *strings.Builder, c *analysis.Comparison) {
+	missing := slices.DeleteFunc(slices.Clone(c.MissingPoints), func(p model.MissingPoints) bool { return len(p.Missing) == 0 })
+	if len(missing) == 0 {
+		return
+	}
+	text.WriteString("\n> **Planned jobs that never reported:**\n")
+	for _, p := range missing[:min(len(missing), maxMarkdownRows)] {
+		fmt.Fprintf(text, "> - %s: %s at concurrency %s\n", clippedCode(p.Series.String()), clippedCode(p.Layout), clipped(plan.Join(p.Missing)))
+	}
+	if rest := len(missing) - maxMarkdownRows; rest > 0 {
+		fmt.Fprintf(text, "> - and those of %s, which the run's page lists\n", number.Count(rest, "more layout"))
 	}
 }

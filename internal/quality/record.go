@@ -105,14 +105,3 @@ func (r *Record) OfRun(runID string) Board {
 	slices.SortFunc(board, compareSubjects)
 	return board
 }
-
-// Fell returns the series that have a fall on any task.
-func (b Board) Fell() map[model.Series]bool {
-	fell := map[model.Series]bool{}
-	for _, a := range b {
-		if a.Fall != nil {
-			fell[a.Series] = true
-		}
-	}
-	return fell
-}

@@ -98,6 +98,8 @@ var headlineColumns = slices.Concat(
 	export.Table[*quality.Accuracy]{
 		export.OptionalBoolColumn("low", func(a *quality.Accuracy) (low, known bool) { return a.Low, a.Tested }).
 			Doc("Whether the lowest eval is more than the margin below the model's other series. Null where that can't be tested."),
+		export.BoolColumn("fell", func(a *quality.Accuracy) bool { return a.Fall != nil }).
+			Doc("Whether it fell from the series' own earlier score by more than the standard errors allow, and has not recovered."),
 	},
 )
 

@@ -5,31 +5,35 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
 
 	"paretoboard/internal/analysis"
+	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 	"paretoboard/internal/present"
 	"paretoboard/store"
 )
 
-// Fraction is a number from 0 up to, but not including, 1.
-type Fraction float64
+// Threshold is a fraction from 0 up to, but not including, 1. The zero value is one that was not given.
+type Threshold struct{ fraction *float64 }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].
-func (f *Fraction) UnmarshalText(text []byte) error {
+func (t *Threshold) UnmarshalText(text []byte) error {
 	value, err := strconv.ParseFloat(string(text), 64)
 	if err != nil || !(value >= 0 && value < 1) {
 		return fmt.Errorf("%q is not a fraction below 1: write 0.05 for 5%%", text)
 	}
-	*f = Fraction(value)
+	t.fraction = &value
 	return nil
 }
 
 // ComparisonParams are those that both kinds of comparison take.
 type ComparisonParams struct {
-	Threshold Fraction `query:"threshold" default:"0.05" doc:"The change that counts, as a fraction."`
+	Threshold Threshold     `query:"threshold" doc:"The change of a frontier that counts, as a fraction: by default 0.05. If given, it is also the least paired change that counts."`
+	Rule      frontier.Rule `query:"estimate" default:"layout" enum:"layout,log,cubic,none" doc:"The rule that reads a frontier between points."`
+	Target    float64       `query:"interactivity" default:"50" doc:"The target at which to read both frontiers, in tokens/s per user."`
 	// Query is that of the link to the comparison's page.
 	Query url.Values
 }
@@ -67,8 +71,11 @@ func CompareRun(ctx context.Context, src Source, p RunComparisonParams) (Compari
 	}
 	c := p.start(src, "/runs/"+url.PathEscape(p.Run))
 	c.Run, c.Base, c.From = run, model.OrNil(p.Base), model.OrNil(p.Filter.AsOf)
-	c.Compare(pairs)
-	return c, c.addAccuracy(ctx, src, p.Filter)
+	if c.MissingPoints, err = src.MissingPoints(ctx, p.Run); err != nil {
+		return Comparison{}, err
+	}
+	c.MissingPoints = slices.DeleteFunc(c.MissingPoints, func(m model.MissingPoints) bool { return !p.Filter.Matches(&m.Series) })
+	return c, p.finish(ctx, src, c, pairs, p.Filter)
 }
 
 // DateComparisonParams are the parameters of [CompareDates].
@@ -98,8 +105,7 @@ func CompareDates(ctx context.Context, src Source, p DateComparisonParams) (Comp
 	}
 	c := p.start(src, "/comparison")
 	c.From, c.To, c.Untouched = &p.From, model.OrNil(p.Filter.AsOf), untouched
-	c.Compare(pairs)
-	return c, c.addAccuracy(ctx, src, p.Filter)
+	return c, p.finish(ctx, src, c, pairs, p.Filter)
 }
 
 // GetDefaultFrom returns the day a month before the filter's latest run, since which there is something to compare.
@@ -114,25 +120,37 @@ func GetDefaultFrom(ctx context.Context, src Source, filter model.Filter) (model
 
 // start returns an empty comparison. page is the escaped path of its page.
 func (p ComparisonParams) start(src Source, page string) Comparison {
-	c := &analysis.Comparison{Threshold: float64(p.Threshold), Synthetic: src.Synthetic, URL: src.URL + page}
+	c := &analysis.Comparison{Synthetic: src.Synthetic, URL: src.URL + page}
 	if len(p.Query) > 0 {
 		c.URL += "?" + p.Query.Encode()
 	}
 	return Comparison{c}
 }
 
-// addAccuracy completes a comparison. That of a run reads only the models that the run evaluated.
-func (c Comparison) addAccuracy(ctx context.Context, src Source, filter model.Filter) (err error) {
-	models := filter.Models
-	if c.Run != nil {
-		if models, err = src.EvaluatedModels(ctx, c.Run.ID); len(models) == 0 {
-			return err
-		}
+// finish judges the pairs of a comparison with their accuracy, and words the outcome.
+func (p ComparisonParams) finish(ctx context.Context, src Source, c Comparison, pairs []analysis.Pair, filter model.Filter) error {
+	evals, err := c.evals(ctx, src, filter)
+	if err != nil {
+		return err
 	}
-	evals, err := src.Evals(ctx, model.Filter{Models: models})
-	c.AddAccuracy(evals, filter)
+	c.Compare(pairs, c.AccuracyBoard(evals).Matching(filter), analysis.ComparisonOptions{Threshold: p.Threshold.fraction, Rule: p.Rule, Target: p.Target})
 	for _, change := range c.AccuracyChanges() {
 		change.Finding = present.Finding(change.Accuracy)
 	}
-	return err
+	for _, s := range c.Series {
+		s.Summary = present.SeriesSummary(s, present.Verbatim)
+	}
+	c.Summary = present.Summary(c.Comparison, present.SeriesName, present.Verbatim)
+	return nil
+}
+
+// evals reads those of whole models. The comparison of a run needs only the models that the run evaluated.
+func (c Comparison) evals(ctx context.Context, src Source, filter model.Filter) (evals []*model.Eval, err error) {
+	models := filter.Models
+	if c.Run != nil {
+		if models, err = src.EvaluatedModels(ctx, c.Run.ID); len(models) == 0 {
+			return nil, err
+		}
+	}
+	return src.Evals(ctx, model.Filter{Models: models})
 }

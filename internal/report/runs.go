@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"paretoboard/internal/analysis"
+	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 	"paretoboard/store"
 )
@@ -11,9 +12,10 @@ import (
 // RunListParams are the parameters of [GetRuns].
 type RunListParams struct {
 	Filter   model.Filter
-	After    string         `query:"after" doc:"The next of the page before."`
-	Limit    int            `query:"limit" default:"100" max:"1000"`
-	Statuses []model.Status `query:"status" enum:"published,candidate,retracted"`
+	After    string             `query:"after" doc:"The next of the page before."`
+	Limit    int                `query:"limit" default:"100" max:"1000"`
+	Statuses []model.Status     `query:"status" enum:"published,candidate,retracted"`
+	Verdicts []frontier.Verdict `query:"verdict" enum:"regressed,mixed,incomparable,improved,new,unchanged" doc:"Only the runs in which a matching series has this verdict."`
 	// SkipEmpty leaves out the published runs that hold only evals or a changelog.
 	SkipEmpty bool
 }
@@ -27,7 +29,9 @@ type RunList struct {
 
 // GetRuns lists runs with their verdicts, newest first.
 func GetRuns(ctx context.Context, src Source, p RunListParams) (RunList, error) {
-	runs, more, err := src.Runs(ctx, store.RunListing{Filter: p.Filter, Statuses: p.Statuses, SkipEmpty: p.SkipEmpty, After: p.After, Limit: p.Limit})
+	runs, more, err := src.Runs(ctx, store.RunListing{
+		Filter: p.Filter, Statuses: p.Statuses, Verdicts: p.Verdicts, SkipEmpty: p.SkipEmpty, After: p.After, Limit: p.Limit,
+	})
 	list := RunList{Synthetic: src.Synthetic, Runs: runs}
 	if more {
 		list.Next = &runs[len(runs)-1].ID
@@ -38,8 +42,8 @@ func GetRuns(ctx context.Context, src Source, p RunListParams) (RunList, error) 
 // Feed is the latest published runs.
 type Feed struct {
 	Runs []analysis.RunSummary
-	// Verdicts holds those of each run, by its id.
-	Verdicts map[string][]analysis.SeriesVerdict
+	// Verdicts holds those of each run that have something to tell, by its id.
+	Verdicts map[string][]*analysis.SeriesVerdict
 }
 
 // GetFeed lists the latest published runs of the matching series.
@@ -49,7 +53,11 @@ func GetFeed(ctx context.Context, src Source, p FilterParams) (Feed, error) {
 	if err != nil {
 		return Feed{}, err
 	}
-	verdicts, err := src.Verdicts(ctx, list.Runs, p.Filter)
+	ids := make([]string, len(list.Runs))
+	for i, run := range list.Runs {
+		ids[i] = run.ID
+	}
+	verdicts, err := src.Verdicts(ctx, ids, p.Filter)
 	return Feed{list.Runs, verdicts}, err
 }
 

@@ -1,5 +1,4 @@
--- The charted curves that a change between two positions of a series can reach. They start at the curve before it, and
--- end at the next one that replaces: that one's points stay the same, but its verdict may not.
+-- The charted curves around a change between two positions of a series: the one before it, those within, and $4 + 1 more.
 SELECT reached.*
 FROM unnest($1::integer[], $2::bytea[], $3::bytea[]) AS span (series_id, first, last)
 JOIN series ON series.id = span.series_id,
@@ -13,8 +12,8 @@ LATERAL (
       ), span.first)
       AND position <= coalesce((
           SELECT position FROM curves
-          WHERE series_id = span.series_id AND charted AND position > span.last AND NOT appends
-          ORDER BY position LIMIT 1
+          WHERE series_id = span.series_id AND charted AND position > span.last
+          ORDER BY position OFFSET $4 LIMIT 1
       ), '\xff')
     ORDER BY position
 ) AS reached

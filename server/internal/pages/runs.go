@@ -27,7 +27,7 @@ func (h *Handlers) Runs(c echo.Context, src report.Source) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, web.RunsView{Selection: selection, Runs: list.Runs, Statuses: p.Statuses, More: list.Next != nil}.Page())
+	return render(c, http.StatusOK, web.RunsView{Selection: selection, Runs: list.Runs, Statuses: p.Statuses, Verdicts: p.Verdicts, More: list.Next != nil}.Page())
 }
 
 // Feed is the published runs as an Atom feed.

@@ -8,6 +8,7 @@ import (
 	"paretoboard/internal/curve"
 	"paretoboard/internal/model"
 	"paretoboard/internal/reader"
+	"paretoboard/internal/report"
 )
 
 type object = map[string]any
@@ -60,6 +61,9 @@ func describeField(field reflect.StructField) object {
 
 func schemaOf(t reflect.Type, tag reflect.StructTag) object {
 	schema := object{"type": "string"}
+	if t == reflect.TypeFor[report.Threshold]() {
+		return object{"type": "number", "minimum": 0}
+	}
 	var fallback any = tag.Get("default")
 	switch t.Kind() {
 	case reflect.Slice:
@@ -70,7 +74,7 @@ func schemaOf(t reflect.Type, tag reflect.StructTag) object {
 		schema["type"], schema["minimum"] = "integer", 1
 		fallback, _ = strconv.Atoi(tag.Get("default"))
 	case reflect.Float64:
-		schema["type"], schema["minimum"], schema["exclusiveMinimum"] = "number", 0, t == reflect.TypeFor[float64]()
+		schema["type"], schema["minimum"], schema["exclusiveMinimum"] = "number", 0, true
 		fallback, _ = strconv.ParseFloat(tag.Get("default"), 64)
 	}
 	if tag.Get("default") != "" {

@@ -1,0 +1,135 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"paretoboard/internal/model"
+	"paretoboard/internal/quality"
+	"paretoboard/internal/trend"
+)
+
+// updateChanges finds the changes of some series again, from their eventful curves alone. An id may be repeated.
+func (w *writer) updateChanges(ctx context.Context, seriesIDs []int32) error {
+	if len(seriesIDs) == 0 {
+		return nil
+	}
+	slices.Sort(seriesIDs)
+	seriesIDs = slices.Compact(seriesIDs)
+	entries := map[int32][]trend.Entry{}
+	runIDs, err := collect(ctx, w.tx, "eventful curves", func(row pgx.CollectableRow) (run int32, err error) {
+		var series, base int32
+		var encoded pgtype.DriverBytes
+		if err := row.Scan(&series, &run, &base, &encoded); err != nil {
+			return 0, err
+		}
+		state, err := trend.Decode(encoded)
+		entries[series] = append(entries[series], trend.Entry{Run: run, BaseRun: base, Findings: state.Findings})
+		return run, err
+	}, `SELECT series_id, run_id, base_run_id, trend FROM curves WHERE series_id = ANY($1) AND eventful ORDER BY series_id, position`, seriesIDs)
+	if err != nil {
+		return err
+	}
+	if err := w.loadRuns(ctx, runIDs); err != nil {
+		return err
+	}
+
+	var found []changeRow
+	for _, series := range seriesIDs {
+		for _, c := range trend.Changes(entries[series]) {
+			found = append(found, changeRow{
+				ID: model.ChangeID(w.seriesByID[series].Series, w.runs[c.Run].ID, c.Kind, ""), Series: series, Kind: c.Kind, State: c.State,
+				Run: c.Run, BaseRun: c.BaseRun, ConfirmedBy: c.ConfirmedBy, RecoveredBy: c.RecoveredBy,
+				Measure: int16(c.Measure), Scope: int16(c.Scope), Layout: c.Layout, Points: int32(c.Points),
+				Size: c.Change(), Noise: c.Limit, Drift: c.Drift,
+			})
+		}
+	}
+	return w.saveChanges(ctx, found, `series_id = ANY($1)`, seriesIDs)
+}
+
+// evalsChanged names the evals that a write added, withdrew, moved or renamed: by their spellings, or by their runs.
+type evalsChanged struct {
+	spellings, runs []int32
+	all             bool
+}
+
+// updateAccuracyChanges finds the changes in accuracy again, in the series whose evals the write has touched.
+func (w *writer) updateAccuracyChanges(ctx context.Context) error {
+	touched := w.evalsChanged
+	if len(unknownIDs(w.evaluated, touched.spellings)) > 0 {
+		if err := w.reloadReference(ctx); err != nil {
+			return err
+		}
+	}
+	ofRuns, err := w.spellingsOfRuns(ctx, touched.runs)
+	if touched.all {
+		ofRuns = slices.Collect(maps.Keys(w.evaluated))
+	}
+	if err != nil || len(ofRuns)+len(touched.spellings) == 0 {
+		return err
+	}
+	spellingIDs := w.withSynonyms(append(ofRuns, touched.spellings...))
+	evals, err := w.evalsOfSpellings(ctx, spellingIDs)
+	if err != nil {
+		return err
+	}
+
+	spellingOf, keyOf := map[model.Series]int32{}, map[*model.Run]int32{}
+	for _, id := range slices.Backward(spellingIDs) {
+		spellingOf[w.evaluated[id]] = id
+	}
+	for key, run := range w.runs {
+		keyOf[&run.Run] = key
+	}
+	found := column(quality.Changes(evals), func(c quality.Change) changeRow {
+		return changeRow{
+			ID: model.ChangeID(c.Series, c.Run.ID, model.Accuracy, c.Task), Spelling: spellingOf[c.Series], Task: c.Task,
+			Kind: model.Accuracy, State: c.State,
+			Run: keyOf[c.Run], BaseRun: keyOf[c.Fall.Base.Run], ConfirmedBy: keyOf[c.ConfirmedBy], RecoveredBy: keyOf[c.RecoveredBy],
+			Size: c.Fall.To.Value - c.Fall.From.Value, Noise: c.Fall.Margin, BaseScore: c.Fall.From.Value,
+		}
+	})
+	return w.saveChanges(ctx, found, `series_id = 0 AND spelling_id = ANY($1)`, spellingIDs)
+}
+
+// saveChanges makes the changes that were found replace the stored ones that meet a condition. It is the one place that
+// writes the table, and so the one that knows when a change takes a new state.
+func (w *writer) saveChanges(ctx context.Context, found []changeRow, condition string, ids []int32) error {
+	stored, err := w.queryChanges(ctx, condition, ids)
+	if err != nil {
+		return err
+	}
+	outdated := make(map[string]changeRow, len(stored))
+	for _, c := range stored {
+		outdated[c.ID] = c
+	}
+	var fresh, news []changeRow
+	for _, c := range found {
+		was := outdated[c.ID]
+		if was == c {
+			delete(outdated, c.ID)
+			continue
+		}
+		if fresh = append(fresh, c); was.State != c.State && (was.State.IsOpen() || c.State.IsOpen()) {
+			news = append(news, c)
+		}
+	}
+	if len(outdated) > 0 {
+		if err := w.exec(ctx, "delete changes", `DELETE FROM changes WHERE id = ANY($1)`, slices.Collect(maps.Keys(outdated))); err != nil {
+			return err
+		}
+	}
+	err = copyRows(ctx, w, "changes", strings.ReplaceAll(changeColumns, ",", " "), fresh, func(_ int, c changeRow) []any { return c.values() })
+	if err != nil {
+		return err
+	}
+	return w.announceChanges(ctx, news)
+}
+
+func (w *writer) announceChanges(context.Context, []changeRow) error { return nil }
