@@ -43,10 +43,17 @@ async function savePNG(source, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-document.addEventListener("click", (event) => {
+/** @param {Event} event */
+function closeOtherMenus(event) {
   for (const menu of document.querySelectorAll(".menu[open]")) {
     if (!event.composedPath().includes(menu)) menu.removeAttribute("open");
   }
+}
+
+document.addEventListener("focusin", closeOtherMenus);
+
+document.addEventListener("click", (event) => {
+  closeOtherMenus(event);
 
   const button = around(event, "[data-copy], [data-png]");
   if (!(button instanceof HTMLElement)) return;

@@ -1,10 +1,25 @@
 // Updates a page in place when a form marked data-live changes, or a link to the same page is followed.
 // The server renders everything, so the result is always what a reload of the new URL would show.
 // All the scripts are served as one module, and share their top-level names.
+//
+// Links and hidden fields hold the view that is shown, so they are out of date while another is on its way.
+// Whatever the visitor does in that time waits, and is then done in order.
 
 /** @type {AbortController | undefined} */
 let pendingVisit;
 let shownSearch = location.search;
+/**
+ * What waits for the pending visit. A refused value cancels the clicks, which were meant for the view that it asked for.
+ * @type {{run: () => void, isClick: boolean}[]}
+ */
+let waiting = [];
+/**
+ * The fields that have changed since their form was sent.
+ * @type {Set<HTMLInputElement | HTMLSelectElement>}
+ */
+const unsent = new Set();
+/** Whether the keys that were last pressed type a value, and the value that the field had before the last. */
+let typing = { active: false, before: "" };
 
 /**
  * Finds the nearest element around an event's target that matches a selector.
@@ -25,6 +40,19 @@ function announce(text) {
 }
 
 /**
+ * Does something now, or once the page is up to date.
+ * @param {() => void} run
+ */
+function whenCurrent(run, isClick = false) {
+  waiting.push({ run, isClick });
+  runWaiting();
+}
+
+function runWaiting() {
+  while (!pendingVisit && waiting.length > 0) waiting.shift()?.run();
+}
+
+/**
  * Shows another URL of this page, then sends the event "updated" to the document.
  * @param {string | URL} url
  * @param {"push" | "restore"} entry what becomes of the history
@@ -36,91 +64,47 @@ async function visit(url, entry = "push") {
   let page;
   try {
     const response = await fetch(url, { signal, headers: { Accept: "text/html" } });
-    page = new DOMParser().parseFromString(await response.text(), "text/html");
+    if (!response.redirected) page = new DOMParser().parseFromString(await response.text(), "text/html");
   } catch {
     if (signal.aborted) return;
   }
+  pendingVisit = undefined;
   // Whatever isn't a page of this version of the server is for the browser to show: a proxy's error, say.
   const version = (/** @type {Document} */ of) => of.querySelector("script")?.getAttribute("src");
   const address = page?.body.dataset.url;
   if (!page || !address || version(page) !== version(document)) {
+    waiting = [];
     location.assign(url);
     return;
   }
 
   if (entry === "push" && address !== location.pathname + location.search) history.pushState(null, "", address);
   shownSearch = location.search;
+  show(page, entry === "push");
+  const refusal = document.querySelector("#refusal, .field-error");
+  if (refusal) waiting = waiting.filter((action) => !action.isClick);
+  announce(refusal?.textContent ?? `Updated: ${document.title}`);
+  runWaiting();
+}
+
+/**
+ * @param {Document} page
+ * @param {boolean} keepTyped whether the field that has the focus keeps its text
+ */
+function show(page, keepTyped) {
   document.title = page.title;
   const focused = document.activeElement;
   const heir = focused?.closest("details, .chart-body")?.querySelector("summary, .plot-area");
-  morph(document.body, page.body, entry === "restore" ? null : focused);
+  /** @type {Set<Element>} */
+  const editing = new Set(unsent);
+  if (keepTyped && focused?.matches("input:not([type=checkbox], [type=radio])")) editing.add(focused);
+  morph(document.body, page.body, editing);
   // A link such as "Clear" is gone once it has done its work, and hands the focus to the control that it belongs to.
+  // Focusing a date field that has the focus would send the cursor back to its first part.
   const next = focused?.isConnected ? focused : heir;
-  if (next instanceof HTMLElement || next instanceof SVGElement) next.focus({ preventScroll: true });
+  if (next !== document.activeElement && (next instanceof HTMLElement || next instanceof SVGElement)) next.focus({ preventScroll: true });
+  for (let menu = document.querySelector("[aria-invalid]")?.closest("details"); menu; menu = menu.parentElement?.closest("details")) menu.open = true;
   document.dispatchEvent(new Event("updated"));
-  announce(`Updated: ${page.title}`);
-}
-
-/**
- * Makes an element like another, keeping the nodes that are in both, and so their focus and scroll position.
- * @param {Element} old
- * @param {Element} next
- * @param {Element | null} editing a field whose text must be left alone
- */
-function morph(old, next, editing) {
-  const keeps = (/** @type {string} */ name) => name === "open" || (old === editing && name === "value" && isTyped(old));
-  for (const name of old.getAttributeNames()) {
-    if (!next.hasAttribute(name) && !keeps(name)) old.removeAttribute(name);
-  }
-  for (const { name, value } of next.attributes) {
-    if (old.getAttribute(name) !== value && !keeps(name)) old.setAttribute(name, value);
-  }
-  // Comparing thousands of marks or rows takes longer than replacing them.
-  if (old.matches("svg, table, select") && !old.querySelector(":focus")) {
-    const chosen = next instanceof HTMLSelectElement ? next.value : "";
-    old.replaceChildren(...next.childNodes);
-    if (old instanceof HTMLSelectElement) old.value = chosen;
-    return;
-  }
-  morphChildren(old, next, editing);
-  if (old instanceof HTMLInputElement && old.type !== "file") {
-    old.checked = old.defaultChecked;
-    if (old !== editing && old.value !== old.defaultValue && old.type !== "checkbox") old.value = old.defaultValue;
-  }
-}
-
-/**
- * Pairs children by id where they have one, and otherwise by their tag and order.
- * @param {Element} old
- * @param {Element} next
- * @param {Element | null} editing
- */
-function morphChildren(old, next, editing) {
-  const key = (/** @type {Node} */ node) => `${node.nodeName}#${node instanceof Element ? node.getAttribute("id") ?? "" : ""}`;
-  /** @type {Map<string, ChildNode[]>} */
-  const spare = new Map();
-  for (const node of old.childNodes) spare.get(key(node))?.push(node) ?? spare.set(key(node), [node]);
-
-  const wanted = [...next.childNodes].map((node) => {
-    const match = spare.get(key(node))?.shift();
-    if (!(match instanceof Element && node instanceof Element)) {
-      match?.remove();
-      return node;
-    }
-    morph(match, node, editing);
-    return match;
-  });
-  for (const unused of [...spare.values()].flat()) unused.remove();
-  let cursor = old.firstChild;
-  for (const node of wanted) {
-    if (node === cursor) cursor = node.nextSibling;
-    else old.insertBefore(node, cursor);
-  }
-}
-
-/** @param {Element} field */
-function isTyped(field) {
-  return field instanceof HTMLInputElement && field.type !== "checkbox" && field.type !== "radio";
 }
 
 /**
@@ -128,25 +112,85 @@ function isTyped(field) {
  * @param {HTMLElement | null} submitter
  */
 function submitLive(form, submitter) {
+  if (!form.isConnected || !form.reportValidity()) return;
+  for (const field of unsent) if (field.form === form || !field.isConnected) unsent.delete(field);
   const url = new URL(form.getAttribute("action") ?? "", location.href);
   url.search = "";
   for (const [name, value] of new FormData(form, submitter)) url.searchParams.append(name, String(value));
   visit(url);
 }
 
+/**
+ * Sends the form of a field, unless that has been done since the field changed.
+ * @param {HTMLInputElement | HTMLSelectElement} field
+ */
+function sendField(field) {
+  if (unsent.has(field)) whenCurrent(() => unsent.has(field) && field.form && submitLive(field.form, null));
+}
+
+/** @param {Event} event */
+function liveField({ target }) {
+  return (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) && target.form?.matches("[data-live]") ? target : undefined;
+}
+
+document.addEventListener("keydown", (event) => {
+  typing = { active: /^(\d|Backspace|Delete)$/.test(event.key), before: liveField(event)?.value ?? "" };
+}, { capture: true });
+document.addEventListener("pointerdown", () => (typing.active = false));
+
+document.addEventListener("input", (event) => {
+  const field = liveField(event);
+  if (field) unsent.add(field);
+});
+
 document.addEventListener("change", (event) => {
-  const field = event.target;
-  if (!(field instanceof HTMLInputElement || field instanceof HTMLSelectElement) || !field.form?.matches("[data-live]")) return;
-  // A date field reports each digit of a year as a change: 0002, 0020, 0202.
-  const halfTyped = field.type === "date" && field.value.startsWith("0");
-  if (!halfTyped && field.checkValidity()) submitLive(field.form, null);
+  const field = liveField(event);
+  if (!field) return;
+  unsent.add(field);
+  // A date field reports a change at each key. What is typed is whole at the last digit of the year: 0002, 0020, 0202, 2025.
+  const endsYear = typing.before.startsWith("0") && /^[1-9]/.test(field.value);
+  if (field.type !== "date" || !typing.active || endsYear) sendField(field);
+});
+
+document.addEventListener("focusout", (event) => {
+  const field = liveField(event);
+  if (field?.type === "date") sendField(field);
 });
 
 document.addEventListener("submit", (event) => {
-  if (!(event.target instanceof HTMLFormElement) || !event.target.matches("[data-live]")) return;
+  const { target: form, submitter } = event;
+  if (!(form instanceof HTMLFormElement) || !form.matches("[data-live]")) return;
   event.preventDefault();
-  submitLive(event.target, event.submitter);
+  // Enter in a field reports a change too, and that may have sent the form.
+  const edited = [...unsent].find((field) => field.form === form);
+  if (submitter?.getAttribute("name") || !pendingVisit) whenCurrent(() => submitLive(form, submitter));
+  else if (edited) sendField(edited);
 });
+
+/**
+ * Makes a function that clicks a link or a button as it is after an update, which may replace it or give it to another row.
+ * @param {HTMLElement} target
+ */
+function laterClick(target) {
+  const identify = (/** @type {Element} */ element) => `${element instanceof HTMLAnchorElement ? element.pathname : ""} ${element.textContent}`;
+  const [identity, href] = [identify(target), target.matches("[data-copy], [download]") ? null : target.getAttribute("href")];
+  return () => {
+    const found = target.isConnected && identify(target) === identity ? [target] : [...document.links].filter((link) => identify(link) === identity);
+    if (found.length === 1) found[0].click();
+    else if (href) location.assign(href);
+  };
+}
+
+addEventListener("click", (event) => {
+  const target = around(event, "a[href]:not([href^='#']), [data-png]");
+  if (!(target instanceof HTMLElement)) return;
+  for (const field of unsent) if (field.checkValidity()) sendField(field);
+  if (!pendingVisit) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  const newTab = target instanceof HTMLAnchorElement && (event.metaKey || event.ctrlKey);
+  whenCurrent(newTab ? () => open(target.href) : laterClick(target), true);
+}, { capture: true });
 
 document.addEventListener("click", (event) => {
   const link = around(event, "a[href]");
@@ -158,5 +202,14 @@ document.addEventListener("click", (event) => {
 });
 
 addEventListener("popstate", () => {
-  if (location.search !== shownSearch || document.querySelector("main[aria-busy]")) visit(location.href, "restore");
+  if (location.search === shownSearch && !pendingVisit) return;
+  waiting = [];
+  unsent.clear();
+  visit(location.href, "restore");
 });
+
+// A refused form shows its page at the form's own address, where a reload would send it again.
+if (document.querySelector("[name=_page]")) {
+  history.replaceState(null, "", document.body.dataset.url);
+  shownSearch = location.search;
+}

@@ -29,9 +29,11 @@ function zoomTo(area, box) {
   const ys = valuesAt(area.dataset.y ?? "", [1 - (box.top + box.height) / height, 1 - box.top / height].map((f) => Math.max(0, f)));
   const tooDeep = [xs, ys].some(([low, high]) => high < low * 1.0001);
   if (tooDeep) return;
-  const url = new URL(document.body.dataset.url ?? "", location.href);
-  url.searchParams.set("zoom", [...xs, ...ys].join(","));
-  visit(url);
+  whenCurrent(() => {
+    const url = new URL(document.body.dataset.url ?? "", location.href);
+    url.searchParams.set("zoom", [...xs, ...ys].join(","));
+    visit(url);
+  }, true);
 }
 
 /**
