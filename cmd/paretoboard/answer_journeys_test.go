@@ -13,7 +13,7 @@ import (
 
 func TestAnswerJourneys(t *testing.T) {
 	t.Parallel()
-	browser, address := browsertest.Start(t), startDemo(t)
+	browser, address := browsertest.Start(t), browsertest.Delay(t, startDemo(t), networkDelay)
 	const view = "?model=demo-walrus-640b&workload=8k1k"
 
 	t.Run("reprice the ranking", func(t *testing.T) {

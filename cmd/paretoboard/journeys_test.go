@@ -3,8 +3,10 @@ package main
 import (
 	"bytes"
 	"image/png"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -19,36 +21,82 @@ const (
 	tooltipText = `document.querySelector(".tooltip")?.innerText`
 )
 
-func TestChartJourneys(t *testing.T) {
+// A journey is a few steps of a visitor, from a page of the demo.
+type journey struct {
+	name, page string
+	screen     browsertest.Screen
+	walk       func(*testing.T, *browsertest.Tab)
+}
+
+const (
+	walrus        = "?model=demo-walrus-640b&workload=8k1k"
+	walrusChart   = "/" + walrus
+	walrusRanking = "/ranking" + walrus
+	// networkDelay is that of every journey, as a visitor is quicker than a real network.
+	networkDelay = 150 * time.Millisecond
+)
+
+var (
+	desktop, phone = browsertest.Desktop, browsertest.Phone
+	noScript       = browsertest.Screen{Width: desktop.Width, Height: desktop.Height, NoScript: true}
+)
+
+// mainJourneys are walked in Firefox too.
+var mainJourneys = []journey{
+	{"filter and go back", walrusChart, desktop, filterAndGoBack},
+	{"mouse", walrusChart, desktop, pointWithMouse},
+	{"type over a date", walrusChart + "&as_of=2027-01-31", desktop, typeOverADate},
+	{"type a wrong value", walrusRanking + "&interactivity=80", desktop, typeAWrongValue},
+	{"act before the update", walrusRanking, desktop, actBeforeTheUpdate},
+	{"click before the update", walrusChart, desktop, clickBeforeTheUpdate},
+	{"sign in and be refused", "/models/demo-walrus-640b", desktop, signInAndBeRefused},
+}
+
+var otherJourneys = []journey{
+	{"change model and date", walrusChart, desktop, changeModelAndDate},
+	{"legend", walrusChart, desktop, useLegend},
+	{"keyboard", walrusChart, desktop, pointWithKeyboard},
+	{"touch", walrusChart, phone, pointWithFinger},
+	{"zoom", walrusChart, desktop, zoomInAndOut},
+	{"copy and download", walrusChart, desktop, copyAndDownload},
+	{"no script", walrusChart, noScript, filterWithoutScript},
+	{"move From past To", "/comparison" + walrus + "&from=2026-08-01&to=2026-09-01", desktop, moveFromPastTo},
+}
+
+func TestJourneys(t *testing.T) {
 	t.Parallel()
-	browser, address := browsertest.Start(t), startDemo(t)
-	noScript := browsertest.Desktop
-	noScript.NoScript = true
-	for _, journey := range []struct {
-		name   string
-		screen browsertest.Screen
-		walk   func(*testing.T, *browsertest.Tab)
-	}{
-		{"filter and go back", browsertest.Desktop, filterAndGoBack},
-		{"change model and date", browsertest.Desktop, changeModelAndDate},
-		{"legend", browsertest.Desktop, useLegend},
-		{"mouse", browsertest.Desktop, pointWithMouse},
-		{"keyboard", browsertest.Desktop, pointWithKeyboard},
-		{"touch", browsertest.Phone, pointWithFinger},
-		{"zoom", browsertest.Desktop, zoomInAndOut},
-		{"copy and download", browsertest.Desktop, copyAndDownload},
-		{"no script", noScript, filterWithoutScript},
-	} {
-		t.Run(journey.name, func(t *testing.T) {
-			journey.walk(t, browser.Open(t, journey.screen, address+"/?model=demo-walrus-640b&workload=8k1k"))
-		})
+	address := browsertest.Delay(t, startDemo(t), networkDelay)
+	walk := func(t *testing.T, journeys []journey, tabFor func(browsertest.Screen) *browsertest.Tab) {
+		for _, j := range journeys {
+			tab := tabFor(j.screen)
+			t.Run(j.name, func(t *testing.T) {
+				tab := tab.In(t)
+				tab.Go(address + j.page)
+				j.walk(t, tab)
+			})
+		}
 	}
+	t.Run("Chromium", func(t *testing.T) {
+		t.Parallel()
+		browser, tabs := browsertest.Start(t), map[browsertest.Screen]*browsertest.Tab{}
+		walk(t, slices.Concat(otherJourneys, mainJourneys), func(screen browsertest.Screen) *browsertest.Tab {
+			if tabs[screen] == nil {
+				tabs[screen] = browser.Open(t, screen, "about:blank")
+			}
+			return tabs[screen]
+		})
+	})
+	t.Run("Firefox", func(t *testing.T) {
+		t.Parallel()
+		tab := browsertest.OpenFirefox(t)
+		walk(t, mainJourneys, func(browsertest.Screen) *browsertest.Tab { return tab })
+	})
 }
 
 func filterAndGoBack(t *testing.T, tab *browsertest.Tab) {
 	browsertest.Eval[int](tab, `window.atFirst = `+countSeries) // which a reload would lose
-	if bottom := browsertest.Eval[float64](tab, `document.querySelector(".plot").getBoundingClientRect().bottom`); bottom < 850 || bottom > 900 {
-		t.Errorf("the chart ends at %v px, and should fill the first 900", bottom)
+	if gap := browsertest.Eval[float64](tab, `innerHeight - document.querySelector(".plot").getBoundingClientRect().bottom`); gap < 0 || gap > 50 {
+		t.Errorf("the chart ends %v px above the end of the screen, which it should fill", gap)
 	}
 	tab.Click("#hardware-menu summary")
 	tab.Click("#hardware-menu [value=b200]")
@@ -56,9 +104,9 @@ func filterAndGoBack(t *testing.T, tab *browsertest.Tab) {
 	tab.Await(countSeries + ` < atFirst && !document.querySelector(".series:not(.hw-b200)")`)
 	tab.Await(`document.activeElement.matches("#hardware-menu[open] [value=b200]:checked")`)
 
-	browsertest.Eval[chromedp.Void](tab, `history.back()`)
+	tab.Run(`history.back()`)
 	tab.Await(countSeries + ` === atFirst && !document.querySelector("#hardware-menu :checked")`)
-	browsertest.Eval[chromedp.Void](tab, `history.forward()`)
+	tab.Run(`history.forward()`)
 	tab.Await(countSeries + ` < atFirst && document.querySelector("#hardware-menu [value=b200]:checked")`)
 }
 
@@ -107,13 +155,13 @@ func pointWithMouse(t *testing.T, tab *browsertest.Tab) {
 func pointWithKeyboard(_ *testing.T, tab *browsertest.Tab) {
 	tab.Type(".plot-area", kb.ArrowRight)
 	tab.Await(`window.first = ` + tooltipText)
-	tab.Do(chromedp.KeyEvent(kb.ArrowRight))
+	tab.Press(kb.ArrowRight)
 	tab.Await(tooltipText + ` !== first && ` + tooltipText + `.startsWith(first.split("\n")[0])`)
-	tab.Do(chromedp.KeyEvent(kb.ArrowDown))
+	tab.Press(kb.ArrowDown)
 	tab.Await(`!` + tooltipText + `.startsWith(first.split("\n")[0]) && document.querySelector("#announcer").textContent.includes("Concurrency")`)
-	tab.Do(chromedp.KeyEvent("+"))
+	tab.Press("+")
 	tab.Await(`location.search.includes("zoom=") && document.activeElement.matches(".plot-area")`)
-	tab.Do(chromedp.KeyEvent(kb.ArrowRight + kb.Enter))
+	tab.Press(kb.ArrowRight + kb.Enter)
 	tab.Await(`location.pathname.includes("/results/")`)
 }
 
@@ -159,7 +207,7 @@ func copyAndDownload(t *testing.T, tab *browsertest.Tab) {
 		t.Errorf("the PNG is %v, with %d blue pixels across its middle", picture.Bounds(), colored)
 	}
 
-	browsertest.Eval[chromedp.Void](tab, `navigator.clipboard.writeText = async (text) => { window.copied = text }`)
+	tab.Run(catchClipboard)
 	tab.Click("[data-copy]")
 	tab.Await(`/^http.*as_of=2026.*prices=neocloud/.test(window.copied) && document.querySelector("[data-said=Copied]")`)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"paretoboard/internal/postgres/postgrestest"
+	"paretoboard/server/browsertest"
 	"paretoboard/store"
 )
 
@@ -15,7 +16,7 @@ func TestMain(m *testing.M) {
 	if filepath.Base(os.Args[0]) == "paretoboard" {
 		main()
 	}
-	postgrestest.Main(m)
+	postgrestest.Main(m, browsertest.Stop)
 }
 
 // demoURL returns the address of a new database that holds the demo. It is a copy, since loading takes far longer.

@@ -22,8 +22,6 @@ func TestUploadJourney(t *testing.T) {
 	content := strings.NewReplacer("hardware,", "", "h200,", "").Replace(twoPoints)
 	file := filepath.Join(t.TempDir(), "sweep.csv")
 	writeFile(t, file, content)
-	noScript := browsertest.Desktop
-	noScript.NoScript = true
 
 	for name, journey := range map[string]struct {
 		screen   browsertest.Screen
@@ -49,7 +47,7 @@ func TestUploadJourney(t *testing.T) {
 					t.Fatalf("%d results are charted, want %d", got, want)
 				}
 			}
-			tab := browser.Open(t, journey.screen, s.URL+"/board/upload")
+			tab := browser.Open(t, journey.screen, browsertest.Delay(t, s.URL, networkDelay)+"/board/upload")
 			tab.Type("[name=token]", servertest.AdminToken+kb.Enter)
 			tab.Await(`document.querySelector("#upload-form") && document.cookie === ""`)
 

@@ -112,8 +112,8 @@ function show(page, keepTyped) {
  * @param {HTMLElement | null} submitter
  */
 function submitLive(form, submitter) {
-  if (!form.isConnected || !form.reportValidity()) return;
   for (const field of unsent) if (field.form === form || !field.isConnected) unsent.delete(field);
+  if (!form.isConnected || !form.reportValidity()) return;
   const url = new URL(form.getAttribute("action") ?? "", location.href);
   url.search = "";
   for (const [name, value] of new FormData(form, submitter)) url.searchParams.append(name, String(value));

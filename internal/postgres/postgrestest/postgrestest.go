@@ -38,10 +38,13 @@ var (
 	templates = map[uintptr]string{} // names, by the code of the function that filled them
 )
 
-// Main runs the tests, removes the cluster and exits. Call it from TestMain.
-func Main(m *testing.M) {
+// Main runs the tests, then any cleanups, removes the cluster and exits. Call it from TestMain.
+func Main(m *testing.M, cleanups ...func()) {
 	inMain = true
 	code := m.Run()
+	for _, cleanup := range cleanups {
+		cleanup()
+	}
 	if err := removeCluster(); err != nil {
 		fmt.Fprintln(os.Stderr, "postgrestest:", err)
 		code = 1
