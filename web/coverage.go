@@ -25,7 +25,7 @@ var stateLabels = map[coverage.State]string{
 	coverage.Frontier:  "On the frontier",
 	coverage.Dominated: "Dominated",
 	coverage.Unplaced:  "Not on both axes",
-	coverage.Unplanned: "No longer planned",
+	coverage.Unplanned: "Not in the plan",
 	coverage.Failed:    "Failed",
 	coverage.Missing:   "Missing",
 }
@@ -91,7 +91,15 @@ func countAdvice(grids []advisedGrid) (drops, tries int) {
 }
 
 func plannedSummary(tally coverage.Tally) string {
-	return fmt.Sprintf("%s of %s measured", number.Fixed(float64(tally.Planned-tally.Lacking), 0), number.Count(tally.Planned, "planned point"))
+	if tally.Planned == 0 {
+		return "in no current plan"
+	}
+	summary := fmt.Sprintf("%s of %s measured", number.Fixed(float64(tally.Planned-tally.Lacking), 0), number.Count(tally.Planned, "planned point"))
+	if tally.Shared > 0 {
+		summary += fmt.Sprintf(". The plans list %s, but a point that recipes of one series share counts once",
+			number.Fixed(float64(tally.Planned+tally.Shared), 0))
+	}
+	return summary
 }
 
 // segment is a part of a stacked bar, in percentages of its width.

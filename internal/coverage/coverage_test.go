@@ -82,6 +82,27 @@ func expectRows(t *testing.T, grids []*Grid, want ...string) {
 	}
 }
 
+func TestEachPlannedPointCountsOnce(t *testing.T) {
+	atRate := func(rate float64) *model.Result {
+		r := at(tp(2), 4, 100/rate, 100*rate)
+		r.RequestRate = rate
+		return r
+	}
+	record := measured(atRate(2), atRate(4), atRate(8), at(tp(2), 8, 5, 900))
+	record.Failed = []*model.Result{atRate(1)}
+	for _, c := range []struct {
+		spaces                   []string
+		planned, lacking, shared int
+	}{
+		{[]string{"{tp: 2, conc-start: 4, conc-end: 256}"}, 7, 5, 0},
+		{[]string{"{tp: 2, conc-list: [4, 8]}", "{tp: 2, conc-list: [8, 16]}"}, 3, 1, 1},
+	} {
+		if got := Count(survey(record, sweeps(t, c.spaces...))...); got.Planned != c.planned || got.Lacking != c.lacking || got.Shared != c.shared {
+			t.Errorf("%v: got %+v", c, got)
+		}
+	}
+}
+
 func TestStates(t *testing.T) {
 	record := measured(at(tp(2), 4, 100, 100), at(tp(2), 8, 50, 400), at(tp(4), 4, 50, 300), at(tp(4), 8, 0, 500), at(tp(8), 4, 150, 50))
 	record.Failed = []*model.Result{at(tp(2), 16, 0, 0), at(tp(2), 8, 0, 0)}

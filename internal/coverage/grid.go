@@ -23,6 +23,8 @@ type Record struct {
 	Curves []*curve.Curve
 	// Failed holds the failed results of the runs that the last curve draws on, and of later ones.
 	Failed []*model.Result
+	// NeverPlanned is true where no plan has ever had the series' model, so that none of its results is unplanned.
+	NeverPlanned bool
 }
 
 // State says what became of a point.
@@ -37,7 +39,7 @@ const (
 	Failed   State = "failed"
 	// Missing is a planned point with no result.
 	Missing State = "missing"
-	// Unplanned is a result that no current plan asks for. There are none until there is a plan.
+	// Unplanned is a result that no current plan asks for. A model that never had a plan has none.
 	Unplanned State = "unplanned"
 )
 
@@ -72,6 +74,8 @@ type Cell struct {
 	State       State
 	// Sweep is the entry that plans the point, or nil.
 	Sweep *plan.Sweep
+	// Extra is true where another cell stands for the same planned point, as with several request rates.
+	Extra bool
 	// Result is nil for a missing point. Of results that differ only in their fingerprint, it is the best.
 	Result *model.Result
 	// Place is where the result is on the default axes, and is zero where it isn't.
@@ -141,17 +145,23 @@ func (g *Grid) Recipes() []string {
 type Tally struct {
 	// Planned counts those that a plan asks for, and Lacking those of them that are missing or failed.
 	Planned, Lacking int
-	States           map[State]int
+	// Shared counts the further times that plans ask for those points, in other recipes or entries of the same series.
+	Shared int
+	States map[State]int
 }
 
 // Count tallies the cells of grids.
 func Count(grids ...*Grid) Tally {
 	tally := Tally{States: map[State]int{}}
 	for _, grid := range grids {
+		for _, sweep := range grid.Sweeps {
+			tally.Shared += len(sweep.Concurrencies)
+		}
 		for _, cell := range grid.Cells() {
 			tally.States[cell.State]++
-			if cell.Sweep != nil {
+			if cell.Sweep != nil && !cell.Extra {
 				tally.Planned++
+				tally.Shared--
 			}
 			if cell.Lacking() {
 				tally.Lacking++
@@ -162,7 +172,9 @@ func Count(grids ...*Grid) Tally {
 }
 
 // Lacking reports whether the point is planned and has no successful result.
-func (c *Cell) Lacking() bool { return c.Sweep != nil && (c.State == Missing || c.State == Failed) }
+func (c *Cell) Lacking() bool {
+	return c.Sweep != nil && !c.Extra && (c.State == Missing || c.State == Failed)
+}
 
 func (g *Grid) fill(planned bool) {
 	cells := measure(g.Current())
@@ -181,7 +193,7 @@ func (g *Grid) fill(planned bool) {
 		}
 		cell := cells[key]
 		cell.Row, cell.Concurrency, cell.RequestRate = row, key.concurrency, key.rate
-		if planned && cell.Sweep == nil && cell.State != Failed {
+		if planned && !g.NeverPlanned && cell.Sweep == nil && cell.State != Failed {
 			cell.State = Unplanned
 		}
 		row.Cells = append(row.Cells, cell)

@@ -23,13 +23,19 @@ func match(cells map[slot]*Cell, sweeps []plan.Sweep) {
 	open := plannedPoints(sweeps)
 	for _, fits := range []func(planned, measured slot) bool{fitsExactly, fitsLoosely} {
 		open = slices.DeleteFunc(open, func(point plannedPoint) bool {
-			found := false
+			var first *Cell // that didn't fail, if there is one
 			for _, key := range byConcurrency[point.concurrency] {
-				if cells[key].Sweep == nil && fits(point.slot, key) {
-					cells[key].Sweep, found = point.sweep, true
+				if cell := cells[key]; cell.Sweep == nil && fits(point.slot, key) {
+					cell.Sweep, cell.Extra = point.sweep, true
+					if first == nil || first.State == Failed {
+						first = cell
+					}
 				}
 			}
-			return found
+			if first != nil {
+				first.Extra = false
+			}
+			return first != nil
 		})
 	}
 
