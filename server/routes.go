@@ -74,7 +74,7 @@ func reports(h *api.Handlers) []api.Route {
 
 		api.Report(h, "listUploads", "/uploads", read, report.GetUploads, "Uploads, newest first."),
 		api.Report(h, "getCatalog", "/catalog", read, report.GetCatalog, "Display names, aliases, vendors and power."),
-		api.Report(h, "listDeprecations", "/deprecations", read, report.GetDeprecations, "The deprecations in force."),
+		api.Report(h, "listDeprecations", "/deprecations", read, report.GetDeprecations, "The deprecations. One counts from its date, which may be yet to come."),
 		api.Report(h, "listPriceBooks", "/price-books", read, report.GetPriceBooks, "The price books, newest first."),
 		api.Report(h, "listWebhooks", "/webhooks", admin, report.GetWebhooks, "The webhooks, without their URLs and secrets."),
 		api.Report(h, "listEvents", "/events", admin, report.GetEvents, "Who changed what and when, newest first."),

@@ -26,6 +26,15 @@ func (s *Snapshot) Coverage(ctx context.Context, filter model.Filter, runs int) 
 	if err != nil {
 		return nil, err
 	}
+	if planned {
+		everPlanned, err := s.plannedModels(ctx, filter.AsOf)
+		if err != nil {
+			return nil, err
+		}
+		for i := range records {
+			records[i].NeverPlanned = !everPlanned[records[i].Series.Model]
+		}
+	}
 	return coverage.Survey(records, sweeps, planned, filter), nil
 }
 

@@ -3,10 +3,13 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
+	"sort"
+	"sync"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"paretoboard/internal/catalog"
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
@@ -62,17 +65,51 @@ func (w *writer) deleteDeprecations(ctx context.Context, stored model.Deprecatio
 		column(stored, func(d model.Deprecation) string { return d.Precision }))
 }
 
-// loadDeprecations returns the stated deprecations under the catalog's present names, then those that follow from plans.
-func loadDeprecations(ctx context.Context, tx pgx.Tx, names *catalog.Catalog) (model.Deprecations, error) {
+// loadDeprecations reads the stated deprecations under the catalog's present names, then those that follow from plans.
+func (r *Reference) loadDeprecations(ctx context.Context, tx pgx.Tx) error {
 	stated, err := statedDeprecations(ctx, tx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for i, d := range stated {
-		stated[i] = ingest.NormalizeDeprecation(names, d)
+		stated[i] = ingest.NormalizeDeprecation(r.Catalog, d)
 	}
-	archived, err := archivedDeprecations(ctx, tx, names)
-	return append(stated, archived...), err
+	archived, err := archivedDeprecations(ctx, tx, r.Catalog, time.Time{})
+	if err != nil {
+		return err
+	}
+	r.Deprecations = append(stated, archived...)
+	r.archives.dates, err = collect(ctx, tx, "the dates of plans", pgx.RowTo[time.Time], `
+		SELECT DISTINCT date FROM plan_versions WHERE date >= (SELECT min(date) FROM plan_versions WHERE archived) ORDER BY date`)
+	return err
+}
+
+// archiveHistory remembers the deprecations that followed from plans at earlier times.
+type archiveHistory struct {
+	// dates are those of the versions of plans, from the first archive on.
+	dates []time.Time
+	// byPeriod holds model.Deprecations, by the number of the dates that have passed.
+	byPeriod sync.Map
+}
+
+// SetDate makes the snapshot's Deprecations those that are in force at a time. Zero means today.
+func (s *Snapshot) SetDate(ctx context.Context, asOf time.Time) error {
+	asOf = s.orToday(asOf)
+	all, dates := s.Reference.Deprecations, s.archives.dates
+	if period := sort.Search(len(dates), func(i int) bool { return dates[i].After(asOf) }); period < len(dates) {
+		cached, _ := s.archives.byPeriod.Load(period)
+		archived, ok := cached.(model.Deprecations)
+		if !ok {
+			var err error
+			if archived, err = archivedDeprecations(ctx, s.tx, s.Catalog, asOf); err != nil {
+				return err
+			}
+			s.archives.byPeriod.Store(period, archived)
+		}
+		all = append(slices.DeleteFunc(slices.Clone(all), func(d model.Deprecation) bool { return d.Archived }), archived...)
+	}
+	s.Deprecations = all.InForce(model.DayOf(asOf))
+	return nil
 }
 
 func statedDeprecations(ctx context.Context, tx pgx.Tx) (model.Deprecations, error) {

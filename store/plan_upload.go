@@ -117,12 +117,7 @@ func (w *writer) updatePlanScopes(ctx context.Context) error {
 	if err := w.exec(ctx, "clear the scopes of plans", `DELETE FROM plan_scopes`); err != nil {
 		return err
 	}
-	return w.exec(ctx, "find the scopes of plans", `
-		INSERT INTO plan_scopes (model, workload, archived_on)
-		SELECT r.model, workload, max(CASE WHEN v.archived THEN `+archivedOn+` END)
-		FROM plan_versions v JOIN plan_recipes r ON r.version_id = v.id, unnest(r.workloads) AS workload
-		WHERE `+inForce+`
-		GROUP BY r.model, workload, v.archived`, nil)
+	return w.exec(ctx, "find the scopes of plans", `INSERT INTO plan_scopes (model, workload, archived_on)`+scopesInForce, nil)
 }
 
 // planChanged follows a change to the plans, and records it.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -40,15 +41,19 @@ func (s *Snapshot) queryVersions(ctx context.Context, asOf time.Time, clauses st
 		err = row.Scan(versionTargets(&v)...)
 		v.Date = v.Date.UTC()
 		return v, err
-	}, `SELECT `+versionColumns+` FROM plan_versions v `+clauses, append([]any{model.OrNil(asOf)}, args...)...)
+	}, `SELECT `+versionColumns+` FROM plan_versions v `+clauses, append([]any{s.orToday(asOf)}, args...)...)
 }
+
+// orToday returns a time, or for zero, the end of today. A reply may be cached for the rest of its day, so nothing can
+// come into force in the middle of one.
+func (s *Snapshot) orToday(asOf time.Time) time.Time { return cmp.Or(asOf, s.today.End()) }
 
 // PlanVersions lists every version of every plan: by name, then newest first.
 func (s *Snapshot) PlanVersions(ctx context.Context) ([]plan.Version, error) {
 	return s.queryVersions(ctx, time.Time{}, `ORDER BY v.name COLLATE "C", v.date DESC, v.archived`)
 }
 
-// PlansInForce lists by name the versions that are in force at a time. Zero means after all versions.
+// PlansInForce lists by name the versions that are in force at a time. Zero means today.
 func (s *Snapshot) PlansInForce(ctx context.Context, asOf time.Time) ([]plan.Version, error) {
 	return s.queryVersions(ctx, asOf, `WHERE `+inForce+` ORDER BY v.name COLLATE "C", v.archived`)
 }
@@ -136,12 +141,35 @@ func (s *Snapshot) ArchivedRecipes(ctx context.Context, name string) ([]plan.Arc
 		SELECT `+versionColumns+`, to_char(`+archivedOn+`, 'YYYY-MM-DD'), r.recipe
 		FROM plan_versions v JOIN plan_recipes r ON r.version_id = v.id
 		WHERE v.archived AND `+inForce+` AND r.model = ANY($2)
-		ORDER BY r.key COLLATE "C", v.name COLLATE "C"`, nil, spelt)
+		ORDER BY r.key COLLATE "C", v.name COLLATE "C"`, s.today.End(), spelt)
 }
 
-// archivedDeprecations are those that follow from the plans in force.
-func archivedDeprecations(ctx context.Context, tx pgx.Tx, names *catalog.Catalog) (model.Deprecations, error) {
+// plannedModels finds the models that any version of a plan had by a time.
+func (s *Snapshot) plannedModels(ctx context.Context, asOf time.Time) (map[string]bool, error) {
+	names, err := collect(ctx, s.tx, "the models of plans", pgx.RowTo[string], `
+		SELECT DISTINCT r.model FROM plan_recipes r JOIN plan_versions v ON v.id = r.version_id WHERE v.date <= $1`, s.orToday(asOf))
+	models := map[string]bool{}
+	for _, name := range names {
+		models[s.Catalog.Key(model.DimModel, name)] = true
+	}
+	return models, err
+}
+
+// scopesInForce selects what the versions measure that are in force at the time $1. The table plan_scopes holds its
+// rows for the time after all versions.
+const scopesInForce = `
+	SELECT r.model, workload, max(CASE WHEN v.archived THEN ` + archivedOn + ` END) AS archived_on
+	FROM plan_versions v JOIN plan_recipes r ON r.version_id = v.id, unnest(r.workloads) AS workload
+	WHERE ` + inForce + `
+	GROUP BY r.model, workload, v.archived`
+
+// archivedDeprecations are those that follow from the plans in force at a time. Zero means after all versions.
+func archivedDeprecations(ctx context.Context, tx pgx.Tx, names *catalog.Catalog, asOf time.Time) (model.Deprecations, error) {
+	from, args := `plan_scopes`, []any{}
+	if !asOf.IsZero() {
+		from, args = `(`+scopesInForce+`) AS scopes`, []any{asOf}
+	}
 	scopes, err := collect(ctx, tx, "the scopes of plans", pgx.RowToStructByPos[plan.Scope],
-		`SELECT model, workload, coalesce(to_char(archived_on, 'YYYY-MM-DD'), '') FROM plan_scopes`)
+		`SELECT model, workload, coalesce(to_char(archived_on, 'YYYY-MM-DD'), '') FROM `+from, args...)
 	return plan.Deprecations(scopes, names), err
 }

@@ -30,6 +30,7 @@ type Reference struct {
 	webhooks []webhook.Webhook
 	// evaluated holds the series that each spelling of an eval now means.
 	evaluated map[int32]model.Series
+	archives  archiveHistory
 }
 
 func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {
@@ -38,7 +39,7 @@ func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {
 	if r.Catalog, err = loadCatalog(ctx, tx); err != nil {
 		return nil, err
 	}
-	if r.Deprecations, err = loadDeprecations(ctx, tx, r.Catalog); err != nil {
+	if err := r.loadDeprecations(ctx, tx); err != nil {
 		return nil, err
 	}
 	if r.PriceBooks, err = loadPriceBooks(ctx, tx, r.Catalog); err != nil {
@@ -62,6 +63,6 @@ func (r *Reference) Knows(kind model.Dimension, key string) bool {
 	return listed || slices.ContainsFunc(r.series, func(row *seriesRow) bool { return kind.Of(row.Series) == key })
 }
 
-func (r *Reference) forIngest() ingest.Stored {
-	return ingest.Stored{Catalog: r.Catalog, Deprecations: r.Deprecations, Series: r.charted}
+func (s *Snapshot) forIngest() ingest.Stored {
+	return ingest.Stored{Catalog: s.Catalog, Deprecations: s.Deprecations, Series: s.charted}
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -15,8 +16,11 @@ type Snapshot struct {
 	*Reference
 	// Revision names the state of the database. Whatever is computed from the snapshot holds while it stays the same.
 	Revision string
+	// Deprecations are those in force today, or at the time given to [Snapshot.SetDate]. The Reference has those of all dates.
+	Deprecations model.Deprecations
 
-	tx pgx.Tx
+	tx    pgx.Tx
+	today model.Day
 	// rules is the [ingest.RulesVersion] by which the derived tables were made.
 	rules int
 	// What has been read so far, by id.
@@ -59,7 +63,7 @@ func (s *Store) Revision(ctx context.Context) (string, error) {
 }
 
 func (s *Store) snapshot(ctx context.Context, tx pgx.Tx, revisionQuery string) (*Snapshot, error) {
-	snapshot := &Snapshot{tx: tx, Reference: s.reference.Load()}
+	snapshot := &Snapshot{tx: tx, Reference: s.reference.Load(), today: model.DayOf(s.now())}
 	snapshot.forget()
 
 	var referenceRevision string
@@ -75,7 +79,7 @@ func (s *Store) snapshot(ctx context.Context, tx pgx.Tx, revisionQuery string) (
 		snapshot.Reference = reference
 		s.reference.Store(reference)
 	}
-	return snapshot, nil
+	return snapshot, snapshot.SetDate(ctx, time.Time{})
 }
 
 // forget drops what the snapshot has read so far.

@@ -14,7 +14,7 @@ func loadDemo(ctx context.Context, st *store.Store) error {
 	// Stated deprecations are stored last, so a load that was cut short starts again. Storing the same twice changes nothing.
 	var loaded bool
 	err := st.Read(ctx, func(snapshot *store.Snapshot) error {
-		loaded = slices.ContainsFunc(snapshot.Deprecations, func(d model.Deprecation) bool { return !d.Archived })
+		loaded = slices.ContainsFunc(snapshot.Reference.Deprecations, func(d model.Deprecation) bool { return !d.Archived })
 		return nil
 	})
 	if err != nil || loaded {

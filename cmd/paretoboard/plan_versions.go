@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"paretoboard/cmd/paretoboard/internal/client"
 	"paretoboard/internal/model"
@@ -107,11 +108,15 @@ func printPlanReceipt(c *console, r plan.Receipt) {
 	}
 	c.printf("%s the %s %s of %s: %s, %s, %s.", verb, planKind(r.Version), r.Name, model.DayOf(r.Date),
 		number.Count(r.Recipes, "recipe"), number.Count(r.Jobs, "job"), number.Count(r.Points, "point"))
-	if !r.InForce {
+	if isUpcoming(r.Version) {
+		c.notef("It comes into force on that day.")
+	} else if !r.InForce {
 		c.notef("A later version of it is in force.")
 	}
 	c.warn(r.Warnings)
 }
+
+func isUpcoming(v plan.Version) bool { return !v.InForce && v.Date.After(time.Now()) }
 
 func planKind(v plan.Version) string {
 	if v.Archived {
@@ -132,6 +137,8 @@ func (l *planListCommand) Run(ctx context.Context, c *console) error {
 			state := "replaced"
 			if v.InForce {
 				state = "in force"
+			} else if isUpcoming(v) {
+				state = "upcoming"
 			}
 			rows = append(rows, []string{
 				strconv.FormatInt(v.ID, 10), v.Name, string(model.DayOf(v.Date)), planKind(v), state,

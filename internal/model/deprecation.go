@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // Deprecation marks series as retired. It hides and deletes nothing.
 type Deprecation struct {
 	// Model, Workload and Precision are its scope. An empty one matches anything.
@@ -21,8 +23,13 @@ func (d Deprecation) Covers(s Series) bool {
 		(d.Precision == "" || d.Precision == s.Precision)
 }
 
-// Deprecations is every deprecation in force.
+// Deprecations is a list of deprecations.
 type Deprecations []Deprecation
+
+// InForce leaves out those that are dated after a day.
+func (all Deprecations) InForce(day Day) Deprecations {
+	return slices.DeleteFunc(slices.Clone(all), func(d Deprecation) bool { return d.Date > day })
+}
 
 // For returns the deprecation of a series, or nil. Of several, a stated one beats an archived one, then the earliest wins.
 func (all Deprecations) For(s Series) *Deprecation {

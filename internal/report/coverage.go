@@ -71,9 +71,9 @@ func (c Coverage) Document() export.Document {
 		}),
 		export.Table[row]{
 			export.IntegerColumn("planned", func(g row) int64 { return int64(g.counts.Planned) }),
+			export.IntegerColumn("lacking", func(g row) int64 { return int64(g.counts.Lacking) }).Doc("The planned points that are missing or failed."),
 			export.IntegerColumn("shared", func(g row) int64 { return int64(g.counts.Shared) }).
 				Doc("The further times that the plans list a planned point, which counts once."),
-			export.IntegerColumn("lacking", func(g row) int64 { return int64(g.counts.Lacking) }).Doc("The planned points that are missing or failed."),
 		},
 	)
 	series := export.Object(columns,

@@ -29,9 +29,9 @@ type DeprecationList struct {
 	Deprecations []model.Deprecation `json:"deprecations"`
 }
 
-// GetDeprecations lists the deprecations.
+// GetDeprecations lists the deprecations, with those that are yet to come into force.
 func GetDeprecations(_ context.Context, src Source, _ NoParams) (DeprecationList, error) {
-	return DeprecationList{src.Deprecations}, nil
+	return DeprecationList{src.Reference.Deprecations}, nil
 }
 
 // PriceBookList is the price books, newest first.

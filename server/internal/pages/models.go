@@ -41,6 +41,7 @@ func (h *Handlers) Model(c echo.Context, src report.Source) error {
 	}
 	page := web.Model{
 		TargetPage: targetPage(selection, models.TargetParams, src), Key: key, Overviews: models.Overviews, Archived: archived, Today: h.Site.Today(),
+		AllDeprecations: src.Reference.Deprecations,
 	}
 	return render(c, http.StatusOK, page.Page())
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 	"github.com/maypok86/otter/v2"
 
+	"paretoboard/internal/model"
 	"paretoboard/internal/report"
 	"paretoboard/store"
 )
@@ -49,9 +50,15 @@ func NewReader(st *store.Store, site Site, timeout time.Duration) *Reader {
 	}
 }
 
-// Read runs a handler on a snapshot.
+// Read runs a handler on a snapshot, whose deprecations are those in force at the request's as_of.
 func (r *Reader) Read(c echo.Context, handle ReadHandler) error {
 	return r.store.Read(c.Request().Context(), func(snapshot *store.Snapshot) error {
+		// The handler reports a malformed one.
+		if asOf, err := model.ParseAsOf(c.QueryParam("as_of")); err == nil {
+			if err := snapshot.SetDate(c.Request().Context(), asOf); err != nil {
+				return err
+			}
+		}
 		return handle(c, report.Source{Snapshot: snapshot, Synthetic: r.site.Synthetic, URL: r.site.URL(c), Now: r.site.Now(), Cache: &r.shared})
 	})
 }
@@ -115,7 +122,7 @@ func (r *Reader) Streamed(limiter *Limiter, handle ReadHandler) echo.HandlerFunc
 	return func(c echo.Context) error {
 		return limiter.Do(c.Request().Context(), func() error {
 			return r.Read(c, func(c echo.Context, src report.Source) error {
-				if isFresh(c, "W/"+strconv.Quote(src.Revision+"-"+r.site.Version)) {
+				if isFresh(c, "W/"+strconv.Quote(src.Revision+"-"+string(r.site.Today())+"-"+r.site.Version)) {
 					return c.NoContent(http.StatusNotModified)
 				}
 				return handle(c, src)
