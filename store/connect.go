@@ -31,6 +31,7 @@ func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	config.PingTimeout = config.ConnConfig.ConnectTimeout
 	// Unnamed statements pass through PgBouncer's transaction mode, and never keep a plan made for an empty table.
 	config.ConnConfig.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	config.AfterConnect = registerMetricsCodec
 
 	pool, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {

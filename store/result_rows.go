@@ -131,7 +131,7 @@ func newResultScanner() pgx.RowToFunc[*resultRow] {
 	targets := []any{
 		&result.ID, &rate, &r.key.Series, &r.key.Run, &result.Upload, &r.spelling, &r.layout, &r.recipe,
 		&result.Attempt, &concurrency, &result.Failed, &result.Withdrawn, &result.KVOffload, &result.Fingerprint,
-		&metricsArray{metrics: &result.Metrics}, &extras,
+		&result.Metrics, &extras,
 	}
 	return func(row pgx.CollectableRow) (*resultRow, error) {
 		if err := row.Scan(targets...); err != nil {
@@ -148,17 +148,15 @@ func newResultScanner() pgx.RowToFunc[*resultRow] {
 
 // insertResults stores results that have all their ids.
 func (w *writer) insertResults(ctx context.Context, rows []*resultRow) error {
-	var metrics metricsArray
 	_, err := w.tx.CopyFrom(ctx, pgx.Identifier{"results"}, []string{
 		"id", "request_rate", "series_id", "run_id", "upload_id", "spelling_id", "layout_id", "recipe_id",
 		"attempt", "concurrency", "failed", "withdrawn", "kv_offload", "fingerprint", "metrics", "extras",
 	}, pgx.CopyFromSlice(len(rows), func(i int) ([]any, error) {
 		r := rows[i]
-		metrics.metrics = &r.Metrics
 		extras, err := encodeExtras(r.Extras)
 		return []any{
 			r.ID, model.OrNil(r.RequestRate), r.key.Series, r.key.Run, r.Upload, r.spelling, r.layout, r.recipe,
-			r.Attempt, model.OrNil(r.Concurrency), r.Failed, r.Withdrawn, r.KVOffload, r.Fingerprint, &metrics, extras,
+			r.Attempt, model.OrNil(r.Concurrency), r.Failed, r.Withdrawn, r.KVOffload, r.Fingerprint, &r.Metrics, extras,
 		}, err
 	}))
 	if err != nil {
