@@ -19,12 +19,14 @@ const noTokenNeeded model.Scope = "none"
 // policy is kept apart from the server's own table, so that opening a route takes a decision in both.
 // A route that isn't listed must need the scope read if it is a GET, and otherwise admin.
 var policy = map[string]model.Scope{
-	"GET /healthz":      noTokenNeeded,
-	"GET /livez":        noTokenNeeded,
-	"GET /assets/:name": noTokenNeeded,
-	"GET /signin":       noTokenNeeded,
-	"POST /signin":      noTokenNeeded,
-	"POST /signout":     noTokenNeeded,
+	"GET /healthz":         noTokenNeeded,
+	"GET /livez":           noTokenNeeded,
+	"GET /assets/:name":    noTokenNeeded,
+	"GET /signin":          noTokenNeeded,
+	"POST /signin":         noTokenNeeded,
+	"GET /signin/provider": noTokenNeeded,
+	"GET /signin/callback": noTokenNeeded,
+	"POST /signout":        noTokenNeeded,
 
 	"POST /runs/:id/mode":               model.ScopeCandidate,
 	"POST /upload":                      model.ScopeCandidate,
@@ -42,6 +44,7 @@ var policy = map[string]model.Scope{
 	"POST /api/v1/plans":            model.ScopePublish,
 
 	"GET /catalog":       model.ScopeAdmin,
+	"GET /tokens":        model.ScopeAdmin,
 	"GET /events":        model.ScopeAdmin,
 	"GET /api/v1/tokens": model.ScopeAdmin,
 	"GET /api/v1/events": model.ScopeAdmin,

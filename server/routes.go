@@ -133,7 +133,7 @@ func actions(h *api.Handlers) []api.Route {
 
 		api.Action("listMetrics", "GET /metrics", read, h.ListMetrics, "The registry of metrics."),
 
-		api.Action("listTokens", "GET /tokens", admin, h.ListTokens, "The tokens in use, without their secrets."),
+		api.Action("listTokens", "GET /tokens", admin, h.ListTokens, "The tokens that aren't revoked, without their secrets."),
 		api.Action("createToken", "POST /tokens", admin, h.CreateToken, "Make a token."),
 		api.Action("revokeToken", "DELETE /tokens/:id", admin, h.RevokeToken, "Revoke a token."),
 	)
@@ -185,10 +185,15 @@ func pageRoutes(h *pages.Handlers, actions *api.Handlers) []route {
 		{post, "/webhooks", admin, h.AddWebhook},
 		{post, "/webhooks/:id/test", admin, h.TestWebhook},
 		{post, "/webhooks/:id/remove", admin, h.RemoveWebhook},
+		{get, "/tokens", admin, h.Tokens},
+		{post, "/tokens", admin, h.CreateToken},
+		{post, "/tokens/:id/revoke", admin, h.RevokeToken},
 		{get, "/events", admin, cached(h.Events)},
 
 		{get, "/signin", anyone, h.SignInPage},
 		{post, "/signin", anyone, h.SignIn},
+		{get, "/signin/provider", anyone, h.SignInWithProvider},
+		{get, auth.CallbackPath, anyone, h.SignInCallback},
 		{post, "/signout", anyone, h.SignOut},
 		{get, "/account", read, h.Account},
 	}

@@ -27,12 +27,17 @@ import (
 // UnguessableLength is the length from which a secret is taken to be too long to guess.
 const UnguessableLength = auth.UnguessableLength
 
+// OIDC are the settings of sign-in through an OpenID Connect provider.
+type OIDC = auth.OIDC
+
 // Config configures a server. The zero value is a public server at the root of its host.
 type Config struct {
 	// AdminToken is the secret of an admin token that isn't in the database. Empty means none.
 	AdminToken string
 	// BaseURL is the address at which users reach the server, with any path prefix. Nil means that of each request.
 	BaseURL *url.URL
+	// OIDC lets people sign in through a provider. Nil means with tokens alone.
+	OIDC *OIDC
 	// Private makes reading need a token too.
 	Private bool
 	// Synthetic marks every page and export as made-up data.
@@ -74,7 +79,7 @@ func New(st *store.Store, config Config) *Server {
 		deliveries    = &delivery.Worker{Store: st, Sender: webhook.NewSender(sending), Logger: logger}
 		reader        = transport.NewReader(st, site, timeout)
 		monitor       = transport.NewMonitor(st, config.Version)
-		authenticator = auth.New(st, site, config.AdminToken)
+		authenticator = auth.New(st, site, config.AdminToken, config.OIDC, cmp.Or(config.Logger, slog.Default()))
 		uploads       = upload.NewReceiver(st, monitor)
 		apiHandlers   = &api.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads, Deliveries: deliveries}
 		pageHandlers  = &pages.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads, Deliveries: deliveries, Auth: authenticator}

@@ -150,3 +150,23 @@ func TestAShortAdminTokenCannotBeGuessedThroughTheAPI(t *testing.T) {
 	}
 	try("[2001:db8::ffff]:1", short, http.StatusTooManyRequests)
 }
+
+func TestNothingThatASignInShowsMayBeStored(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{Private: true})
+	s.Upload("run=1", smallSweep)
+	browser := s.SignIn(servertest.AdminToken)
+	for _, route := range server.New(nil, server.Config{}).RegisteredRoutes() {
+		if path, isRead := strings.CutPrefix(route, "GET "); isRead {
+			if got := browser.Get(pathParameter.ReplaceAllString(path, "1")).Header.Get("Cache-Control"); got != "no-store" {
+				t.Errorf("%s has Cache-Control: %s", route, got)
+			}
+		}
+	}
+	stylesheet, _ := browser.Get("/").HTML().Find("link[rel=stylesheet]").Attr("href")
+	for reply, want := range map[*servertest.Reply]string{browser.Get(stylesheet): "immutable", s.Get("/api/v1/models"): "no-cache"} {
+		if got := reply.Header.Get("Cache-Control"); !strings.Contains(got, want) {
+			t.Errorf("Cache-Control: %s, want %s", got, want)
+		}
+	}
+}

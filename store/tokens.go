@@ -4,8 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"errors"
 	"fmt"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -23,12 +23,21 @@ var serverItself = model.Actor{Type: model.ActorServer, Name: "server"}
 // ErrUnknownToken refuses a secret that is no token's.
 var ErrUnknownToken = model.Errorf(model.Unauthenticated, "the token is unknown or revoked: check it, or ask an admin for a new one")
 
-const tokenColumns = `'token', tokens.id::text, tokens.name, tokens.scope, tokens.created_at`
+// lastUseInterval is how far a token's last use may lag, so that a busy token isn't written on every request.
+const lastUseInterval = time.Minute
 
-func scanToken(row pgx.CollectableRow) (model.Token, error) {
-	token, err := pgx.RowToStructByPos[model.Token](row)
-	token.CreatedAt = token.CreatedAt.UTC()
-	return token, err
+const tokenColumns = `tokens.id::text, tokens.name, tokens.scope, tokens.created_at, tokens.expires_at, tokens.last_used_at`
+
+func (s *Store) scanToken(row pgx.CollectableRow) (model.TokenRecord, error) {
+	t := model.TokenRecord{Token: model.Token{Type: model.ActorToken}}
+	err := row.Scan(&t.ID, &t.Name, &t.Scope, &t.CreatedAt, &t.ExpiresAt, &t.LastUsedAt)
+	for _, at := range []*time.Time{&t.CreatedAt, t.ExpiresAt, t.LastUsedAt} {
+		if at != nil {
+			*at = at.UTC()
+		}
+	}
+	t.Expired = t.ExpiresAt != nil && !t.ExpiresAt.After(s.now())
+	return t, err
 }
 
 func hashSecret(secret string) []byte {
@@ -36,47 +45,66 @@ func hashSecret(secret string) []byte {
 	return hash[:]
 }
 
-// CreateToken makes a token, and returns its secret, which can't be had again.
-func (s *Store) CreateToken(ctx context.Context, by model.Actor, name string, scope model.Scope) (token model.Token, secret string, err error) {
+// CreateToken makes a token that never expires, and returns its secret, which can't be had again.
+func (s *Store) CreateToken(ctx context.Context, by model.Actor, name string, scope model.Scope) (model.Token, string, error) {
+	token, secret, err := s.CreateTokenUntil(ctx, by, name, scope, time.Time{})
+	return token.Token, secret, err
+}
+
+// CreateTokenUntil is [Store.CreateToken] for a token that stops working at a time, unless that is zero.
+func (s *Store) CreateTokenUntil(
+	ctx context.Context, by model.Actor, name string, scope model.Scope, expiry time.Time,
+) (token model.TokenRecord, secret string, err error) {
+	if !expiry.IsZero() && !expiry.After(s.now()) {
+		var checks model.Checks
+		checks.Fail("expires_at", "is in the past: give a later day, or none for a token that never expires")
+		return token, "", checks.Err()
+	}
 	err = s.write(ctx, by, func(w *writer) error {
-		token, secret, err = w.createToken(ctx, name, scope)
+		token, secret, err = s.insertToken(ctx, w, name, scope, expiry)
 		return err
 	})
 	return token, secret, err
 }
 
-// EnsureAdminToken makes an admin token if the database has none, and returns its secret. Otherwise it returns "".
+// EnsureAdminToken makes an admin token if the database has none that works, and returns its secret. Otherwise it returns "".
 func (s *Store) EnsureAdminToken(ctx context.Context) (secret string, err error) {
 	err = s.write(ctx, serverItself, func(w *writer) error {
-		err := w.tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM tokens WHERE scope = 'admin' AND revoked_at IS NULL)`).Scan(&w.discard)
+		err := w.tx.QueryRow(ctx, `
+			SELECT EXISTS (SELECT FROM tokens WHERE scope = 'admin' AND revoked_at IS NULL AND coalesce(expires_at > $1, true))`,
+			w.now).Scan(&w.discard)
 		if err != nil {
 			return fmt.Errorf("look for an admin token: %w", err)
 		}
 		if !w.discard {
-			_, secret, err = w.createToken(ctx, firstAdminName, model.ScopeAdmin)
+			_, secret, err = s.insertToken(ctx, w, firstAdminName, model.ScopeAdmin, time.Time{})
 		}
 		return err
 	})
 	return secret, err
 }
 
-func (w *writer) createToken(ctx context.Context, name string, scope model.Scope) (model.Token, string, error) {
+func (s *Store) insertToken(ctx context.Context, w *writer, name string, scope model.Scope, expiry time.Time) (model.TokenRecord, string, error) {
 	w.keepsReference = true
 	secret := secretPrefix + rand.Text()
-	created, err := collect(ctx, w.tx, "the new token", scanToken,
-		`INSERT INTO tokens (name, scope, hash, created_at) VALUES ($1, $2, $3, $4) RETURNING `+tokenColumns,
-		name, scope, hashSecret(secret), w.now)
+	created, err := collect(ctx, w.tx, "the new token", s.scanToken,
+		`INSERT INTO tokens (name, scope, hash, created_at, expires_at) VALUES ($1, $2, $3, $4, $5) RETURNING `+tokenColumns,
+		name, scope, hashSecret(secret), w.now, model.OrNil(expiry))
 	if err != nil {
-		return model.Token{}, "", err
+		return model.TokenRecord{}, "", err
 	}
-	return created[0], secret, w.record(ctx, model.TokenCreated, name, string(scope))
+	detail := string(scope)
+	if !expiry.IsZero() {
+		detail += ", until " + string(model.DayOf(expiry))
+	}
+	return created[0], secret, w.record(ctx, model.TokenCreated, name, detail)
 }
 
 // RevokeToken ends a token's access at once.
 func (s *Store) RevokeToken(ctx context.Context, by model.Actor, id int64) error {
 	return s.write(ctx, by, func(w *writer) error {
 		w.keepsReference = true
-		revoked, err := collect(ctx, w.tx, "the revoked token", scanToken,
+		revoked, err := collect(ctx, w.tx, "the revoked token", s.scanToken,
 			`UPDATE tokens SET revoked_at = $2 WHERE id = $1 AND revoked_at IS NULL RETURNING `+tokenColumns, id, w.now)
 		if err != nil {
 			return err
@@ -88,20 +116,35 @@ func (s *Store) RevokeToken(ctx context.Context, by model.Actor, id int64) error
 	})
 }
 
-// Authenticate returns the token of a secret. It asks the primary, so that a replica's lag never prolongs a revoked token.
+// Authenticate returns the token of a secret, and notes its use. It asks the primary, so that a replica's lag never
+// prolongs a revoked token.
 func (s *Store) Authenticate(ctx context.Context, secret string) (model.Token, error) {
-	rows, _ := s.primary.Query(ctx, `SELECT `+tokenColumns+` FROM tokens WHERE hash = $1 AND revoked_at IS NULL`, hashSecret(secret))
-	token, err := pgx.CollectOneRow(rows, scanToken)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return token, ErrUnknownToken
+	tokens, err := collect(ctx, s.primary, "the token", s.scanToken,
+		`SELECT `+tokenColumns+` FROM tokens WHERE hash = $1 AND revoked_at IS NULL`, hashSecret(secret))
+	switch {
+	case err != nil:
+		return model.Token{}, err
+	case len(tokens) == 0:
+		return model.Token{}, ErrUnknownToken
+	case tokens[0].Expired:
+		return model.Token{}, model.Errorf(model.Unauthenticated, "the token expired on %s: ask an admin for a new one", model.DayOf(*tokens[0].ExpiresAt))
 	}
-	if err != nil {
-		return token, fmt.Errorf("look up the token: %w", err)
-	}
-	return token, nil
+	s.noteUse(ctx, tokens[0])
+	return tokens[0].Token, nil
 }
 
-// Tokens lists the tokens that aren't revoked, oldest first.
-func (s *Store) Tokens(ctx context.Context) ([]model.Token, error) {
-	return collect(ctx, s.primary, "tokens", scanToken, `SELECT `+tokenColumns+` FROM tokens WHERE revoked_at IS NULL ORDER BY tokens.id`)
+// noteUse stores the time of a token's use. It leaves the revision and so the caches as they are, and waits for neither
+// a lock nor the disk. A failure is ignored: a full disk must not keep anyone from reading.
+func (s *Store) noteUse(ctx context.Context, token model.TokenRecord) {
+	if now := s.now(); token.LastUsedAt == nil || now.Sub(*token.LastUsedAt) >= lastUseInterval {
+		_, _ = s.primary.Exec(ctx, `
+			UPDATE tokens SET last_used_at = $2
+			WHERE id = (SELECT id FROM tokens WHERE id = $1::text::integer FOR NO KEY UPDATE SKIP LOCKED)
+			RETURNING set_config('synchronous_commit', 'off', true)`, token.ID, now)
+	}
+}
+
+// Tokens lists the tokens that aren't revoked, oldest first. Those that have expired are among them.
+func (s *Store) Tokens(ctx context.Context) ([]model.TokenRecord, error) {
+	return collect(ctx, s.primary, "tokens", s.scanToken, `SELECT `+tokenColumns+` FROM tokens WHERE revoked_at IS NULL ORDER BY tokens.id`)
 }

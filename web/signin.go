@@ -12,6 +12,8 @@ type SignIn struct {
 	Next string
 	// Private is true where reading needs a token too.
 	Private bool
+	// Provider names the identity provider, and is empty where there is none.
+	Provider string
 	// Refusal says why the last try failed.
 	Refusal string
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"paretoboard/internal/model"
 	"paretoboard/server"
 )
 
@@ -23,6 +24,19 @@ func TestATokensLife(t *testing.T) {
 	command(t, "token revoke 2").want(0)
 	command(t, "token revoke ci").want(0, "Revoked token 1")
 	commandWithInput(t, twoPoints, "upload - --token", secret).want(exitBadToken)
+}
+
+func TestATokenWithAnExpiry(t *testing.T) {
+	serveForCommands(t, server.Config{})
+	command(t, "token create a --scope admin --expires 2999-01-31").want(0)
+	command(t, "token create b --scope read --expires 90d").want(0)
+	command(t, "token create c --scope read --expires 90").want(exitBadData, "is not a date")
+	rows := strings.Split(command(t, "token list").want(0, "2999-01-31 23:59:59").stdout, "\n")
+	cells := strings.Fields(rows[2])
+	if days := model.Day(cells[5]).Start().Sub(model.Day(cells[3]).Start()).Hours() / 24; days != 90 && days != 89 { // 89 across midnight
+		t.Errorf("90d gave %q", rows[2])
+	}
+	command(t, "token revoke a").want(0, "last admin token", "Revoked token 1")
 }
 
 func TestDeprecateAndUndo(t *testing.T) {

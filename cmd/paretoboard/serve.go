@@ -33,6 +33,8 @@ type serveCommand struct {
 	LogLevel        slog.Level    `default:"info" placeholder:"LEVEL" help:"The least that is logged: debug, info, warn or error (default ${default})."`
 	StallTimeout    time.Duration `default:"1m" placeholder:"TIME" help:"How long to wait for a stalled client or a hung query (default ${default})."`
 	ShutdownTimeout time.Duration `default:"50s" placeholder:"TIME" help:"How long requests may take to finish after a signal to stop (default ${default})."`
+
+	OIDC oidcFlags `embed:"" prefix:"oidc-" group:"Sign-in through an OpenID Connect provider"`
 }
 
 func (s *serveCommand) Run(ctx context.Context, c *console) (err error) {
@@ -111,7 +113,9 @@ func (s *serveCommand) config(logger *slog.Logger) (server.Config, error) {
 		}
 		config.BaseURL = base
 	}
-	return config, nil
+	var err error
+	config.OIDC, err = s.OIDC.settings()
+	return config, err
 }
 
 // database finds the database to serve, starting the private Postgres if need be. The demo always has a private one.

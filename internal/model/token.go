@@ -43,6 +43,23 @@ type Actor struct {
 	CreatedAt time.Time `json:"created_at"`
 }
 
+// TokenRecord is a token as an admin sees it.
+type TokenRecord struct {
+	Token
+	ExpiresAt  *time.Time `json:"expires_at" doc:"When it stops working, or null for never."`
+	Expired    bool       `json:"expired"`
+	LastUsedAt *time.Time `json:"last_used_at" doc:"Up to a minute behind. Null if no use has been recorded."`
+}
+
+// LastAdminToken returns the id of the only admin token that works, or "" if there are more or none.
+func LastAdminToken(tokens []TokenRecord) string {
+	admins := slices.DeleteFunc(slices.Clone(tokens), func(t TokenRecord) bool { return t.Scope != ScopeAdmin || t.Expired })
+	if len(admins) != 1 {
+		return ""
+	}
+	return admins[0].ID
+}
+
 // ActorType says how an actor came by its scope.
 type ActorType string
 

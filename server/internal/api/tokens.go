@@ -9,12 +9,12 @@ import (
 	"paretoboard/server/internal/transport"
 )
 
-// TokenList is the tokens in use, without their secrets.
+// TokenList is the tokens that aren't revoked, without their secrets.
 type TokenList struct {
-	Tokens []model.Token `json:"tokens"`
+	Tokens []model.TokenRecord `json:"tokens"`
 }
 
-// ListTokens lists the tokens in use.
+// ListTokens lists the tokens.
 func (h *Handlers) ListTokens(c echo.Context, _ report.NoParams) (TokenList, error) {
 	tokens, err := h.Store.Tokens(c.Request().Context())
 	return TokenList{tokens}, err
@@ -22,14 +22,14 @@ func (h *Handlers) ListTokens(c echo.Context, _ report.NoParams) (TokenList, err
 
 // CreatedToken is a new token with its secret.
 type CreatedToken struct {
-	model.Token
+	model.TokenRecord
 	Secret string `json:"token" doc:"The secret, which is never shown again."`
 }
 
 // CreateToken makes a token.
 func (h *Handlers) CreateToken(c echo.Context, p params.NewToken) (CreatedToken, error) {
 	transport.NoStore(c)
-	token, secret, err := h.Store.CreateToken(c.Request().Context(), transport.Actor(c), p.Name, p.Scope)
+	token, secret, err := h.Store.CreateTokenUntil(c.Request().Context(), transport.Actor(c), p.Name, p.Scope, p.Expiry())
 	return CreatedToken{token, secret}, err
 }
 

@@ -1,10 +1,12 @@
-// Package auth finds out who is asking, by a token or by a browser's sign-in, and checks what they may do.
+// Package auth finds out who is asking, by a token or by a browser's sign-in, and checks what they may do. A browser
+// signs in with a token, or through an OpenID Connect provider.
 package auth
 
 import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"errors"
+	"log/slog"
 	"net/http"
 	"strings"
 
@@ -25,12 +27,22 @@ type Authenticator struct {
 	// adminSecret is that of the admin token in the server's settings, or empty.
 	adminSecret string
 	failures    *failureLimit
+	// provider is nil where people can't sign in through one.
+	provider *provider
+	logger   *slog.Logger
 }
 
-// New returns an authenticator.
-func New(st *store.Store, site transport.Site, adminSecret string) *Authenticator {
-	return &Authenticator{st, site, adminSecret, newFailureLimit(site.Now)}
+// New returns an authenticator. The settings of OpenID Connect may be nil.
+func New(st *store.Store, site transport.Site, adminSecret string, settings *OIDC, logger *slog.Logger) *Authenticator {
+	a := &Authenticator{store: st, site: site, adminSecret: adminSecret, failures: newFailureLimit(site.Now), logger: logger}
+	if settings != nil {
+		a.provider = newProvider(*settings, site.Now)
+	}
+	return a
 }
+
+// HasConfiguredAdmin reports whether the server's settings hold an admin token.
+func (a *Authenticator) HasConfiguredAdmin() bool { return a.adminSecret != "" }
 
 // Require lets a request through if its actor has a scope. A browser that isn't signed in is sent to sign in.
 func (a *Authenticator) Require(scope model.Scope) echo.MiddlewareFunc {
@@ -48,11 +60,18 @@ func (a *Authenticator) Require(scope model.Scope) echo.MiddlewareFunc {
 			}
 			transport.SetActor(c, actor)
 			if !actor.Scope.Includes(scope) {
-				return model.Errorf(model.Forbidden, "the token %q has the scope %s: this needs one of scope %s", actor.Name, actor.Scope, scope)
+				return tooSmallScope(actor, scope)
 			}
 			return next(c)
 		}
 	}
+}
+
+func tooSmallScope(actor model.Actor, needed model.Scope) error {
+	if actor.Type == model.ActorPerson {
+		return model.Errorf(model.Forbidden, "you have the scope %s, and this needs %s: ask an admin for it, then sign in again", actor.Scope, needed)
+	}
+	return model.Errorf(model.Forbidden, "the token %q has the scope %s: this needs one of scope %s", actor.Name, actor.Scope, needed)
 }
 
 // authenticate finds a request's actor. The API accepts a sign-in for reading only, so that links to exports work in a
@@ -69,8 +88,8 @@ func (a *Authenticator) authenticate(c echo.Context) (model.Actor, error) {
 	if transport.IsPage(request) {
 		return model.Actor{}, model.Errorf(model.Unauthenticated, `this needs a token: sign in, or send the header "Authorization: Bearer TOKEN"`)
 	}
-	if id := signInID(request); id != "" && transport.IsRead(request) {
-		return a.store.SignedIn(request.Context(), id, a.adminSecret)
+	if id, key := a.signInOf(request); id != "" && transport.IsRead(request) {
+		return a.store.SignedIn(request.Context(), id, key)
 	}
 	return model.Actor{}, model.Errorf(model.Unauthenticated, `this needs a token: send the header "Authorization: Bearer TOKEN"`)
 }

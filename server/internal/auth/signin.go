@@ -5,31 +5,52 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
+	"paretoboard/internal/model"
 	"paretoboard/server/internal/transport"
 	"paretoboard/store"
 )
 
-// signInCookie holds the random id of a sign-in, never a token.
-const signInCookie = "paretoboard_signin"
+const (
+	// signInCookie holds the random id of a sign-in, never a token. That of a person follows personPrefix.
+	signInCookie = "paretoboard_signin"
+	personPrefix = "person."
+
+	// signInEndKey holds the time at which a request's sign-in ends.
+	signInEndKey = "sign-in end"
+)
 
 // Identify is middleware that gives every page the actor who is signed in. A visitor with no cookie costs no query.
+//
+// It also forbids storing any reply to a browser that is signed in. Back shows a stored reply without asking the server,
+// even one marked no-cache, so it would outlive the sign-in.
 func (a *Authenticator) Identify(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		request := c.Request()
-		id := signInID(request)
-		if id == "" || !transport.IsPage(request) {
+		id, key := a.signInOf(request)
+		if id == "" {
 			return next(c)
 		}
-		actor, err := a.store.SignedIn(request.Context(), id, a.adminSecret)
-		if err != nil && !isUnauthenticated(err) {
-			return err
+		transport.NoStore(c)
+		if transport.IsPage(request) {
+			actor, end, err := a.store.SignedInUntil(request.Context(), id, key)
+			if err != nil && !isUnauthenticated(err) {
+				return err
+			}
+			transport.SetActor(c, actor)
+			c.Set(signInEndKey, end)
 		}
-		transport.SetActor(c, actor)
 		return next(c)
 	}
+}
+
+// SignInEnd returns the time at which the sign-in of a page's visitor ends, which is zero if they have none.
+func SignInEnd(c echo.Context) time.Time {
+	end, _ := c.Get(signInEndKey).(time.Time)
+	return end
 }
 
 // SignIn signs a browser in with the secret of a token, in place of any sign-in that it has.
@@ -43,12 +64,20 @@ func (a *Authenticator) SignIn(c echo.Context, secret string) error {
 	if err != nil {
 		return err
 	}
-	if err := a.endSignIn(request); err != nil {
+	return a.startSignIn(c, actor, store.SignInLifetime)
+}
+
+func (a *Authenticator) startSignIn(c echo.Context, actor model.Actor, lifetime time.Duration) error {
+	if err := a.endSignIn(c.Request()); err != nil {
 		return err
 	}
-	id, err := a.store.SignIn(request.Context(), actor, a.adminSecret)
+	prefix, key := "", a.adminSecret
+	if actor.Type == model.ActorPerson {
+		prefix, key = personPrefix, a.provider.signInKey()
+	}
+	id, err := a.store.SignInFor(c.Request().Context(), actor, key, lifetime)
 	if err == nil {
-		a.setCookie(c, id)
+		a.setCookie(c, signInCookie, prefix+id, "", lifetime)
 	}
 	return err
 }
@@ -57,7 +86,7 @@ func (a *Authenticator) SignIn(c echo.Context, secret string) error {
 func (a *Authenticator) SignOut(c echo.Context) error {
 	err := a.endSignIn(c.Request())
 	if err == nil {
-		a.setCookie(c, "")
+		a.setCookie(c, signInCookie, "", "", 0)
 	}
 	return err
 }
@@ -68,28 +97,32 @@ func (a *Authenticator) RedirectToSignIn(c echo.Context) error {
 }
 
 func (a *Authenticator) endSignIn(request *http.Request) error {
-	if id := signInID(request); id != "" {
-		return a.store.SignOut(request.Context(), id, a.adminSecret)
+	if id, key := a.signInOf(request); id != "" {
+		return a.store.SignOut(request.Context(), id, key)
 	}
 	return nil
 }
 
-func signInID(request *http.Request) string {
+// signInOf returns the id in a request's cookie, or "", and the key under which the store would have that sign-in.
+func (a *Authenticator) signInOf(request *http.Request) (id, key string) {
 	cookie, err := request.Cookie(signInCookie)
 	if err != nil {
-		return ""
+		return "", ""
 	}
-	return cookie.Value
+	if id, isPerson := strings.CutPrefix(cookie.Value, personPrefix); isPerson && a.provider != nil {
+		return id, a.provider.signInKey()
+	}
+	return cookie.Value, a.adminSecret
 }
 
-// setCookie gives the browser the id of its sign-in, or removes it for "".
-func (a *Authenticator) setCookie(c echo.Context, id string) {
+// setCookie gives the browser a cookie for a path of this server, or for all of it. The value "" removes the cookie.
+func (a *Authenticator) setCookie(c echo.Context, name, value, path string, lifetime time.Duration) {
 	cookie := &http.Cookie{
-		Name: signInCookie, Value: id, Path: cmp.Or(a.site.Prefix(), "/"), MaxAge: int(store.SignInLifetime.Seconds()),
+		Name: name, Value: value, Path: cmp.Or(a.site.Prefix()+path, "/"), MaxAge: int(lifetime.Seconds()),
 		HttpOnly: true, Secure: strings.HasPrefix(a.site.URL(c), "https:"),
-		SameSite: http.SameSiteLaxMode, // under Strict, a link from a pull request would find its reader signed out
+		SameSite: http.SameSiteLaxMode, // under Strict, a link from a pull request or from the provider would arrive without it
 	}
-	if id == "" {
+	if value == "" {
 		cookie.MaxAge = -1
 	}
 	c.SetCookie(cookie)

@@ -136,23 +136,6 @@ func (p DeprecationScope) Scope() model.Deprecation {
 	return model.Deprecation{Model: p.Model, Workload: p.Workload, Precision: p.Precision}
 }
 
-// NewToken is the name and scope of a token to make.
-type NewToken struct {
-	Name  string      `json:"name"`
-	Scope model.Scope `json:"scope" doc:"read, candidate, publish or admin."`
-}
-
-// Example implements [JSONBody].
-func (NewToken) Example() string { return `{"name": "nightly CI", "scope": "publish"}` }
-
-// Check implements [Checker].
-func (p *NewToken) Check(checks *model.Checks) {
-	checks.Required("name", p.Name)
-	checks.Name("name", p.Name)
-	model.OneOf(checks, "scope", p.Scope, model.Scopes)
-	p.Name = strings.TrimSpace(p.Name)
-}
-
 // NewPriceBook is a price book as a user states it.
 type NewPriceBook struct{ model.PriceBook }
 
