@@ -45,6 +45,7 @@ var policy = map[string]model.Scope{
 
 	"GET /catalog":       model.ScopeAdmin,
 	"GET /tokens":        model.ScopeAdmin,
+	"GET /catalog/entry": model.ScopeAdmin,
 	"GET /events":        model.ScopeAdmin,
 	"GET /api/v1/tokens": model.ScopeAdmin,
 	"GET /api/v1/events": model.ScopeAdmin,

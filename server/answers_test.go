@@ -146,7 +146,7 @@ func TestPriceBooksNeverChange(t *testing.T) {
 	s.Post(path, book("Ours", `"NVIDIA B200": 7.2, "gaudi9": 5.4`)).Want(http.StatusOK, `"name":"ours"`, `{"b200":7.2,"gaudi9":5.4}`)
 	s.Post(path, book("ours", `"b200": 7.2, "gaudi9": 5.4`)).Want(http.StatusOK)
 	s.Post(path, book("ours", `"b200": 7.2`)).Want(http.StatusConflict, "a new name")
-	s.Post(path, book(model.DefaultPriceBook, `"b200": 1`)).Want(http.StatusConflict)
+	s.Post(path, book("neocloud-2026-07", `"b200": 1`)).Want(http.StatusConflict)
 
 	for body, want := range map[string]string{
 		book("a b", `"b200": 1`):                "name: ",

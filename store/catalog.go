@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/jackc/pgx/v5"
 
@@ -24,15 +23,13 @@ func loadCatalog(ctx context.Context, tx pgx.Tx) (*catalog.Catalog, error) {
 // seedCatalog adds the built-in entries and aliases that the catalog lacks, and leaves an admin's edits alone.
 func (s *Store) seedCatalog(ctx context.Context) error {
 	return s.write(ctx, serverItself, func(w *writer) error {
-		// Events are never deleted, so they tell which aliases an admin has removed, under any release.
-		removed, err := collect(ctx, w.tx, "removed aliases", pgx.RowTo[string],
-			`SELECT detail || ' ' || subject FROM events WHERE action = $1`, model.AliasRemoved)
+		// Events are never deleted, so they tell what an admin has removed, under any release.
+		removals, err := collect(ctx, w.tx, "removed names", pgx.RowToStructByPos[ingest.Removal],
+			`SELECT action, detail, subject FROM events WHERE action IN ($1, $2)`, model.AliasRemoved, model.CatalogEntryRemoved)
 		if err != nil {
 			return err
 		}
-		fresh := ingest.PlanSeed(w.Catalog, catalog.Seed(), func(dimension model.Dimension, alias string) bool {
-			return slices.Contains(removed, string(dimension)+" "+alias)
-		})
+		fresh := ingest.PlanSeed(w.Catalog, catalog.Seed(), removals)
 		if w.discard = len(fresh) == 0; w.discard {
 			return nil
 		}
@@ -40,11 +37,16 @@ func (s *Store) seedCatalog(ctx context.Context) error {
 	})
 }
 
-// SaveEntry sets the display name, vendor and power of a key, which it adds to the catalog if need be.
-// It leaves the key's aliases as they are, and returns the entry as stored.
+// SaveEntry is [Store.EditEntry] with all of an entry's name, vendor and power.
 func (s *Store) SaveEntry(ctx context.Context, by model.Actor, entry catalog.Entry) (catalog.Entry, error) {
-	err := s.write(ctx, by, func(w *writer) (err error) {
-		if entry, err = ingest.PlanEntry(w.Catalog, entry); err != nil {
+	return s.EditEntry(ctx, by, catalog.Edit{Kind: entry.Kind, Key: entry.Key, Name: &entry.Name, Vendor: &entry.Vendor, KW: &entry.KW})
+}
+
+// EditEntry changes the display name, vendor or power of a key, which it adds to the catalog if need be.
+// It returns the entry as stored.
+func (s *Store) EditEntry(ctx context.Context, by model.Actor, edit catalog.Edit) (entry catalog.Entry, err error) {
+	err = s.write(ctx, by, func(w *writer) (err error) {
+		if entry, err = ingest.PlanEntry(w.Catalog, edit); err != nil {
 			return err
 		}
 		if err := w.saveEntries(ctx, entry); err != nil {

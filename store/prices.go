@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
@@ -35,9 +36,26 @@ func (s *Store) AddPriceBook(ctx context.Context, by model.Actor, book model.Pri
 	return book, err
 }
 
+// SetDefaultPriceBook picks the book for requests that name none.
+func (s *Store) SetDefaultPriceBook(ctx context.Context, by model.Actor, name string) error {
+	return s.write(ctx, by, func(w *writer) error {
+		if !slices.ContainsFunc(w.PriceBooks, func(book model.PriceBook) bool { return book.Name == name }) {
+			return model.Errorf(model.NotFound, "there is no price book %q: add it first, or name one from the list of books", name)
+		}
+		old := model.DefaultPriceBook(w.PriceBooks)
+		if w.discard = old == name; w.discard {
+			return nil
+		}
+		if err := w.exec(ctx, "set the default price book", `UPDATE price_books SET is_default = (name = $1) WHERE is_default OR name = $1`, name); err != nil {
+			return err
+		}
+		return w.record(ctx, model.PriceBookMadeDefault, name, "in place of "+old)
+	})
+}
+
 func loadPriceBooks(ctx context.Context, tx pgx.Tx, names *catalog.Catalog) ([]model.PriceBook, error) {
 	books, err := collect(ctx, tx, "price books", pgx.RowToStructByPos[model.PriceBook],
-		`SELECT name, to_char(date, 'YYYY-MM-DD'), source, prices FROM price_books ORDER BY date DESC, name`)
+		`SELECT name, to_char(date, 'YYYY-MM-DD'), source, prices, is_default FROM price_books ORDER BY date DESC, name`)
 	for _, book := range books {
 		names.FollowAliases(book.Prices)
 	}

@@ -57,10 +57,11 @@ func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {
 	return r, nil
 }
 
-// Knows reports whether a key is in the catalog, or is the name of any series.
+// Knows reports whether a key is in the catalog or a price book, or is the name of any series.
 func (r *Reference) Knows(kind model.Dimension, key string) bool {
 	_, listed := r.Catalog.Entry(kind, key)
-	return listed || slices.ContainsFunc(r.series, func(row *seriesRow) bool { return kind.Of(row.Series) == key })
+	priced := kind == model.DimHardware && slices.ContainsFunc(r.PriceBooks, func(b model.PriceBook) bool { return b.Prices[key] > 0 })
+	return listed || priced || slices.ContainsFunc(r.series, func(row *seriesRow) bool { return kind.Of(row.Series) == key })
 }
 
 func (s *Snapshot) forIngest() ingest.Stored {

@@ -784,7 +784,7 @@ func PricesField(books []model.PriceBook, chosen string) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var34 = []any{"field", templ.KV("active", chosen != model.DefaultPriceBook)}
+			var templ_7745c5c3_Var34 = []any{"field", templ.KV("active", chosen != model.DefaultPriceBook(books))}
 			templ_7745c5c3_Err = templ.RenderCSSItems(ctx, templ_7745c5c3_ElementWriter, templ_7745c5c3_Var34...)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -817,7 +817,7 @@ func PricesField(books []model.PriceBook, chosen string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		for _, book := range books {
-			if book.Name == model.DefaultPriceBook {
+			if book.Default {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 52, "<option value=\"\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -62,6 +62,8 @@ func TestDeprecateAndUndo(t *testing.T) {
 func TestAnAliasMendsATypo(t *testing.T) {
 	s := serveForCommands(t, server.Config{})
 	s.Upload("run=1", strings.ReplaceAll(twoPoints, "vllm", "vlm"))
+	command(t, "alias add framework vlm vllm --dry-run").want(0, "moves 2 results of 1 series from vlm to vllm", "2 and 0 become 2")
+	wantRows(t, stored(s, "framework"), "vlm", "vlm")
 	command(t, "alias add framework VLM vLLM").want(0, `"vlm" now means "vllm"`)
 	command(t, "alias list").want(0, "vlm")
 	wantRows(t, stored(s, "framework"), "vllm", "vllm")

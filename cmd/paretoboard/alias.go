@@ -2,13 +2,16 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"paretoboard/cmd/paretoboard/internal/client"
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
+	"paretoboard/internal/present"
 )
 
 type aliasCommand struct {
@@ -24,7 +27,8 @@ type aliasName struct {
 
 type aliasAddCommand struct {
 	aliasName
-	Key string `arg:"" help:"The name to chart its results under."`
+	Key    string `arg:"" help:"The name to chart its results under."`
+	DryRun bool   `env:"PARETOBOARD_ALIAS_DRY_RUN" help:"Say what it would move and narrow, and change nothing."`
 	remote
 }
 
@@ -33,13 +37,33 @@ func (a *aliasAddCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	var entry catalog.Entry
 	body := map[string]any{"kind": a.Kind, "alias": a.Alias, "key": a.Key}
+	if a.DryRun {
+		var preview model.AliasPreview
+		if _, err := api.Call(ctx, client.Request{Method: http.MethodPost, Path: client.API("aliases", "preview"), JSON: body}, &preview); err != nil {
+			return err
+		}
+		return printAliasPreview(c, preview)
+	}
+	var entry catalog.Entry
 	if _, err := api.Call(ctx, client.Request{Method: http.MethodPost, Path: client.API("aliases"), JSON: body}, &entry); err != nil {
 		return err
 	}
 	c.printf("The %s %q now means %q, in earlier results too.", a.Kind, catalog.Tidy(a.Kind, a.Alias), entry.Key)
 	return nil
+}
+
+func printAliasPreview(c *console, preview model.AliasPreview) error {
+	c.print(strings.Join(present.AliasPreview(preview), "\n"))
+	var rows [][]string
+	for _, move := range preview.Moves {
+		points := fmt.Sprintf("%d and %d become %d", move.FromPoints, move.IntoPoints, move.Points)
+		if move.Narrowed {
+			points += ", narrowed"
+		}
+		rows = append(rows, []string{move.From.String(), strconv.Itoa(move.Results), points})
+	}
+	return c.list("No series would change.", []string{"SERIES", "RESULTS", "POINTS ON THE CHART"}, rows)
 }
 
 type aliasRemoveCommand struct {

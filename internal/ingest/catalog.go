@@ -7,34 +7,35 @@ import (
 	"paretoboard/internal/model"
 )
 
+// Removal is an entry or an alias that an admin once removed.
+type Removal struct {
+	Action model.Action
+	Kind   model.Dimension
+	Name   string
+}
+
 // PlanSeed returns the entries to store so that a catalog has the built-in names, each with its new aliases alone.
-// An entry that is there keeps its name, vendor and power. An alias is left out if it means anything already, or an
-// admin has removed it.
-func PlanSeed(names, seed *catalog.Catalog, wasRemoved func(model.Dimension, string) bool) (entries []catalog.Entry) {
+// An entry that is there keeps its name, vendor and power. What an admin has removed is left out, and so is an alias
+// that means anything already.
+func PlanSeed(names, seed *catalog.Catalog, removals []Removal) (entries []catalog.Entry) {
 	for _, builtIn := range seed.Entries() {
 		entry, known := names.Entry(builtIn.Kind, builtIn.Key)
 		if !known {
+			if slices.Contains(removals, Removal{model.CatalogEntryRemoved, builtIn.Kind, builtIn.Key}) {
+				continue
+			}
 			entry = builtIn
 		}
 		entry.Aliases = slices.DeleteFunc(slices.Clone(builtIn.Aliases), func(alias string) bool {
 			_, isKey := names.Entry(entry.Kind, alias)
 			_, isAlias := names.AliasOf(entry.Kind, alias)
-			return isKey || isAlias || wasRemoved(entry.Kind, alias)
+			return isKey || isAlias || slices.Contains(removals, Removal{model.AliasRemoved, entry.Kind, alias})
 		})
 		if !known || len(entry.Aliases) > 0 {
 			entries = append(entries, entry)
 		}
 	}
 	return entries
-}
-
-// PlanEntry returns the entry to store for an admin's edit, which leaves the key's aliases as they are.
-func PlanEntry(names *catalog.Catalog, entry catalog.Entry) (catalog.Entry, error) {
-	entry.Key, entry.Aliases = catalog.Tidy(entry.Kind, entry.Key), nil
-	if key, isAlias := names.AliasOf(entry.Kind, entry.Key); isAlias {
-		return entry, model.Errorf(model.Conflict, "%q is an alias of %q: edit that entry, or remove the alias first", entry.Key, key)
-	}
-	return entry, nil
 }
 
 // PlanAlias returns the entry of a key with the alias to add as its only one.

@@ -123,8 +123,10 @@ func TestBuiltInNamesReachACatalogAndSpareAnAdminsEdits(t *testing.T) {
 		return catalog.Entry{Kind: model.DimHardware, Key: key, Name: name, Aliases: aliases}
 	}
 	names := catalog.New([]catalog.Entry{hardware("a", "Ours", "old"), hardware("own", "Own", "taken"), hardware("same", "Same")})
-	seed := catalog.New([]catalog.Entry{hardware("a", "A", "old", "new", "removed", "own", "taken"), hardware("b", "B", "bee"), hardware("same", "S")})
-	got := ingest.PlanSeed(names, seed, func(_ model.Dimension, alias string) bool { return alias == "removed" })
+	seed := catalog.New([]catalog.Entry{hardware("a", "A", "old", "new", "removed", "own", "taken"), hardware("b", "B", "bee"), hardware("same", "S"), hardware("gone", "G")})
+	got := ingest.PlanSeed(names, seed, []ingest.Removal{
+		{Action: model.AliasRemoved, Kind: model.DimHardware, Name: "removed"}, {Action: model.CatalogEntryRemoved, Kind: model.DimHardware, Name: "gone"},
+	})
 	if want := []catalog.Entry{hardware("a", "Ours", "new"), hardware("b", "B", "bee")}; fmt.Sprint(got) != fmt.Sprint(want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

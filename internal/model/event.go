@@ -38,4 +38,7 @@ const (
 	WebhookRemoved     Action = "webhook.remove"
 	TokenCreated       Action = "token.create"
 	TokenRevoked       Action = "token.revoke"
+
+	CatalogEntryRemoved  Action = "catalog.remove"
+	PriceBookMadeDefault Action = "price_book.default"
 )

@@ -1,8 +1,5 @@
 package model
 
-// DefaultPriceBook is the book used where a request names none.
-const DefaultPriceBook = "neocloud-2026-07"
-
 // PriceOverride stands in the place of a book's name for a price that a request gave.
 const PriceOverride = "override"
 
@@ -14,6 +11,18 @@ type PriceBook struct {
 	Source string `json:"source"`
 	// Prices are in $ per GPU-hour, by hardware.
 	Prices map[string]float64 `json:"prices"`
+	// Default is true for the one book that is used where a request names none.
+	Default bool `json:"-"`
+}
+
+// DefaultPriceBook returns the name of the default among some books.
+func DefaultPriceBook(books []PriceBook) string {
+	for _, book := range books {
+		if book.Default {
+			return book.Name
+		}
+	}
+	return ""
 }
 
 // Pricing is what the GPUs cost in one view.

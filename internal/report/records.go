@@ -42,7 +42,7 @@ type PriceBookList struct {
 
 // GetPriceBooks lists the price books.
 func GetPriceBooks(_ context.Context, src Source, _ NoParams) (PriceBookList, error) {
-	return PriceBookList{model.DefaultPriceBook, src.PriceBooks}, nil
+	return PriceBookList{model.DefaultPriceBook(src.PriceBooks), src.PriceBooks}, nil
 }
 
 // PlanList is every version of every plan.

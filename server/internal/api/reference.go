@@ -12,7 +12,17 @@ import (
 
 // SaveCatalogEntry sets the display name, vendor and power of a key.
 func (h *Handlers) SaveCatalogEntry(c echo.Context, p params.CatalogEntry) (catalog.Entry, error) {
-	return h.Store.SaveEntry(c.Request().Context(), transport.Actor(c), catalog.Entry{Kind: p.Kind, Key: p.Key, Name: p.Name, Vendor: p.Vendor, KW: p.KW})
+	return h.Store.EditEntry(c.Request().Context(), transport.Actor(c), p.Edit)
+}
+
+// RemoveCatalogEntry removes an entry that nothing uses.
+func (h *Handlers) RemoveCatalogEntry(c echo.Context, p params.CatalogKey) (NoContent, error) {
+	return NoContent{}, h.Store.RemoveEntry(c.Request().Context(), transport.Actor(c), p.Kind, p.Key)
+}
+
+// PreviewAlias says what an alias would do.
+func (h *Handlers) PreviewAlias(c echo.Context, p params.NewAlias) (model.AliasPreview, error) {
+	return h.Store.PreviewAlias(c.Request().Context(), transport.Actor(c), p.Kind, p.Alias, p.Key)
 }
 
 // AddAlias makes a name mean a key.
@@ -38,6 +48,11 @@ func (h *Handlers) Undeprecate(c echo.Context, p params.DeprecationScope) (NoCon
 // AddPriceBook stores a price book.
 func (h *Handlers) AddPriceBook(c echo.Context, p params.NewPriceBook) (model.PriceBook, error) {
 	return h.Store.AddPriceBook(c.Request().Context(), transport.Actor(c), p.PriceBook)
+}
+
+// SetDefaultPriceBook picks the book for requests that name none.
+func (h *Handlers) SetDefaultPriceBook(c echo.Context, p params.DefaultPriceBook) (NoContent, error) {
+	return NoContent{}, h.Store.SetDefaultPriceBook(c.Request().Context(), transport.Actor(c), p.Name)
 }
 
 // MetricList is the registry of metrics.

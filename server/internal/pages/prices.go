@@ -43,3 +43,15 @@ func (h *Handlers) AddPriceBook(c echo.Context) error {
 	}
 	return h.Site.Redirect(c, "/prices", nil)
 }
+
+// SetDefaultPriceBook takes the form that picks the default.
+func (h *Handlers) SetDefaultPriceBook(c echo.Context) error {
+	p, err := params.ReadForm[params.DefaultPriceBook](c)
+	if err != nil {
+		return err
+	}
+	if err := h.Store.SetDefaultPriceBook(c.Request().Context(), transport.Actor(c), p.Name); err != nil {
+		return err
+	}
+	return h.Site.Redirect(c, "/prices", nil)
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 	"paretoboard/internal/report"
 )
@@ -44,13 +45,7 @@ func (p *RunMode) Check(checks *model.Checks) {
 }
 
 // CatalogEntry is what an admin can set of a key.
-type CatalogEntry struct {
-	Kind   model.Dimension `json:"kind"`
-	Key    string          `json:"key"`
-	Name   string          `json:"name"`
-	Vendor string          `json:"vendor"`
-	KW     float64         `json:"kw" doc:"The all-in power of one GPU."`
-}
+type CatalogEntry struct{ catalog.Edit }
 
 // Example implements [JSONBody].
 func (CatalogEntry) Example() string {
@@ -63,11 +58,22 @@ func (p *CatalogEntry) Check(checks *model.Checks) {
 	model.OneOf(checks, "kind", p.Kind, model.CatalogDimensions)
 	checks.Required("key", p.Key)
 	checks.Name("key", p.Key)
-	checks.Name("name", p.Name)
-	checks.Name("vendor", p.Vendor)
-	if p.KW < 0 || p.KW > maxKW {
+	checks.Name("name", *cmp.Or(p.Name, new("")))
+	checks.Name("vendor", *cmp.Or(p.Vendor, new("")))
+	if p.KW != nil && (*p.KW < 0 || *p.KW > maxKW) {
 		checks.Fail("kw", "must be the all-in kilowatts of one GPU, such as 1.71")
 	}
+}
+
+// CatalogKey names an entry of the catalog.
+type CatalogKey struct {
+	Kind model.Dimension `query:"kind"`
+	Key  string          `query:"key" required:"give one"`
+}
+
+// Check implements [Checker].
+func (p *CatalogKey) Check(checks *model.Checks) {
+	model.OneOf(checks, "kind", p.Kind, model.CatalogDimensions)
 }
 
 // NewAlias makes a name mean a key.
@@ -142,6 +148,20 @@ type NewPriceBook struct{ model.PriceBook }
 // Example implements [JSONBody].
 func (NewPriceBook) Example() string {
 	return `{"name": "ours-2026-10", "date": "2026-10-01", "source": "Our contract", "prices": {"b200": 2.10}}`
+}
+
+// DefaultPriceBook names the book to use where a request names none.
+type DefaultPriceBook struct {
+	Name string `json:"name"`
+}
+
+// Example implements [JSONBody].
+func (DefaultPriceBook) Example() string { return `{"name": "rental-2026-07"}` }
+
+// Check implements [Checker].
+func (p *DefaultPriceBook) Check(checks *model.Checks) {
+	checks.Required("name", p.Name)
+	p.Name = strings.ToLower(strings.TrimSpace(p.Name))
 }
 
 // bookName keeps the names of price books plain, as they are typed into URLs.

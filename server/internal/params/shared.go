@@ -75,7 +75,7 @@ func (q *Query) metric(name string) *model.Metric {
 // Pricing reads the price book, and the overrides of single GPUs.
 func (q *Query) Pricing(reference *store.Reference) model.Pricing {
 	pricing := model.Pricing{Overrides: map[string]float64{}, KW: reference.Catalog.KW()}
-	name := cmp.Or(strings.ToLower(q.Text("prices")), model.DefaultPriceBook)
+	name := cmp.Or(strings.ToLower(q.Text("prices")), model.DefaultPriceBook(reference.PriceBooks))
 	var books []string
 	for _, book := range reference.PriceBooks {
 		if books = append(books, book.Name); book.Name == name {
