@@ -32,6 +32,8 @@ func NewReader(file *bufio.Reader) io.Reader {
 		unmarked = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
 	case head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0:
 		unmarked = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
+	case head[0] < utf8.RuneSelf: // no mark
+		return file
 	}
 	return transform.NewReader(file, unicode.BOMOverride(unmarked))
 }

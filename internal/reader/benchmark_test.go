@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"strings"
 	"testing"
 
 	"paretoboard/internal/export"
@@ -83,4 +84,24 @@ func liveHeap() int64 {
 	runtime.GC()
 	runtime.ReadMemStats(&stats)
 	return int64(stats.HeapAlloc)
+}
+
+// BenchmarkLongRecipes reads rows of 2,300 flags each, no two the same.
+func BenchmarkLongRecipes(b *testing.B) {
+	for _, rows := range []int{20, 200} {
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			var body strings.Builder
+			for row := range rows {
+				var flags strings.Builder
+				for _, i := range rand.New(rand.NewPCG(1, 2)).Perm(2300) {
+					fmt.Fprintf(&flags, "--f%d %d ", i, row)
+				}
+				body.WriteString(flatRow.with("flags", flags.String()).String())
+			}
+			b.SetBytes(int64(body.Len()))
+			for b.Loop() {
+				mustRead(b, body.String(), "")
+			}
+		})
+	}
 }

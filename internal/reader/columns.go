@@ -84,6 +84,23 @@ func (c columns) squashed() columns {
 	return squashed
 }
 
+// columnCache spares a look-up in a table for each field, as a row mostly has the keys of the one before.
+type columnCache struct {
+	keys    []string
+	columns []*column
+}
+
+// of returns the column of each field of a record, or nil where the table has none. The table must always be the same.
+func (c *columnCache) of(r *record.Record, table columns) []*column {
+	if !r.HasExactly(c.keys) {
+		c.keys, c.columns = c.keys[:0], c.columns[:0]
+		for _, f := range r.Fields {
+			c.keys, c.columns = append(c.keys, f.Key), append(c.columns, table[f.Key])
+		}
+	}
+	return c.columns
+}
+
 // apply does with a field what its column says, and reports false if that is nothing but keeping an extra.
 func (r *row) apply(c *column, f record.Field) bool {
 	switch {

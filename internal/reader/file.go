@@ -186,7 +186,7 @@ func (f *file) recognize(r *record.Record) *format {
 
 // recognizeJSON spares the search for a row that has the keys of the one before, as most do.
 func (f *file) recognizeJSON(r *record.Record) *format {
-	if f.known && f.format != nil && slices.EqualFunc(r.Fields, f.keys, func(field record.Field, key string) bool { return field.Key == key }) {
+	if f.known && f.format != nil && r.HasExactly(f.keys) {
 		return f.format
 	}
 	f.format, f.keys = f.recognize(r), f.keys[:0]

@@ -164,7 +164,12 @@ func TestLimits(t *testing.T) {
 	for i := range 11_000 {
 		fmt.Fprintf(&names, `,"x%d":1`, i)
 	}
+	var series strings.Builder
+	for i := range maxSeries + 1 {
+		fmt.Fprintf(&series, "%d,8,400\n", i)
+	}
 	runRefusalCases(t, []refusalCase{
+		{name: "series", query: tableSetup, body: "variant,concurrency,total_tok_s\n" + series.String(), want: "limit of 50,000 series"},
 		{name: "nesting", query: "skip_invalid", body: row + nested(65), want: "limit of 64 deep"},
 		{name: "nesting of rows", body: strings.Repeat("[", 100), want: "limit of 64 deep"},
 		{name: "nesting in a sheet", body: sheetOf(strings.Repeat("<a>", 100)), want: "limit of 64 deep"},

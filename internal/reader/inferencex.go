@@ -111,8 +111,9 @@ func readInferenceXCI(r *row) {
 
 // readInferenceX reads what the rows of the CI and of the API have in common.
 func (r *row) readInferenceX() {
-	for _, f := range r.record.Fields {
-		if r.apply(inferenceXColumns[f.Key], f) || !f.Present() {
+	for i, c := range r.reader.inferenceX.of(r.record, inferenceXColumns) {
+		f := r.record.Fields[i]
+		if r.apply(c, f) || !f.Present() {
 			continue
 		}
 		// An extra has one name, whether it came from the CI or through the API.

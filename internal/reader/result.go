@@ -22,7 +22,7 @@ func (r *row) addResult() {
 	unplaced := r.workload()
 	result := &model.Result{Series: r.series(), Withdrawn: r.values[fieldWithdrawn].isTrue()}
 	result.Layout = r.layout(result.Series.Disagg)
-	result.Recipe, result.Fingerprint = r.recipe()
+	result.Recipe, result.Fingerprint = r.recipe(), r.reader.keep(r.values[fieldFingerprint].text)
 	result.Concurrency, result.RequestRate = r.values[fieldConcurrency].count(), r.values[fieldRequestRate].number
 	result.KVOffload = r.reader.keep(strings.ToLower(r.values[fieldKVOffload].text))
 	if result.Concurrency == 0 && result.RequestRate == 0 && !r.invalid[fieldConcurrency] && !r.invalid[fieldRequestRate] {
@@ -110,7 +110,7 @@ func (r *row) series() model.Series {
 	for _, f := range requiredFields {
 		r.require(f)
 	}
-	series := &r.reader.series
+	series, previous := &r.reader.series, r.reader.series
 	for i, f := range model.SeriesFields {
 		if v := &r.values[firstSeriesField+field(i)]; f.Flag != nil {
 			*f.Flag(series) = v.isTrue()
@@ -119,6 +119,9 @@ func (r *row) series() model.Series {
 		}
 	}
 	series.Spec, series.Disagg = cmp.Or(series.Spec, model.NoSpec), r.disaggregated()
+	if *series != previous {
+		r.reader.allSeries[*series] = true
+	}
 	return *series
 }
 
@@ -188,11 +191,10 @@ func (r *row) layout(disagg bool) model.Layout {
 // cleanRecipe is the outcome of cleaning a recipe.
 type cleanRecipe struct {
 	model.Recipe
-	fingerprint string
-	err         *recipe.Error
+	err *recipe.Error
 }
 
-func (r *row) recipe() (_ model.Recipe, fingerprint string) {
+func (r *row) recipe() model.Recipe {
 	v := &r.values
 	raw := model.Recipe{Image: v[fieldImage].text, Checkpoint: v[fieldCheckpoint].text, Flags: v[fieldFlags].text, Env: v[fieldEnv].text}
 	if len(r.sweptFlags) > 0 {
@@ -203,7 +205,7 @@ func (r *row) recipe() (_ model.Recipe, fingerprint string) {
 		f, _ := parameterField(clean.err.Field)
 		r.problem(r.nameOf(f), "%s", clean.err.Message)
 	}
-	return clean.Recipe, r.reader.keep(cmp.Or(v[fieldFingerprint].text, clean.fingerprint))
+	return clean.Recipe
 }
 
 func (in *uploadReader) cleanRecipe(raw model.Recipe) cleanRecipe {
@@ -217,7 +219,6 @@ func (in *uploadReader) cleanRecipe(raw model.Recipe) cleanRecipe {
 		clean.Recipe = model.Recipe{
 			Image: in.keep(cleaned.Image), Checkpoint: in.keep(cleaned.Checkpoint), Flags: in.keep(cleaned.Flags), Env: in.keep(cleaned.Env),
 		}
-		clean.fingerprint = recipe.Fingerprint(cleaned)
 	}
 	if len(in.recipes) == remembered {
 		clear(in.recipes)
@@ -225,6 +226,24 @@ func (in *uploadReader) cleanRecipe(raw model.Recipe) cleanRecipe {
 	clone := strings.Clone
 	in.recipes[model.Recipe{Image: clone(raw.Image), Checkpoint: clone(raw.Checkpoint), Flags: clone(raw.Flags), Env: clone(raw.Env)}] = clean
 	return clean
+}
+
+// addFingerprints hashes the recipes of the results that state no fingerprint. That takes longer than reading them, so
+// it waits until the upload is known to be within its limits.
+func (in *uploadReader) addFingerprints() {
+	hashes := map[model.Recipe]string{}
+	for _, result := range in.upload.Results {
+		settings := model.Recipe{Flags: result.Recipe.Flags, Env: result.Recipe.Env}
+		if result.Fingerprint != "" || settings == (model.Recipe{}) {
+			continue
+		}
+		hash, known := hashes[settings]
+		if !known {
+			hash = recipe.Fingerprint(settings)
+			hashes[settings] = hash
+		}
+		result.Fingerprint = hash
+	}
 }
 
 // failed reports whether no request succeeded, or over half were in error.

@@ -18,6 +18,7 @@ import (
 // The limits on what an upload holds. Together they keep the largest one within about 500 MB of memory.
 const (
 	maxRows          = 200_000
+	maxSeries        = 50_000
 	maxNumericFields = 1_000
 	maxExtras        = 5_000_000
 	maxFieldNames    = 10_000
@@ -75,22 +76,24 @@ type uploadReader struct {
 	// row is the one being read. It is large, so there is only one.
 	row row
 	// series is where that row's series is put together, which spares an allocation.
-	series model.Series
+	series    model.Series
+	allSeries map[model.Series]bool
 	// Rows mostly repeat the text of others, which is stored and worked on once.
-	texts     map[string]string
-	textBytes int
-	columns   map[string]*column
-	recipes   map[model.Recipe]cleanRecipe
-	workloads map[string]lengths
-	parsed    [len(values{})]parsed // the last of each field
-	extras    int
+	texts      map[string]string
+	textBytes  int
+	columns    map[string]*column
+	inferenceX columnCache
+	recipes    map[model.Recipe]cleanRecipe
+	workloads  map[string]lengths
+	parsed     [len(values{})]parsed // the last of each field
+	extras     int
 }
 
 func newUploadReader(ctx context.Context, opts Options) *uploadReader {
 	in := &uploadReader{
 		bestSource: unclearTable, ctx: ctx, now: opts.Now, skipInvalid: opts.SkipInvalid, upload: &model.Upload{Silent: opts.Silent},
 		text: bufio.NewReaderSize(nil, unpack.PeekSize),
-		runs: map[string]*model.Run{}, texts: map[string]string{}, columns: map[string]*column{},
+		runs: map[string]*model.Run{}, allSeries: map[model.Series]bool{}, texts: map[string]string{}, columns: map[string]*column{},
 		recipes: map[model.Recipe]cleanRecipe{}, workloads: map[string]lengths{},
 		equalEvals: map[evalInFile]int{}, curves: map[sharedCurve]map[*model.Run]bool{}, dashboardRuns: map[model.Series]*model.Run{},
 	}
@@ -120,6 +123,8 @@ func (in *uploadReader) checkLimits(file string) error {
 	switch {
 	case in.accepted+in.skipped > maxRows:
 		limit = "200,000 results"
+	case len(in.allSeries) > maxSeries:
+		limit = "50,000 series"
 	case in.extras > maxExtras:
 		limit = "5,000,000 values of fields that aren't known metrics"
 	case len(in.columns) > maxFieldNames:
@@ -153,6 +158,7 @@ func (in *uploadReader) finish() (*Reading, error) {
 	case in.accepted == 0:
 		in.warnings.add("empty", "", place{}, "the upload holds no results, so nothing was stored: check that the benchmark wrote its output")
 	}
+	in.addFingerprints()
 	in.appendLaterRuns()
 	in.placeFailures()
 	in.warnOfUnusedAssignments()

@@ -5,7 +5,6 @@
 package recipe
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -110,7 +109,7 @@ func Flags(r model.Recipe) []Setting {
 		}
 		last.Value += word
 	}
-	slices.SortStableFunc(flags, func(a, b Setting) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(flags, func(a, b Setting) int { return strings.Compare(a.Name, b.Name) })
 	return flags
 }
 
@@ -132,7 +131,7 @@ func Fingerprint(r model.Recipe) string {
 	var text []byte
 	for _, setting := range slices.Concat(Flags(r), Env(r)) {
 		if setting.Name != "" {
-			text = fmt.Appendf(text, "%s\x00%s\x00", setting.Name, setting.Value)
+			text = append(append(append(append(text, setting.Name...), 0), setting.Value...), 0)
 		}
 	}
 	if text == nil {

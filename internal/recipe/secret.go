@@ -2,6 +2,7 @@ package recipe
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -34,8 +35,22 @@ var (
 	innerValue = regexp.MustCompile(`^[^\s"'&,;{}\[\]]+`)
 )
 
+// The patterns above are slow, so a text is first searched for parts without which none can match.
+var (
+	nameParts  = []string{"secret", "pass", "credential", "key", "auth", "token", "pat", "cookie", "dsn", "pwd"}
+	shapeParts = []string{"hf_", "sk-", "nvapi-", "glpat-", "xox", "gh", "github_pat_", "akia", "asia", "basic", "aiza", "eyj", "-----begin", "://", "bearer"}
+)
+
+func containsAny(text string, parts []string) bool {
+	text = strings.ToLower(text)
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
 // IsSecret reports whether a flag, variable or field with this name and value looks like a secret.
 func IsSecret(name, value string) bool {
+	if !containsAny(name, nameParts) {
+		return false
+	}
 	name = wordBreak.ReplaceAllString(strings.ToLower(name), "_")
 	switch {
 	case value == "" || settingName.MatchString(name):
@@ -49,6 +64,9 @@ func IsSecret(name, value string) bool {
 
 // maskCommand masks the secrets among the words of a command.
 func maskCommand(words []string) []string {
+	if all := strings.Join(words, " "); !containsAny(all, nameParts) && !containsAny(all, shapeParts) {
+		return words
+	}
 	masked := make([]string, len(words))
 	flag := "" // the flag whose values follow
 	for i, word := range words {
@@ -60,7 +78,7 @@ func maskCommand(words []string) []string {
 			masked[i], flag = maskShapes(name)+"="+maskValue(name, value), ""
 		case isFlag(word):
 			masked[i], flag = maskShapes(word), word
-		case variablePattern.MatchString(word) && !IsSecret(flag, word):
+		case joined && variablePattern.MatchString(word) && !IsSecret(flag, word):
 			masked[i] = name + "=" + maskValue(name, value)
 		default:
 			masked[i] = maskValue(flag, word)
@@ -78,6 +96,9 @@ func maskValue(name, value string) string {
 
 // maskShapes masks what is a secret under any name.
 func maskShapes(text string) string {
+	if !containsAny(text, shapeParts) {
+		return text
+	}
 	text = keyShape.ReplaceAllString(text, Mask)
 	text = urlPassword.ReplaceAllString(text, "${1}"+Mask+"@")
 	return bearer.ReplaceAllString(text, "${1}"+Mask)
@@ -86,7 +107,10 @@ func maskShapes(text string) string {
 func maskInnerNames(text string) string {
 	var masked strings.Builder
 	for {
-		match := innerName.FindStringSubmatchIndex(text)
+		var match []int
+		if strings.ContainsAny(text, "=: \t\n\f\r") {
+			match = innerName.FindStringSubmatchIndex(text)
+		}
 		if match == nil {
 			return masked.String() + text
 		}

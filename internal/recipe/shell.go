@@ -16,14 +16,36 @@ var (
 	errAssignment = errors.New("sets a variable in a way other than NAME=value: write out its whole value")
 	errBareJSON   = errors.New(`has JSON outside quotes, which a shell would take apart: put it in single quotes, as in '{"a": 1}'`)
 
-	plainWord = regexp.MustCompile(`^[A-Za-z0-9_@%+=:,./-]+$`)
 	// bareJSON matches the start of an object or a list of texts, and captures any name that stands before it.
 	bareJSON = regexp.MustCompile(`^([\w.-]+=)?[{\[]+"`)
 )
 
+// characters is a set of ASCII characters.
+type characters [256]bool
+
+// plainCharacters mean nothing special to a shell, and plainCommand adds the space.
+var plainCharacters, plainCommand = lettersAnd("_@%+=:,./-"), lettersAnd("_@%+=:,./- ")
+
+func lettersAnd(others string) *characters {
+	var set characters
+	for _, c := range []byte("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789" + others) {
+		set[c] = true
+	}
+	return &set
+}
+
+func (set *characters) holdsAll(text string) bool {
+	for i := range len(text) {
+		if !set[text[i]] {
+			return false
+		}
+	}
+	return true
+}
+
 // Quote writes a word so that a POSIX shell reads it back unchanged.
 func Quote(word string) string {
-	if plainWord.MatchString(word) {
+	if word != "" && plainCharacters.holdsAll(word) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
@@ -50,6 +72,10 @@ func splitCommand(text string) (variables []Setting, words []string, err error) 
 	// The parser passes over these in some places and not in others.
 	if text = strings.ReplaceAll(strings.ReplaceAll(text, "\r", ""), "\x00", ""); strings.TrimSpace(text) == "" {
 		return nil, nil, nil
+	}
+	// Most texts are plain flags, which the parser would take twenty times as long to split.
+	if plainCommand.holdsAll(text) && isFlag(text) {
+		return nil, strings.Fields(text), nil
 	}
 	script := script{text: text}
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangPOSIX)).Parse(strings.NewReader(text), "")
@@ -136,6 +162,9 @@ func (s *script) word(word *syntax.Word) (string, error) {
 		return "", nil
 	}
 	written := s.source(word)
+	if written != "" && plainCharacters.holdsAll(written) {
+		return written, nil
+	}
 	switch start := bareJSON.FindStringSubmatch(written); {
 	case start == nil:
 		return s.unquote(word.Parts, false), nil

@@ -96,6 +96,19 @@ func (r *Record) has(key string) bool {
 	return false
 }
 
+// HasExactly reports whether the record has just these keys, in this order.
+func (r *Record) HasExactly(keys []string) bool {
+	if len(keys) != len(r.Fields) {
+		return false
+	}
+	for i, key := range keys {
+		if r.Fields[i].Key != key {
+			return false
+		}
+	}
+	return true
+}
+
 // HasObject reports whether the record has any field under this key.
 func (r *Record) HasObject(key string) bool {
 	for i := range r.Fields {
