@@ -70,7 +70,7 @@ func TestEvalsHaveTheGuaranteesOfResults(t *testing.T) {
 	wantScores(t, s, "hardware=H200&workload=8k1k", "h200|0.5|true")
 	wantScores(t, s, "as_of=2026-05-31")
 
-	s.Post("/api/v1/uploads/"+first.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":0`)
+	s.Post("/api/v1/uploads/"+first.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":0,"kept":2,"kept_by":["`+again.Upload+`"]`)
 	s.Post("/api/v1/uploads/"+again.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":2`)
 	s.Post("/api/v1/uploads/"+again.Upload+"/withdraw", nil).Want(http.StatusOK, `"withdrawn":0`)
 	wantScores(t, s, "")

@@ -4,9 +4,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"context"
-	"fmt"
 
 	"paretoboard/internal/ingest"
+	"paretoboard/internal/model"
 )
 
 // insertResent notes the stored rows that an upload sent again.
@@ -17,13 +17,18 @@ func (w *writer) insertResent(ctx context.Context, uploadID int64, resent []inge
 }
 
 // withdrawResults takes an upload away from the results that it sent. Each then belongs to the first of its other
-// senders, at the highest of their attempts, or is withdrawn if it has none. It returns the number of the withdrawn
-// ones, and the keys of the curves that changed.
-func (w *writer) withdrawResults(ctx context.Context, uploadID int64, runKeys []int32) (withdrawn int, keys []ingest.CurveKey, err error) {
-	keys, err = collect(ctx, w.tx, "withdrawn results", func(row pgx.CollectableRow) (key ingest.CurveKey, err error) {
+// senders, at the highest of their attempts, or is withdrawn if it has none. It counts both kinds in the outcome, and
+// returns the keys of the curves that changed.
+func (w *writer) withdrawResults(ctx context.Context, uploadID int64, runKeys []int32, outcome *model.Withdrawal) ([]ingest.CurveKey, error) {
+	return collect(ctx, w.tx, "withdrawn results", func(row pgx.CollectableRow) (key ingest.CurveKey, err error) {
+		var owner int64
 		var count int
-		err = row.Scan(&key.Series, &key.Run, &count)
-		withdrawn += count
+		err = row.Scan(&key.Series, &key.Run, &owner, &count)
+		if owner == uploadID {
+			outcome.Withdrawn += count
+		} else {
+			outcome.Keep(count, owner)
+		}
 		return key, err
 	}, `
 		WITH sent AS (
@@ -40,26 +45,28 @@ func (w *writer) withdrawResults(ctx context.Context, uploadID int64, runKeys []
 			UPDATE results r SET withdrawn = o.upload_id IS NULL, upload_id = coalesce(o.upload_id, r.upload_id),
 				attempt = coalesce(o.attempt, r.attempt), first_attempt = nullif(o.first_attempt, o.attempt)
 			FROM others o WHERE r.id = o.id
-			RETURNING series_id, run_id, withdrawn
+			RETURNING series_id, run_id, r.upload_id
 		)
-		SELECT series_id, run_id, count(*) FILTER (WHERE withdrawn) FROM changed GROUP BY 1, 2`, uploadID, runKeys)
-	return withdrawn, keys, err
+		SELECT series_id, run_id, upload_id, count(*) FROM changed GROUP BY 1, 2, 3 ORDER BY 3`, uploadID, runKeys)
 }
 
 // handOver gives each eval, job count and changelog entry of a withdrawn upload to the next upload that sent it too,
-// and returns their number. It then forgets what the upload sent again, so it comes after [writer.withdrawResults].
-func (w *writer) handOver(ctx context.Context, uploadID int64) (kept int, err error) {
+// and counts it as kept instead. It then forgets what the upload sent again, so it comes after [writer.withdrawResults].
+func (w *writer) handOver(ctx context.Context, uploadID int64, outcome *model.Withdrawal) error {
 	for _, table := range []ingest.Table{ingest.Evals, ingest.JobCounts, ingest.Changelog} {
-		tag, err := w.tx.Exec(ctx, `
+		owners, err := collect(ctx, w.tx, "the "+string(table)+" that other uploads sent", pgx.RowTo[int64], `
 			UPDATE `+string(table)+` t SET upload_id = next.upload_id
 			FROM (
 				SELECT id, min(upload_id) AS upload_id FROM resent_rows, unnest(ids) AS id WHERE table_name = $2 AND upload_id > $1 GROUP BY id
 			) AS next
-			WHERE t.id = next.id AND t.upload_id = $1`, uploadID, table)
+			WHERE t.id = next.id AND t.upload_id = $1 RETURNING t.upload_id`, uploadID, table)
 		if err != nil {
-			return 0, fmt.Errorf("keep the %s that other uploads sent: %w", table, err)
+			return err
 		}
-		kept += int(tag.RowsAffected())
+		for _, owner := range owners {
+			outcome.Withdrawn--
+			outcome.Keep(1, owner)
+		}
 	}
-	return kept, w.exec(ctx, "forget what the upload sent again", `DELETE FROM resent_rows WHERE upload_id = $1`, uploadID)
+	return w.exec(ctx, "forget what the upload sent again", `DELETE FROM resent_rows WHERE upload_id = $1`, uploadID)
 }

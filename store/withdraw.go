@@ -14,9 +14,15 @@ import (
 	"paretoboard/internal/model"
 )
 
-// Withdraw leaves all as if an upload had never been sent, but that the results which it alone sent stay on record.
-// It returns the number of results, evals, job counts and changelog entries that it withdrew, which is 0 the second time.
+// Withdraw is [Store.WithdrawUpload] for a caller that needs only the number of rows that stopped counting.
 func (s *Store) Withdraw(ctx context.Context, by model.Actor, uploadID int64) (withdrawn int, err error) {
+	outcome, err := s.WithdrawUpload(ctx, by, uploadID)
+	return outcome.Withdrawn, err
+}
+
+// WithdrawUpload leaves all as if an upload had never been sent, but that the results which it alone sent stay on record.
+func (s *Store) WithdrawUpload(ctx context.Context, by model.Actor, uploadID int64) (outcome model.Withdrawal, err error) {
+	outcome.Upload = strconv.FormatInt(uploadID, 10)
 	err = s.write(ctx, by, func(w *writer) error {
 		w.keepsReference, w.isNews = true, w.isRecent
 		withdrawal, others, err := w.markWithdrawn(ctx, uploadID)
@@ -31,7 +37,8 @@ func (s *Store) Withdraw(ctx context.Context, by model.Actor, uploadID int64) (w
 		if err != nil {
 			return err
 		}
-		results, keys, err := w.withdrawResults(ctx, uploadID, slices.Collect(maps.Values(runKeys)))
+		outcome.Withdrawn = others
+		keys, err := w.withdrawResults(ctx, uploadID, slices.Collect(maps.Values(runKeys)), &outcome)
 		if err != nil {
 			return err
 		}
@@ -41,14 +48,12 @@ func (s *Store) Withdraw(ctx context.Context, by model.Actor, uploadID int64) (w
 		if err := w.dropWithdrawnExtraNames(ctx, keys); err != nil {
 			return err
 		}
-		kept, err := w.handOver(ctx, uploadID)
-		if err != nil {
+		if err := w.handOver(ctx, uploadID, &outcome); err != nil {
 			return err
 		}
-		withdrawn = results + others - kept
-		return w.record(ctx, model.UploadWithdrawn, strconv.FormatInt(uploadID, 10), fmt.Sprintf("%d results", withdrawn))
+		return w.record(ctx, model.UploadWithdrawn, outcome.Upload, fmt.Sprintf("%d results", outcome.Withdrawn))
 	})
-	return withdrawn, err
+	return outcome, err
 }
 
 // markWithdrawn notes that an upload is withdrawn, and loads what its withdrawal is planned from. others counts the

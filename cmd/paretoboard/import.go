@@ -89,7 +89,7 @@ func (i *importInferenceXCommand) copyPart(
 		return &model.Receipt{}, err
 	}
 	// One row that can't be read is no reason to lose the years around it.
-	query := url.Values{"filename": {"InferenceX " + part.name}, "skip_invalid": {"true"}}
+	query := url.Values{"filename": {"InferenceX " + part.name}, "skip_invalid": {"true"}, "notify": {"false"}}
 	if i.DryRun {
 		query.Set("dry_run", "true")
 	}

@@ -70,7 +70,7 @@ func TestManyPathsAreOneUpload(t *testing.T) {
 	wantRows(t, stored(s, "workload"), "1k1k", "1k1k", "1k8k", "8k1k")
 
 	command(t, "withdraw", receipt.Upload).want(0, "with 4 rows")
-	command(t, "withdraw", receipt.Upload).want(0, "no row stopped counting")
+	command(t, "withdraw", receipt.Upload).want(0, "nothing changed")
 	command(t, "uploads").want(0, "4, withdrawn")
 	wantRows(t, stored(s, "withdrawn"), "true", "true", "true", "true")
 }

@@ -1,6 +1,10 @@
 package model
 
-import "time"
+import (
+	"slices"
+	"strconv"
+	"time"
+)
 
 // Upload is one request's worth of results, read and checked, on its way to the store.
 type Upload struct {
@@ -27,6 +31,23 @@ type UploadRecord struct {
 	Unchanged int      `json:"unchanged"`
 	Withdrawn bool     `json:"withdrawn"`
 	Runs      []string `json:"runs"`
+}
+
+// Withdrawal says what withdrawing an upload did.
+type Withdrawal struct {
+	Upload    string   `json:"upload"`
+	Withdrawn int      `json:"withdrawn" doc:"The results, evals, job counts and changelog entries that stopped counting."`
+	Kept      int      `json:"kept" doc:"Its rows that go on counting, as another live upload sent them too."`
+	KeptBy    []string `json:"kept_by" doc:"The first ten uploads that those belong to."`
+}
+
+// Keep counts some rows that belong to another upload.
+func (w *Withdrawal) Keep(rows int, upload int64) {
+	const named = 10
+	w.Kept += rows
+	if id := strconv.FormatInt(upload, 10); len(w.KeptBy) < named && !slices.Contains(w.KeptBy, id) {
+		w.KeptBy = append(w.KeptBy, id)
+	}
 }
 
 // Receipt says what an upload did.

@@ -39,20 +39,13 @@ func (h *Handlers) Upload(c echo.Context, p UploadParams) (receipt *model.Receip
 	return receipt, err
 }
 
-// Withdrawal says what withdrawing an upload did.
-type Withdrawal struct {
-	Upload    string `json:"upload"`
-	Withdrawn int    `json:"withdrawn" doc:"The results, evals, job counts and changelog entries that stopped counting."`
-}
-
 // Withdraw takes an upload back.
-func (h *Handlers) Withdraw(c echo.Context, p IDParams) (Withdrawal, error) {
+func (h *Handlers) Withdraw(c echo.Context, _ IDParams) (model.Withdrawal, error) {
 	id, err := params.FromURL(c).ID("upload", 32)
 	if err != nil {
-		return Withdrawal{}, err
+		return model.Withdrawal{}, err
 	}
-	withdrawn, err := h.Store.Withdraw(c.Request().Context(), transport.Actor(c), id)
-	return Withdrawal{p.ID, withdrawn}, err
+	return h.Store.WithdrawUpload(c.Request().Context(), transport.Actor(c), id)
 }
 
 type resultPageParams struct {
