@@ -221,10 +221,11 @@ func inferenceXRoutes(h *api.Handlers) []route {
 }
 
 // monitorRoutes are for load balancers and Prometheus.
-func monitorRoutes(m *transport.Monitor) []route {
+func monitorRoutes(m *transport.Monitor, series echo.HandlerFunc) []route {
 	return []route{
 		{get, "/healthz", anyone, m.Health},
 		{get, "/livez", anyone, m.Liveness},
 		{get, "/metrics", read, echo.WrapHandler(m.Metrics)},
+		{get, "/metrics/series", read, series},
 	}
 }

@@ -44,6 +44,8 @@ type Config struct {
 	Synthetic bool
 	// WebhookAllowPrivate lets webhooks reach loopback and private addresses.
 	WebhookAllowPrivate bool
+	// SeriesMetrics serves each series to Prometheus, at /metrics/series.
+	SeriesMetrics bool
 	// StallTimeout is how long a client may neither send nor take any more of a request, and how long a page may wait
 	// for the database. Zero means a minute.
 	StallTimeout time.Duration
@@ -91,7 +93,9 @@ func New(st *store.Store, config Config) *Server {
 		transport.LogRequests(logger, monitor, config.AdminToken), transport.RecoverPanics(),
 		transport.SecureHeaders(), transport.CrossOriginReads(), site.SameOriginForms(), authenticator.Identify,
 	)
-	for _, r := range slices.Concat(pageRoutes(pageHandlers, apiHandlers), apiRoutes(apiHandlers), inferenceXRoutes(apiHandlers), monitorRoutes(monitor)) {
+	routes := slices.Concat(pageRoutes(pageHandlers, apiHandlers), apiRoutes(apiHandlers), inferenceXRoutes(apiHandlers),
+		monitorRoutes(monitor, apiHandlers.SeriesMetrics(config.SeriesMetrics)))
+	for _, r := range routes {
 		methods := []string{r.method}
 		if r.method == http.MethodGet {
 			methods = append(methods, http.MethodHead)

@@ -162,3 +162,43 @@ func TestAnAdminManagesWebhooksAndTheirURLsStaySecret(t *testing.T) {
 	servertest.StartOn(t, s.Store, server.Config{}).Post("/api/v1/webhooks", map[string]any{"url": failing.url}).
 		Want(http.StatusBadRequest, "--webhook-allow-private")
 }
+
+func TestChangesAreToldOfAndARunIsOneSlackMessage(t *testing.T) {
+	t.Parallel()
+	s, to := servertest.Start(t, server.Config{WebhookAllowPrivate: true}), newReceiver(t, http.StatusOK).url
+	night := func(n int, speed float64) {
+		for _, gpu := range []string{"b200", "h200", "h100"} { // a job at a time
+			s.Upload(fmt.Sprintf("run=%d&date=%s", n, daysAgo(6-n)), nightly(speed, gpu))
+		}
+	}
+	night(1, 1)
+	night(2, 1)
+	s.Post("/api/v1/webhooks", map[string]any{"url": to, "format": "slack"}).Want(http.StatusOK)
+	s.Post("/api/v1/webhooks", map[string]any{
+		"url": to, "events": []string{"change.suspected", "change.confirmed", "change.recovered"}, "filter": "hardware=b200",
+	}).Want(http.StatusOK)
+	night(3, 0.9)
+	night(4, 0.9)
+	night(5, 1)
+	s.Post("/api/v1/aliases", map[string]any{"kind": "hardware", "alias": "h100", "key": "other"}).Want(http.StatusOK)
+	wantQueued(t, s, "1", "change.suspected×4 pending", "change.confirmed×4 pending", "change.recovered×4 pending")
+	wantQueued(t, s, "2", "change.suspected×1 pending", "change.confirmed×1 pending", "change.recovered×1 pending")
+}
+
+func TestSeriesMetrics(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{SeriesMetrics: true})
+	for n, speed := range []float64{1, 1, 0.5} {
+		s.Upload(fmt.Sprintf("run=%d&variant=a%%22b&date=%s", n, daysAgo(4-n)), nightly(speed, "b200"))
+	}
+	const series = `model="dsr1",precision="fp8",spec="none",variant="a\"b",workload="1k1k"} `
+	// At 1 token/s, the point of concurrency 32 stands: 0.5 × 32 / 0.084 tokens/s, at $3.60 an hour.
+	s.Get("/metrics/series?interactivity=1&price.b200=3.6").Want(http.StatusOK,
+		`interactivity="1",`+series+"190.476", `price_book="override",spec="none",variant="a\"b",workload="1k1k"} 5.25`,
+		`kind="slower",`+series+"1\n", `kind="faster",`+series+"0\n", `age_days{disagg="false",framework="vllm",hardware="b200",`+series+"2\n")
+	if unreachable := s.Get("/metrics/series?interactivity=900").Want(http.StatusOK, "age_days"); bytes.Contains(unreachable.Body, []byte("tok_s")) {
+		t.Errorf("an unreachable target has a number:\n%s", unreachable.Body)
+	}
+	s.Get("/metrics/series?gpu=b200").Want(http.StatusBadRequest, "gpu")
+	servertest.StartOn(t, s.Store, server.Config{}).Get("/metrics/series").Want(http.StatusNotFound, "--series-metrics")
+}

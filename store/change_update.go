@@ -129,7 +129,5 @@ func (w *writer) saveChanges(ctx context.Context, found []changeRow, condition s
 	if err != nil {
 		return err
 	}
-	return w.announceChanges(ctx, news)
+	return w.notifyChanges(ctx, news)
 }
-
-func (w *writer) announceChanges(context.Context, []changeRow) error { return nil }

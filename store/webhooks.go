@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -105,6 +106,25 @@ func (w *writer) notifyPublished(ctx context.Context, curves []*ingest.Curve) er
 		}
 	}
 	return w.notify(ctx, column(runs, func(run int32) webhook.Event { return webhook.Published(&w.runs[run].Run, series[run]) }))
+}
+
+// notifyChanges tells of changes that have taken a new state, unless they are accepted.
+func (w *writer) notifyChanges(ctx context.Context, rows []changeRow) error {
+	if !w.notifies() {
+		return nil
+	}
+	changes, err := w.describeChanges(ctx, rows)
+	if err != nil {
+		return err
+	}
+	var events []webhook.Event
+	for i, change := range changes {
+		if change.State != model.Accepted {
+			cause := w.runs[cmp.Or(rows[i].RecoveredBy, rows[i].ConfirmedBy, rows[i].Run)]
+			events = append(events, webhook.Changed(change, &cause.Run))
+		}
+	}
+	return w.notify(ctx, events)
 }
 
 // notify queues messages for the webhooks that want some events, and haven't been told of them. It is part of the

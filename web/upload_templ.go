@@ -328,7 +328,7 @@ func uploadChange(f Frame, upload model.UploadRecord, link string) templ.Compone
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, " is withdrawn.</strong> Its results no longer count. Uploading them again brings them back.")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 17, " is withdrawn.</strong> The results that no other upload sent no longer count. Uploading them again brings them back.")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -27,6 +27,7 @@ type serveCommand struct {
 	BaseURL         string `placeholder:"URL" help:"Address at which users reach the server, with any path prefix."`
 	AdminToken      string `placeholder:"SECRET" help:"Secret of an admin token. Prefer the variable: other users can see a flag."`
 
+	SeriesMetrics       bool `help:"Serve each series to Prometheus, at /metrics/series."`
 	WebhookAllowPrivate bool `help:"Let webhooks reach loopback and private addresses."`
 
 	LogFormat       string        `default:"text" enum:"text,json" placeholder:"FORMAT" help:"One of ${enum} (default ${default})."`
@@ -93,7 +94,7 @@ func (s *serveCommand) config(logger *slog.Logger) (server.Config, error) {
 	config := server.Config{
 		// A secret that was read from a file often ends in a line break, which no request could send.
 		AdminToken: strings.TrimSpace(s.AdminToken), Private: s.Private, Synthetic: s.Demo, Version: programVersion(),
-		StallTimeout: s.StallTimeout, Logger: logger, WebhookAllowPrivate: s.WebhookAllowPrivate,
+		StallTimeout: s.StallTimeout, Logger: logger, WebhookAllowPrivate: s.WebhookAllowPrivate, SeriesMetrics: s.SeriesMetrics,
 	}
 	if s.AdminToken != "" && len(config.AdminToken) < model.MinSecretLength {
 		return config, fmt.Errorf("the admin token is too easy to guess: use at least %d characters, such as from `openssl rand -hex 24`",

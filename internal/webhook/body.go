@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 )
 
@@ -81,7 +82,7 @@ func slackList(m Message) string {
 
 	changes := slices.DeleteFunc(slices.Clone(m.Items), func(item Item) bool { return item.Type == RunPublished })
 	rank := func(item Item) int {
-		if item.Kind == "faster" || item.Type == ChangeRecovered {
+		if item.Kind == model.Faster || item.Type == ChangeRecovered {
 			return 1
 		}
 		return 0

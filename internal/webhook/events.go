@@ -11,6 +11,7 @@ import (
 
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
+	"paretoboard/internal/present"
 )
 
 // NewsAge is how long after its date a run is news. Older runs are history, of which no webhook is told.
@@ -25,7 +26,7 @@ type Event struct {
 	Run *model.Run
 	// Series are those that it concerns, of which a filter must match one. Kind is that of a change.
 	Series []model.Series
-	Kind   string
+	Kind   model.ChangeKind
 	// Data is the run or the change, for programs. Text says it in a sentence, and Path is that of its page.
 	Data       any
 	Text, Path string
@@ -36,6 +37,14 @@ func Published(run *model.Run, series []model.Series) Event {
 	return Event{
 		Type: RunPublished, Subject: run.ID, Run: run, Series: series, Data: run,
 		Text: fmt.Sprintf("Run %s was published.", run.ID), Path: runPath(run.ID),
+	}
+}
+
+// Changed is the event of a change that a run has made suspected, confirmed or recovered.
+func Changed(change *model.Change, cause *model.Run) Event {
+	return Event{
+		Type: EventType("change." + change.State), Subject: change.ID, Run: cause, Series: []model.Series{change.Series}, Kind: change.Kind,
+		Data: change, Text: present.ChangeSentence(change), Path: present.ChangePath(change.ID),
 	}
 }
 
@@ -51,18 +60,18 @@ func (w Webhook) Select(events []Event, names *catalog.Catalog) []Event {
 	ofEvals.Workloads = nil
 	matches := func(s model.Series) bool { return filter.Matches(&s) || s.Workload == "" && ofEvals.Matches(&s) }
 	return slices.DeleteFunc(slices.Clone(events), func(e Event) bool {
-		wantsKind := e.Kind == "" || len(kinds) == 0 || slices.Contains(kinds, e.Kind)
+		wantsKind := e.Kind == "" || len(kinds) == 0 || slices.Contains(kinds, string(e.Kind))
 		return !slices.Contains(w.Events, e.Type) || !wantsKind || !slices.ContainsFunc(e.Series, matches)
 	})
 }
 
 // Item is an event as it waits in the queue.
 type Item struct {
-	Type EventType      `json:"type"`
-	Kind string         `json:"kind,omitzero"`
-	Text string         `json:"text"`
-	Path string         `json:"path"`
-	Data jsontext.Value `json:"data,omitzero"`
+	Type EventType        `json:"type"`
+	Kind model.ChangeKind `json:"kind,omitzero"`
+	Text string           `json:"text"`
+	Path string           `json:"path"`
+	Data jsontext.Value   `json:"data,omitzero"`
 }
 
 // Message is what one request will carry.

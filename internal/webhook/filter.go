@@ -71,7 +71,7 @@ func (f Filter) check(checks *model.Checks) {
 		for _, value := range f[name] {
 			switch field := "filter." + name; name {
 			case kindParameter:
-				model.OneOf(checks, field, value, []string{"slower", "faster", "latency", "accuracy"})
+				model.OneOf(checks, field, model.ChangeKind(value), []model.ChangeKind{model.Slower, model.Faster, model.Latency, model.Accuracy})
 			case string(model.DimDisagg):
 				model.OneOf(checks, field, value, []string{"true", "false"})
 			case string(model.DimVariant): // a blank one picks the series that have none

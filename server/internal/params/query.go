@@ -41,6 +41,12 @@ func FromURL(c echo.Context) *Query {
 	return q
 }
 
+// Strict makes a query outside the API refuse unknown parameters too.
+func (q *Query) Strict() *Query {
+	q.strict = true
+	return q
+}
+
 // Raw returns all the values of a parameter, blank ones too.
 func (q *Query) Raw(name string) []string {
 	q.read = append(q.read, name)
