@@ -41,6 +41,7 @@ var policy = map[string]model.Scope{
 	"POST /api/v1/runs/:id/publish": model.ScopePublish,
 	"POST /api/v1/runs/:id/retract": model.ScopePublish,
 	"POST /api/v1/runs/:id/restore": model.ScopePublish,
+	"POST /api/v1/suggestions":      model.ScopeCandidate,
 	"POST /api/v1/plans":            model.ScopePublish,
 
 	"GET /catalog":       model.ScopeAdmin,

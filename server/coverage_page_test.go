@@ -24,12 +24,16 @@ func TestCoveragePages(t *testing.T) {
 
 	overview := s.Get("/coverage").Want(http.StatusOK, "3 of 6 planned points measured").HTML()
 	wantTexts(t, overview, "tbody th", "heron", "ibis")
-	wantTexts(t, overview, "tbody tr:first-child .num", "1", "5", "2", "1", "0", "1", "1")
+	wantTexts(t, overview, "tbody tr:first-child .num", "1", "5", "2", "1", "0", "1", "1", "≈0.68")
 
 	page := s.Get("/coverage?model=heron").Want(http.StatusOK).HTML()
 	wantTexts(t, page, ".coverage-grid .missing", "4: Missing")
-	wantTexts(t, page, ".coverage-grid a.failed", "16: Failed")
-	wantTexts(t, page, ".coverage-grid a.drop", "8: Dominated, 750 tok/s per GPU at 50.0 tok/s per user, 25.0% below the frontier, could be dropped")
+	wantTexts(t, page, ".coverage-grid a.failed", "16: Failed, ≈0.23 GPU-hours")
+	wantTexts(t, page, ".coverage-grid a.drop", "8: Dominated, 750 tok/s per GPU at 50.0 tok/s per user, 25.0% below the frontier, ≈0.23 GPU-hours, could be dropped")
+	wantTexts(t, page, ".coverage-advice strong", "Drop TP4 at 8.")
+	// Predictions wait for the ends of every layout.
+	s.Upload("run=3&date=2026-06-02&mode=append", heronResults("4,4,70,400,false"))
+	page = s.Get("/coverage?model=heron").Want(http.StatusOK).HTML()
 	wantTexts(t, page, ".coverage-advice strong", "Drop TP4 at 8.", "Try TP2 at 16.")
 	wantTexts(t, page, ".coverage-advice pre", "- { tp: 4, conc-list: [4, 16] } # drops 8 - { tp: 2, conc-start: 4, conc-end: 16 } # adds 16")
 

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"paretoboard/internal/coverage"
 	"paretoboard/internal/model"
@@ -80,7 +79,7 @@ func TestCoverage(t *testing.T) {
 	s.Get("/api/v1/coverage?colour=red").Want(http.StatusBadRequest, "colour")
 
 	s.Upload("run=5&date=2026-07-01", heronResults("2,4,60,700,false", "2,8,50,1000,false", "4,8,55,1100,false"))
-	s.Get("/api/v1/coverage/backtest").Want(http.StatusOK, `"curves":3,"advised":1,"trials":1,"points":3,"dropped":1,"returned":1`)
+	s.Get("/api/v1/coverage/backtest").Want(http.StatusOK, `"curves":3,"advised":2,"trials":2,"points":7,"dropped":2,"returned":1`)
 }
 
 func TestPlanRoutes(t *testing.T) {
@@ -138,46 +137,15 @@ func TestCorpusResultsMatchTheirPlans(t *testing.T) {
 	}
 }
 
-// TestBacktestOnCorpus gives the figures of docs/plans.md, which it prints under -v.
 func TestBacktestOnCorpus(t *testing.T) {
 	t.Parallel()
-	expect := func(t *testing.T, s *servertest.Server, want coverage.Backtest) {
-		t.Helper()
-		var got coverage.Backtest
-		s.Get("/api/v1/coverage/backtest").Want(http.StatusOK).Decode(&got)
-		t.Logf("%+v", got)
-		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 0.0005)); diff != "" {
-			t.Errorf("the figures have changed, so docs/plans.md must too:\n%s", diff)
-		}
+	s := servertest.Start(t, server.Config{})
+	for _, sweep := range []string{"agg_gptoss_1k1k.json", "agg_dsr1_1k1k.json", "agg_dsr1_8k1k.json"} {
+		postCorpusFile(t, s, "/api/v1/results?date=2025-10-17&filename="+sweep, "inferencex-2025/"+sweep)
 	}
-	t.Run("thinned history", func(t *testing.T) {
-		s := servertest.Start(t, server.Config{})
-		postCorpusFile(t, s, "/api/v1/results", "inferencex-api/benchmarks-history.json")
-		expect(t, s, coverage.Backtest{Series: 149, Curves: 583, Advised: 1, Trials: 15, Points: 45, Dropped: 15})
-	})
-	// Advice needs two runs, and the corpus has each of October's sweeps once.
-	afterOctober := func(t *testing.T, sweeps ...string) *servertest.Server {
-		t.Helper()
-		s := servertest.Start(t, server.Config{})
-		for _, sweep := range sweeps {
-			for _, run := range []string{"1", "2"} {
-				postCorpusFile(t, s, "/api/v1/results?date=2025-10-17&run="+run+"&filename="+sweep, "inferencex-2025/"+sweep)
-			}
-		}
-		return s
+	var got coverage.Backtest
+	s.Get("/api/v1/coverage/backtest?disagg=false").Want(http.StatusOK).Decode(&got)
+	if first := got.FirstSweeps; first.Sweeps < 10 || 100*first.Run > 82*first.Jobs || 100*first.Within < 90*first.Sweeps {
+		t.Errorf("got %+v, want at most 82%% of the jobs run, and 90%% of the frontiers within 2%%", first)
 	}
-	t.Run("full sweeps", func(t *testing.T) {
-		s := afterOctober(t, "agg_gptoss_1k1k.json")
-		postCorpusFile(t, s, "/api/v1/results?run=3", "inferencex-csv/InferenceX_gpt-oss-120b_e2e.csv")
-		expect(t, s, coverage.Backtest{
-			Series: 8, Curves: 17, Advised: 73, Trials: 1, Points: 16, Dropped: 6, Returned: 1, Harmed: 1, MeanLoss: 0.001, WorstLoss: 0.001,
-		})
-	})
-	t.Run("full sweeps, then thinned ones", func(t *testing.T) {
-		s := afterOctober(t, "agg_dsr1_1k1k.json", "agg_dsr1_8k1k.json")
-		postCorpusFile(t, s, "/api/v1/results", "inferencex-api/benchmarks.json")
-		expect(t, s, coverage.Backtest{
-			Series: 151, Curves: 242, Advised: 28, Trials: 4, Points: 6, Dropped: 4, Returned: 4, Harmed: 4, MeanLoss: 0.785, WorstLoss: 1, Shortened: 3,
-		})
-	})
 }

@@ -62,8 +62,15 @@ func reports(h *api.Handlers) []api.Route {
 		api.Report(h, "listPlans", "/plans", read, report.GetPlans, "Every version of every sweep plan, by name and then newest first."),
 		api.Report(h, "getCoverage", "/coverage", read, report.GetCoverage, "The planned and the measured points of each series, with advice."),
 		api.SlowReport(h, "backtestAdvice", "/coverage/backtest", read, report.GetBacktest,
-			"What later runs would have lost, had the advice to drop points always been taken. "+
-				"A trial is the advice after one run, and one of the next five runs that measured a dropped point again."),
+			"What the advice would have saved and lost, had it always been taken. "+
+				"A trial is the advice after one run, and the next run if that measured a dropped point again."),
+		api.Report(h, "getSuggestions", "/suggestions", read, report.GetSuggestions, "The jobs that each series' next run could skip, and those to add."),
+		h.NextJobs("suggestJobs", "/suggestions", candidate,
+			"The jobs of a sweep plan that are worth running next, within a budget. The body is the plan, and nothing is stored."),
+		api.Report(h, "getEffects", "/effects", read, report.GetEffects,
+			"What each flag, variable and image did, from pairs of results that differ in it alone. It looks at each series' last 20 runs."),
+		api.Report(h, "getRecipes", "/recipes", read, report.GetRecipes,
+			"For each model, workload and GPU, the recipe that wins each band of interactivity, with its command."),
 
 		api.Report(h, "getAccuracy", "/accuracy", read, report.GetAccuracy,
 			"Each series' accuracy on each task, in its latest published run. Evals have no workload. No filter but as_of changes a flag."),
@@ -165,6 +172,8 @@ func pageRoutes(h *pages.Handlers, actions *api.Handlers) []route {
 		{post, "/prices", admin, h.AddPriceBook},
 		{post, "/prices/default", admin, h.SetDefaultPriceBook},
 		{get, "/accuracy", read, cached(h.Accuracy)},
+		{get, "/recipes", read, cached(h.Recipes)},
+		{get, "/effects", read, cached(h.Effects)},
 		{get, "/coverage", read, cached(h.Coverage)},
 		{get, "/coverage/plans", read, cached(h.Plans)},
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"time"
 
 	"paretoboard/internal/coverage"
 	"paretoboard/internal/curve"
@@ -13,7 +12,8 @@ import (
 )
 
 // Coverage holds each matching series against the plans in force at the filter's time.
-// Each grid has the curves of the series' last few runs: one to show it, or [coverage.RecentRuns] to advise on it.
+// Each grid has the curves of the series' last few runs: one to show it, or [coverage.History] to advise on it.
+// A series that lacks planned points always has the latter, which tell whether the advice skipped them.
 func (s *Snapshot) Coverage(ctx context.Context, filter model.Filter, runs int) ([]*coverage.Grid, error) {
 	sweeps, planned, err := s.Sweeps(ctx, filter.Models, filter.AsOf)
 	if err != nil {
@@ -35,15 +35,30 @@ func (s *Snapshot) Coverage(ctx context.Context, filter model.Filter, runs int) 
 			records[i].NeverPlanned = !everPlanned[records[i].Series.Model]
 		}
 	}
-	return coverage.Survey(records, sweeps, planned, filter), nil
+	grids, lacking := coverage.Survey(records, sweeps, planned, filter), map[model.Series]bool{}
+	for _, grid := range grids {
+		if runs < coverage.History && grid.Current() != nil && coverage.Count(grid).HasGaps() {
+			lacking[grid.Series] = true
+		}
+	}
+	if len(lacking) == 0 {
+		return grids, nil
+	}
+	history, err := s.curvesOfSeries(ctx, lacking, positionAfter(filter.AsOf), coverage.History)
+	for i, record := range records {
+		if lacking[record.Series] {
+			records[i].Curves = history[record.Series]
+		}
+	}
+	return coverage.Survey(records, sweeps, planned, filter), err
 }
 
-// Backtest tests the advice to drop points on the whole history of the matching series.
+// Backtest tests the advice on the whole history of the matching series.
 func (s *Snapshot) Backtest(ctx context.Context, filter model.Filter) (coverage.Backtest, error) {
 	var backtest coverage.Backtest
 	// A series at a time, so that memory doesn't grow with the database.
 	for _, id := range s.seriesIDs(filter) {
-		history, err := s.recentCurves(ctx, []int32{id}, filter.AsOf, math.MaxInt32)
+		history, err := s.recentCurves(ctx, []int32{id}, positionAfter(filter.AsOf), math.MaxInt32)
 		if err != nil {
 			return backtest, err
 		}
@@ -54,8 +69,30 @@ func (s *Snapshot) Backtest(ctx context.Context, filter model.Filter) (coverage.
 	return backtest, nil
 }
 
-// recentCurves returns the last few curves that each series had by a time: by series, then oldest first.
-func (s *Snapshot) recentCurves(ctx context.Context, seriesIDs []int32, asOf time.Time, limit int) ([]*curve.Curve, error) {
+// curvesOfSeries is recentCurves for series that are given by name.
+func (s *Snapshot) curvesOfSeries(ctx context.Context, series map[model.Series]bool, before []byte, limit int) (map[model.Series][]*curve.Curve, error) {
+	var ids []int32
+	for name := range series {
+		ids = append(ids, s.seriesByName[name].id)
+	}
+	curves, err := s.recentCurves(ctx, ids, before, limit)
+	bySeries := map[model.Series][]*curve.Curve{}
+	for _, c := range curves {
+		bySeries[c.Series] = append(bySeries[c.Series], c)
+	}
+	return bySeries, err
+}
+
+// recentCurves returns the last few curves that each series had before a position: by series, then oldest first.
+func (s *Snapshot) recentCurves(ctx context.Context, seriesIDs []int32, before []byte, limit int) ([]*curve.Curve, error) {
+	rows, err := s.recentCurveRows(ctx, seriesIDs, before, limit)
+	if err != nil {
+		return nil, err
+	}
+	return s.withResults(ctx, rows)
+}
+
+func (s *Snapshot) recentCurveRows(ctx context.Context, seriesIDs []int32, before []byte, limit int) ([]*ingest.Curve, error) {
 	rows, err := s.queryCurves(ctx, `
 		SELECT `+curveColumns+`
 		FROM unnest($1::integer[]) AS wanted (series_id),
@@ -63,18 +100,15 @@ func (s *Snapshot) recentCurves(ctx context.Context, seriesIDs []int32, asOf tim
 			SELECT `+curveColumns+` FROM curves c
 			WHERE c.series_id = wanted.series_id AND c.charted AND c.position < $2
 			ORDER BY c.position DESC LIMIT $3
-		) AS c`, seriesIDs, positionAfter(asOf), limit)
-	if err != nil {
-		return nil, err
-	}
+		) AS c`, seriesIDs, before, limit)
 	s.sortCurves(rows)
-	return s.withResults(ctx, rows)
+	return rows, err
 }
 
 // records gathers what has been measured of the matching series.
 func (s *Snapshot) records(ctx context.Context, filter model.Filter, runs int) ([]coverage.Record, error) {
 	ids := s.seriesIDs(filter)
-	curves, err := s.recentCurves(ctx, ids, filter.AsOf, runs)
+	curves, err := s.recentCurves(ctx, ids, positionAfter(filter.AsOf), runs)
 	if err != nil {
 		return nil, err
 	}

@@ -56,9 +56,28 @@ func (s *Snapshot) holdAgainstPlans(ctx context.Context, runID string, check fun
 		if err != nil {
 			return err
 		}
+		if err := s.addHistory(ctx, run, records, sweeps); err != nil {
+			return err
+		}
 		check(records, sweeps)
 	}
 	return nil
+}
+
+// addHistory gives the records that lack planned points the curves before their run, whose advice may have been to skip those.
+func (s *Snapshot) addHistory(ctx context.Context, run *ingest.Run, records []coverage.Record, sweeps []plan.Sweep) error {
+	lacking := map[model.Series]bool{}
+	for _, points := range coverage.MissingPoints(records, sweeps) {
+		lacking[points.Series] = true
+	}
+	if len(lacking) == 0 {
+		return nil
+	}
+	history, err := s.curvesOfSeries(ctx, lacking, basePosition(run), coverage.RecentRuns)
+	for i, record := range records {
+		records[i].Curves = slices.Concat(history[record.Series], record.Curves)
+	}
+	return err
 }
 
 // Lacks is [Snapshot.MissingPoints].

@@ -11,6 +11,7 @@ import (
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 	"paretoboard/internal/plan"
+	"paretoboard/internal/tuning"
 )
 
 // Coverage is the page that holds results against plans: an overview of all models, or the grids of the chosen ones.
@@ -26,15 +27,17 @@ var stateLabels = map[coverage.State]string{
 	coverage.Dominated: "Dominated",
 	coverage.Unplaced:  "Not on both axes",
 	coverage.Unplanned: "Not in the plan",
+	coverage.Skipped:   "Skipped on advice",
 	coverage.Failed:    "Failed",
 	coverage.Missing:   "Missing",
 }
 
-// shownStates leaves out the rare state where nothing is in it, and those that need a plan where there is none.
+// shownStates leaves out the rare states where nothing is in them, and those that need a plan where there is none.
 func (c Coverage) shownStates(tally coverage.Tally) []coverage.State {
 	return slices.DeleteFunc(slices.Clone(coverage.States), func(state coverage.State) bool {
 		needsPlan := state == coverage.Unplanned || state == coverage.Missing
-		return state == coverage.Unplaced && tally.States[state] == 0 || needsPlan && len(c.Plans) == 0
+		rare := state == coverage.Unplaced || state == coverage.Skipped
+		return rare && tally.States[state] == 0 || needsPlan && len(c.Plans) == 0
 	})
 }
 
@@ -73,7 +76,7 @@ func (c Coverage) split() (measured, unmeasured []advisedGrid) {
 	}
 	labels := c.Labels(series)
 	for _, grid := range c.Grids {
-		if advised := (advisedGrid{grid, labels[grid.Series], grid.Advise()}); grid.Empty() {
+		if advised := (advisedGrid{grid, labels[grid.Series], grid.Advise(grid.Suggest())}); grid.Empty() {
 			unmeasured = append(unmeasured, advised)
 		} else {
 			measured = append(measured, advised)
@@ -94,7 +97,8 @@ func plannedSummary(tally coverage.Tally) string {
 	if tally.Planned == 0 {
 		return "in no current plan"
 	}
-	summary := fmt.Sprintf("%s of %s measured", number.Fixed(float64(tally.Planned-tally.Lacking), 0), number.Count(tally.Planned, "planned point"))
+	measured := tally.Planned - tally.Lacking - tally.States[coverage.Skipped]
+	summary := fmt.Sprintf("%s of %s measured", number.Fixed(float64(measured), 0), number.Count(tally.Planned, "planned point"))
 	if tally.Shared > 0 {
 		summary += fmt.Sprintf(". The plans list %s, but a point that recipes of one series share counts once",
 			number.Fixed(float64(tally.Planned+tally.Shared), 0))
@@ -187,6 +191,9 @@ func chipOf(cell *coverage.Cell, dropped bool) chip {
 	}
 	if cell.Inside > 0 {
 		title = append(title, number.Fixed(100*cell.Inside, 1)+"% below the frontier")
+	}
+	if cell.Result != nil {
+		title = append(title, tuning.HoursOf(cell.Result).String())
 	}
 	if dropped {
 		classes, title = append(classes, "drop"), append(title, "could be dropped")

@@ -83,8 +83,13 @@ func (s Selection) Fitted() Selection {
 
 // WithDefaults picks a model and a workload where the filter names none: those with the most series, and of
 // deprecated ones only if there are no others.
-func (s Selection) WithDefaults() Selection {
-	for _, f := range []facet{modelFacet, workloadFacet} {
+func (s Selection) WithDefaults() Selection { return s.withDefaults(modelFacet, workloadFacet) }
+
+// WithDefaultModel is [Selection.WithDefaults] for a page that shows all the workloads of a model.
+func (s Selection) WithDefaultModel() Selection { return s.withDefaults(modelFacet) }
+
+func (s Selection) withDefaults(facets ...facet) Selection {
+	for _, f := range facets {
 		if len(f.get(s.Filter)) == 0 && s.Any() {
 			s = s.with(f, s.mostSeries(f))
 		}

@@ -71,7 +71,9 @@ func execute(ctx context.Context, args []string, c *console) int {
 func newParser(ctx context.Context, c *console) *kong.Kong {
 	var all commands
 	all.Upload.Parameters = newParameterFlags()
-	for _, filter := range []*seriesFilter{&all.Run.List.Series, &all.Compare.Series, &all.Export.Results.Series, &all.Plan.Expand.Series} {
+	for _, filter := range []*seriesFilter{
+		&all.Run.List.Series, &all.Compare.Series, &all.Export.Results.Series, &all.Plan.Expand.Series, &all.Plan.Suggest.Series,
+	} {
 		*filter = newSeriesFilter()
 	}
 	all.Webhook.Add.Series = newSeriesFilter()

@@ -1,12 +1,13 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,32 +16,40 @@ import (
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 	"paretoboard/internal/plan"
+	"paretoboard/internal/tuning"
 )
 
 type planCommand struct {
-	Expand planExpandCommand `cmd:"" help:"Print the CI jobs of sweep plans as a JSON array, for a GitHub Actions matrix. Needs no server."`
-	Diff   planDiffCommand   `cmd:"" help:"List the points and images that changed between two plans. Needs no server."`
-	Upload planUploadCommand `cmd:"" help:"Store a dated version of each plan, for coverage and deprecations."`
-	List   planListCommand   `cmd:"" help:"List the stored versions of plans."`
-	Remove planRemoveCommand `cmd:"" help:"Delete a version that was uploaded by mistake."`
+	Expand  planExpandCommand  `cmd:"" help:"Print the CI jobs of sweep plans as a JSON array, for a GitHub Actions matrix. Needs no server."`
+	Suggest planSuggestCommand `cmd:"" help:"Print the jobs of a plan that are worth running, as expand does, and what they may gain or lose."`
+	Diff    planDiffCommand    `cmd:"" help:"List the points and images that changed between two plans. Needs no server."`
+	Upload  planUploadCommand  `cmd:"" help:"Store a dated version of each plan, for coverage and deprecations."`
+	List    planListCommand    `cmd:"" help:"List the stored versions of plans."`
+	Remove  planRemoveCommand  `cmd:"" help:"Delete a version that was uploaded by mistake."`
 }
 
-// The filters have variables of their own, so that those set for uploads can't drop jobs unseen.
-type planExpandCommand struct {
-	Files  []string     `arg:"" name:"file" help:"Master configs, read as one plan. - is standard input."`
+// jobFilter picks jobs of a plan. Its flags have variables of their own, so that those set for uploads can't drop jobs unseen.
+type jobFilter struct {
 	Series seriesFilter `embed:"" group:"Which series" envprefix:"PARETOBOARD_PLAN_"`
 	Recipe []string     `env:"PARETOBOARD_PLAN_RECIPE" placeholder:"KEY" help:"Only the recipes of these keys, in which * stands for any text."`
 }
 
-// Validate is called by the parser.
-func (e *planExpandCommand) Validate() error {
-	for _, pattern := range e.Recipe {
-		if _, err := path.Match(pattern, ""); err != nil {
-			return fmt.Errorf("--recipe: %q is not a pattern: put a backslash before a [ that is part of the key", pattern)
+func (f *jobFilter) check() error {
+	for _, pattern := range f.Recipe {
+		if err := plan.CheckPattern(pattern); err != nil {
+			return fmt.Errorf("--recipe: %w", err)
 		}
 	}
 	return nil
 }
+
+type planExpandCommand struct {
+	Files []string `arg:"" name:"file" help:"Master configs, read as one plan. - is standard input."`
+	jobFilter
+}
+
+// Validate is called by the parser.
+func (e *planExpandCommand) Validate() error { return e.check() }
 
 func (e *planExpandCommand) Run(c *console) error {
 	parsed, err := readPlan(c, e.Files...)
@@ -50,54 +59,82 @@ func (e *planExpandCommand) Run(c *console) error {
 	names := catalog.Seed()
 	// Variants are given before the filters apply, so that a job is the same however it was picked.
 	sweeps := plan.Sweeps(parsed.Recipes, names)
-	picked := slices.DeleteFunc(plan.Select(sweeps, e.Series.resolve(names)), func(s plan.Sweep) bool { return !e.picks(s.Recipe.Key) })
-
+	picked := plan.SelectRecipes(plan.Select(sweeps, e.Series.resolve(names)), e.Recipe)
 	c.warn(slices.Concat(parsed.Warnings, plan.SharedSeries(sweeps, picked)))
+
 	jobs := plan.Jobs(picked)
 	switch {
 	case len(jobs) == 0:
 		c.notef("No job is planned for this choice. GitHub Actions refuses an empty matrix, so skip the job that would use it.")
 	case len(jobs) > plan.MaxMatrixJobs:
-		c.notef("These are %s, and a GitHub Actions matrix takes at most %d: split them with --model, --hardware, --workload or --recipe.",
-			number.Count(len(jobs), "job"), plan.MaxMatrixJobs)
+		noteTooManyJobs(c, len(jobs))
 	}
+	return printJobs(c, jobs)
+}
+
+func noteTooManyJobs(c *console, jobs int) {
+	c.notef("These are %s, and a GitHub Actions matrix takes at most %d: split them with --model, --hardware, --workload or --recipe.",
+		number.Count(jobs, "job"), plan.MaxMatrixJobs)
+}
+
+func printJobs(c *console, jobs any) error {
 	// A step's output must be on one line.
 	if err := json.MarshalWrite(c.out, jobs, jsontext.Multiline(isTerminal(c.out))); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(c.out)
+	_, err := fmt.Fprintln(c.out)
 	return err
-}
-
-func (e *planExpandCommand) picks(key string) bool {
-	return len(e.Recipe) == 0 || slices.ContainsFunc(e.Recipe, func(pattern string) bool {
-		matches, _ := path.Match(pattern, key)
-		return matches
-	})
 }
 
 type planDiffCommand struct {
 	Old      string `arg:"" help:"The plan before. - is standard input."`
 	New      string `arg:"" help:"The plan after."`
 	Markdown bool   `env:"PARETOBOARD_PLAN_MARKDOWN" help:"Print Markdown, for a comment on a pull request."`
+	Server   string `group:"Server" placeholder:"URL" help:"A dashboard whose results give the GPU-hours. Without one, none are shown."`
+	Token    string `group:"Server" placeholder:"TOKEN" help:"Prefer the variable: other users of a machine can see a flag."`
 }
 
-func (d *planDiffCommand) Run(c *console) error {
-	before, err := readPlan(c, d.Old)
+func (d *planDiffCommand) Run(ctx context.Context, c *console) error {
+	files, err := readPlanFiles(c, []string{d.Old, d.New})
 	if err != nil {
 		return err
 	}
-	after, err := readPlan(c, d.New)
+	before, err := parsePlan(files[0])
+	if err != nil {
+		return err
+	}
+	after, err := parsePlan(files[1])
 	if err != nil {
 		return err
 	}
 	diff := plan.Compare(before.Recipes, after.Recipes, catalog.Seed())
+	if d.Server != "" && len(diff.Recipes) > 0 {
+		if diff.Hours, err = d.hours(ctx, c, files); err != nil {
+			c.notef("GPU-hours are left out: %s", hideTokens(err.Error()))
+		}
+	}
 	if d.Markdown {
 		c.print(diff.Markdown())
 	} else {
 		c.print(diff.Text())
 	}
 	return nil
+}
+
+// hours asks once and briefly, as the diff is of use without them.
+func (d *planDiffCommand) hours(ctx context.Context, c *console, files []plan.File) (hours [2]map[string]tuning.Hours, err error) {
+	api, err := remote{Server: d.Server, Token: d.Token, Timeout: 20 * time.Second}.connect(c)
+	if err != nil {
+		return hours, err
+	}
+	for side, file := range files {
+		next, err := askForJobs(ctx, api, file, nil)
+		if err != nil {
+			return [2]map[string]tuning.Hours{}, err
+		}
+		hours[side] = next.Recipes
+	}
+	return hours, nil
 }
 
 func readPlan(c *console, paths ...string) (*plan.Plan, error) {

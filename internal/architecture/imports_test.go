@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"internal/reader", "internal/export", "internal/demo", "internal/present", "internal/webhook"},
 	{"internal/ingest"},
 	{"internal/analysis", "internal/coverage", "internal/quality"},
-	{"internal/plan", "internal/trend"},
+	{"internal/plan", "internal/tuning", "internal/trend"},
 	{"internal/judge"},
 	{"internal/curve", "internal/catalog", "internal/recipe", "internal/number"},
 	leaves,

@@ -1,18 +1,11 @@
 package coverage
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"slices"
-)
 
-const (
-	// A gap is wide where throughput and interactivity both change by at least these ratios across it.
-	gapThroughput, gapInteractivity = 1.8, 1.25
-	mostGaps                        = 3
-	// climbing is the rise in throughput, for a doubling of concurrency, that makes another doubling worth a job.
-	climbing = 0.10
+	"paretoboard/internal/number"
+	"paretoboard/internal/tuning"
 )
 
 // Kind is a kind of advice.
@@ -20,13 +13,16 @@ type Kind string
 
 // The kinds.
 const (
-	// Drop is for a point that stayed well inside the frontier.
+	// Drop is for a point whose last result was too far from the frontier.
 	Drop Kind = "drop"
-	// Gap is for a point that may fall between two distant neighbours on the frontier.
+	// Gap is for a point between two of its layout's that is predicted to move the frontier.
 	Gap Kind = "gap"
-	// Extend is for a point past the end of a sweep whose throughput was still climbing.
+	// Extend is for such a point past the end of its layout's sweep.
 	Extend Kind = "extend"
 )
+
+// DropRule says in a sentence why a point could be dropped.
+var DropRule = fmt.Sprintf("Made %.0f%% better on both axes, the last result would still not reach the frontier.", 100*tuning.Optimism)
 
 // Advice is one point to drop from a sweep, or to add to it.
 type Advice struct {
@@ -39,110 +35,55 @@ type Advice struct {
 	from *Cell
 }
 
-// Advise says which points could be dropped, and which are worth trying.
-func (g *Grid) Advise() []Advice {
-	advice := g.drops()
-	front := slices.DeleteFunc(g.Cells(), func(cell *Cell) bool { return !cell.OnFrontier })
-	slices.SortStableFunc(front, func(a, b *Cell) int { return cmp.Compare(a.Place.X, b.Place.X) })
-	for _, try := range slices.Concat(gaps(front), extension(front)) {
-		if !slices.ContainsFunc(advice, func(a Advice) bool { return a.Row == try.Row && a.Concurrency == try.Concurrency }) {
-			advice = append(advice, try)
+// Advise gives the grid's suggestions as changes to its search space. What is planned already needs none.
+func (g *Grid) Advise(s Suggestions) (advice []Advice) {
+	cells := map[slot]*Cell{}
+	for _, cell := range g.Cells() {
+		cells[jobKey(cell.slot(), cell.Sweep)] = cell
+	}
+	for _, j := range s.Skip {
+		if cell := cells[j.key]; cell != nil && cell.Concurrency > 0 {
+			advice = append(advice, Advice{Kind: Drop, Row: cell.Row, Concurrency: cell.Concurrency, from: cell, Reason: j.Why()})
 		}
+	}
+	for _, j := range s.Run {
+		if len(j.Sweeps) > 0 {
+			continue
+		}
+		// It was proposed as a doubling of one of these.
+		var from *Cell
+		for below := j.key; from == nil && below.concurrency > 1; from = cells[below] {
+			below.concurrency /= 2
+		}
+		if from == nil || !from.plannable() {
+			continue
+		}
+		kind := Extend
+		if slices.ContainsFunc(from.Row.Cells, func(cell *Cell) bool { return cell.Concurrency > j.Concurrency }) {
+			kind = Gap
+		}
+		advice = append(advice, Advice{Kind: kind, Row: from.Row, Concurrency: j.Concurrency, from: from, Reason: j.Why()})
 	}
 	return advice
 }
 
-// gaps proposes a point in each of the widest gaps of a frontier, whose cells are slowest first.
-// A gap's width is the area of its box on logarithmic axes: all that is known is that the frontier runs through that box.
-func gaps(front []*Cell) []Advice {
-	type gap struct {
-		slow, fast *Cell
-		area       float64
+// Why gives the reason for running or skipping a job, as a sentence with its figures.
+func (s *Suggestion) Why() string {
+	place := fmt.Sprintf("%s tok/s per GPU at %s tok/s per user", number.Format(s.Expected.Y), number.Format(s.Expected.X))
+	switch {
+	case s.Reason == tuning.Predicted:
+		return fmt.Sprintf("Predicted to give %s, which may move the frontier by %s%%.", place, number.Fixed(100*s.Gain, 1))
+	case s.Reason == tuning.Again:
+		return fmt.Sprintf("Run %s measured %s.", s.Last.Run.ID, place)
+	case s.Reason == tuning.Unknown && s.job.Failed:
+		return "It failed when it was last tried."
+	case s.Reason == tuning.Unknown:
+		return "It is at an end of its layout's range, where nothing predicts it."
+	case s.job.Useless:
+		return fmt.Sprintf("%s%% below the frontier in run %s.", number.Fixed(100*s.Inside, 0), s.Last.Run.ID)
+	default:
+		return "Predicted to add nothing to the frontier."
 	}
-	var wide []gap
-	for i := 1; i < len(front); i++ {
-		slow, fast := front[i-1], front[i]
-		if across, down := fast.Place.X/slow.Place.X, slow.Place.Y/fast.Place.Y; across >= gapInteractivity && down >= gapThroughput {
-			wide = append(wide, gap{slow, fast, math.Log(across) * math.Log(down)})
-		}
-	}
-	slices.SortStableFunc(wide, func(a, b gap) int { return cmp.Compare(b.area, a.area) })
-
-	var advice []Advice
-	for _, gap := range wide {
-		if from, concurrency := bridge(gap.slow, gap.fast); concurrency > 0 && len(advice) < mostGaps {
-			advice = append(advice, Advice{Kind: Gap, Row: from.Row, Concurrency: concurrency, from: from, Reason: fmt.Sprintf(
-				"The frontier has no point from %.0f to %.0f tok/s per user, over which throughput falls %.1f×.",
-				gap.slow.Place.X, gap.fast.Place.X, gap.slow.Place.Y/gap.fast.Place.Y)})
-		}
-	}
-	return advice
-}
-
-// bridge picks a point between two neighbours on the frontier: the faster one's layout under more load, or the slower
-// one's under less, whichever has more untried room. Its concurrency is 0 where neither has any.
-func bridge(slow, fast *Cell) (from *Cell, concurrency int) {
-	// Past the end of a sweep, the room is taken to be two doublings, so that its middle is the next one.
-	const open = 4
-	most := 1.0
-	consider := func(cell *Cell, low, high int) {
-		middle := between(low, high)
-		if room := float64(high) / float64(low); middle > 0 && room > most && cell.plannable() {
-			from, concurrency, most = cell, middle, room
-		}
-	}
-	if above := fast.neighbour(+1); above == nil {
-		consider(fast, fast.Concurrency, open*fast.Concurrency)
-	} else if above.Place.X > 0 {
-		consider(fast, fast.Concurrency, above.Concurrency)
-	}
-	if below := slow.neighbour(-1); below == nil {
-		consider(slow, max(slow.Concurrency/open, 1), slow.Concurrency)
-	} else if below.Place.X > 0 {
-		consider(slow, below.Concurrency, slow.Concurrency)
-	}
-	return from, concurrency
-}
-
-// between picks a round concurrency near the geometric mean of two, or 0 where no whole number lies between them.
-func between(low, high int) int {
-	if low < 1 || high-low < 2 {
-		return 0
-	}
-	mean := math.Sqrt(float64(low) * float64(high))
-	// Sweeps are written in powers of two and their halfway steps: 16, 24, 32, 48.
-	for step := math.Exp2(math.Floor(math.Log2(mean)) - 1); step >= 1; step /= 2 {
-		if round := int(math.Round(mean/step) * step); low < round && round < high {
-			return round
-		}
-	}
-	return low + 1
-}
-
-// extension proposes to double the load at the frontier's peak, if that ends its sweep and throughput was still climbing.
-func extension(front []*Cell) []Advice {
-	if len(front) == 0 {
-		return nil
-	}
-	peak := front[0]
-	below := peak.neighbour(-1)
-	if !peak.plannable() || peak.neighbour(+1) != nil || below == nil || below.Place.Y == 0 || below.Concurrency == 0 {
-		return nil
-	}
-	rise, doublings := peak.Place.Y/below.Place.Y, math.Log2(float64(peak.Concurrency)/float64(below.Concurrency))
-	if doublings == 0 || math.Pow(rise, 1/max(doublings, 1)) < 1+climbing {
-		return nil
-	}
-	return []Advice{{Kind: Extend, Row: peak.Row, Concurrency: 2 * peak.Concurrency, from: peak, Reason: fmt.Sprintf(
-		"Throughput still rose %.0f%% from concurrency %d to %d, where the sweep ends.", 100*(rise-1), below.Concurrency, peak.Concurrency)}}
-}
-
-// neighbour returns the cell before or after this one in its row, or nil.
-func (c *Cell) neighbour(step int) *Cell {
-	if i := slices.Index(c.Row.Cells, c) + step; i >= 0 && i < len(c.Row.Cells) {
-		return c.Row.Cells[i]
-	}
-	return nil
 }
 
 // plannable reports whether a search space could hold the cell: it needs a concurrency, and a known parallelism.

@@ -1,18 +1,20 @@
 package coverage
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
 	"paretoboard/internal/curve"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
+	"paretoboard/internal/tuning"
 )
 
-// Backtest says what taking the advice to drop points would have cost.
+// Backtest says what taking the advice would have cost.
 //
-// After each run of a series it works out the advice from the runs up to then. A trial is that advice and one of the
-// next [RecentRuns] runs, if that measured a dropped point again: the run's curve is compared with itself less those points.
+// After each run of a series it works out the advice from the runs up to then. A trial is that advice and the
+// next run, if that measured a dropped point again: the run's curve is compared with itself less those points.
 type Backtest struct {
 	// Series and Curves count the history that was looked at.
 	Series int `json:"series"`
@@ -32,34 +34,70 @@ type Backtest struct {
 	// Shortened counts the trials that lost over a tenth of their top interactivity or peak throughput,
 	// which a loss over the remaining range doesn't show.
 	Shortened int `json:"shortened"`
+	// Within counts the trials that lost at most 2%.
+	Within int `json:"within_2_percent"`
+	// FirstSweeps tries the advice for a first sweep on the fullest curve of each series, if that has eight points or more.
+	FirstSweeps FirstSweeps `json:"first_sweeps"`
+}
+
+// FirstSweeps sums up sweeps that were run again in rounds, from each layout's ends.
+type FirstSweeps struct {
+	Sweeps int `json:"sweeps"`
+	Jobs   int `json:"jobs"`
+	// Run counts the jobs that the advice would have run, and Within the sweeps whose frontier would be at most 2% off.
+	Run    int `json:"run"`
+	Within int `json:"within_2_percent"`
+}
+
+const (
+	tolerableLoss = 0.02
+	fullSweep     = 8
+)
+
+func (f *FirstSweeps) add(c *curve.Curve) {
+	sweep := tuning.Sweep{Disagg: c.Series.Disagg, Timed: c.Series.Workload == model.Agentic}
+	cells, layouts := measure(c), map[slot]int{}
+	for _, key := range slices.SortedFunc(maps.Keys(cells), slot.compare) {
+		if cell := cells[key]; cell.Place.Y > 0 && key.concurrency > 0 {
+			layouts[key.row()] = cmp.Or(layouts[key.row()], len(layouts)+1)
+			sweep.Jobs = append(sweep.Jobs, tuning.Job{Layout: layouts[key.row()], Concurrency: key.concurrency, Last: cell.Place, Hours: tuning.HoursOf(cell.Result)})
+		}
+	}
+	if len(sweep.Jobs) < fullSweep {
+		return
+	}
+	trial := tuning.TryFirstSweep(sweep)
+	f.Sweeps, f.Jobs, f.Run = f.Sweeps+1, f.Jobs+len(sweep.Jobs), f.Run+trial.Jobs
+	if trial.Loss <= tolerableLoss {
+		f.Within++
+	}
 }
 
 // Add tests the advice on the history of one series, oldest curve first.
 func (b *Backtest) Add(history []*curve.Curve) {
 	b.Series++
 	b.Curves += len(history)
-	advised := map[slot]stay{}
-	for i, last := range history {
-		sweep := map[slot]bool{}
-		for _, point := range last.Points {
-			sweep[slotOf(point.Point)] = true
+	b.FirstSweeps.add(slices.MaxFunc(history, func(a, b *curve.Curve) int { return len(a.Points) - len(b.Points) }))
+	advised := map[slot]bool{}
+	for i := range history {
+		grid := Grid{Record: Record{Series: history[i].Series}}
+		dropped := map[slot]bool{}
+		for _, job := range grid.suggest(sweepState{curves: last(history[:i+1], RecentRuns), currentIsDone: true}).Skip {
+			dropped[job.key], advised[job.key] = true, true
 		}
-		if dropped := wellInside(history[:i+1], sweep); len(dropped) > 0 {
-			maps.Copy(advised, dropped)
-			for _, later := range history[i+1 : min(i+1+RecentRuns, len(history))] {
-				b.try(later, dropped)
-			}
+		if i+1 < len(history) {
+			b.try(history[i+1], dropped)
 		}
 	}
 	b.Advised += len(advised)
 }
 
-func (b *Backtest) try(later *curve.Curve, dropped map[slot]stay) {
+func (b *Backtest) try(later *curve.Curve, dropped map[slot]bool) {
 	plot := later.Plot(curve.Axes{}, model.Costs{})
 	var kept []frontier.Point
 	returned, measuredAgain := 0, false
 	for _, point := range plot.Placed {
-		if _, ok := dropped[slotOf(point.Point)]; !ok {
+		if !dropped[slotOf(point.Point)] {
 			kept = append(kept, frontier.Point{X: point.X, Y: point.Y})
 			continue
 		}
@@ -85,6 +123,9 @@ func (b *Backtest) try(later *curve.Curve, dropped map[slot]stay) {
 	// Only the ends are compared, because having fewer points is the aim here and no narrowing.
 	if frontier.Compare(ends(full), ends(thin), frontier.DefaultThreshold).Narrowed {
 		b.Shortened++
+	}
+	if loss <= tolerableLoss {
+		b.Within++
 	}
 	b.MeanLoss += (loss - b.MeanLoss) / float64(b.Trials)
 	b.WorstLoss = max(b.WorstLoss, loss)

@@ -167,29 +167,32 @@ func run(y float64) []*model.Result {
 
 func adviceOf(record Record, planned []plan.Sweep) string {
 	grid := survey(record, planned)[0]
-	return strings.Join(grid.Lines(grid.Advise()), "\n")
+	return strings.Join(grid.Lines(grid.Advise(grid.Suggest())), "\n")
 }
 
-func TestOnlyPointsThatStayWellInsideAreDropped(t *testing.T) {
+func TestPointsFarFromTheFrontierAreDropped(t *testing.T) {
 	const drop = "# drop: - { tp: 4, conc-list: [8] }"
+	onImage := func(image string, results []*model.Result) []*model.Result {
+		for _, r := range results {
+			r.Recipe.Image = image
+		}
+		return results
+	}
 	for name, test := range map[string]struct {
 		curves []*curve.Curve
 		want   string
 	}{
-		"twice":                  {history(model.Replace, run(800), run(850)), drop},
-		"once":                   {history(model.Replace, run(800)), ""},
-		"close in one run":       {history(model.Replace, run(800), run(950), run(800)), ""},
-		"close long ago":         {history(model.Replace, run(950), run(800), run(800), run(800), run(800), run(800)), drop},
-		"inherited, not rerun":   {history(model.Append, run(800), run(0)[:3]), ""},
-		"absent from one run":    {history(model.Replace, run(800), run(0)[:3], run(800)), drop},
-		"gone from the last run": {history(model.Replace, run(800), run(800), run(0)[:3]), ""},
+		"far":                 {history(model.Replace, run(950), run(800)), drop},
+		"close in the last":   {history(model.Replace, run(800), run(960)), ""},
+		"inherited":           {history(model.Append, run(800), run(0)[:3]), drop},
+		"close, on new image": {history(model.Replace, onImage("v1", run(800)), onImage("v2", run(960))), ""},
 	} {
 		if got := adviceOf(Record{Series: series, Curves: test.curves}, nil); got != test.want {
 			t.Errorf("%s: got %q, want %q", name, got, test.want)
 		}
 	}
 	record := Record{Series: series, Curves: history(model.Replace, run(800), run(800))}
-	if got, want := adviceOf(record, sweeps(t, "{tp: 2, conc-list: [8]}, {tp: 4, conc-start: 8, conc-end: 64, additional-settings: [A=1]}")),
+	if got, want := adviceOf(record, sweeps(t, "{tp: 2, conc-list: [4, 8]}, {tp: 4, conc-start: 8, conc-end: 64, additional-settings: [A=1]}")),
 		`- { tp: 4, conc-start: 16, conc-end: 64, additional-settings: ["A=1"] }  # drops 8`; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -201,13 +204,16 @@ func TestOnlyPointsThatStayWellInsideAreDropped(t *testing.T) {
 	}
 }
 
-func TestAPointThatAFaultSlowsIsKept(t *testing.T) {
-	// TP2 at 8 is well inside at any of these speeds. Under twice its load, the layout makes 50 tokens/s per user.
-	for speed, dropped := range map[float64]bool{49: true, 45: false} {
-		results := func() []*model.Result { return []*model.Result{at(tp(2), 8, speed, 500), at(tp(2), 16, 50, 1000)} }
-		advice := adviceOf(Record{Series: series, Curves: history(model.Replace, results(), results())}, nil)
-		if strings.Contains(advice, "drops 8") != dropped {
-			t.Errorf("at %v tokens/s per user the advice is %q", speed, advice)
+func TestANewImageRerunsEverything(t *testing.T) {
+	results := run(800)
+	for _, r := range results {
+		r.Recipe.Image = "v1"
+	}
+	for image, want := range map[string]int{"v1": 3, "v2": 4} {
+		planned := sweeps(t, "{tp: 2, conc-list: [4, 8, 16]}, {tp: 4, conc-list: [8]}")
+		planned[0].Recipe.Image = image
+		if round := Rounds(planned, []Record{measured(results...)}, nil, "")[0]; len(round.Run) != want {
+			t.Errorf("on %s, %d jobs are worth running, want %d", image, len(round.Run), want)
 		}
 	}
 }
@@ -220,14 +226,15 @@ func TestPointsToTry(t *testing.T) {
 		record Record
 		want   string
 	}{
-		"a gap within a layout": {
-			measured(at(tp(2), 4, 100, 100), at(tp(2), 64, 20, 1000), at(tp(2), 128, 10, 1010)), "- { tp: 2, conc-list: [4, 16, 64, 128] }  # adds 16",
+		"a gap": {
+			measured(at(tp(2), 4, 100, 100), at(tp(2), 16, 50, 200), at(tp(2), 32, 25, 200)), "- { tp: 2, conc-start: 4, conc-end: 32 }  # adds 8",
 		},
-		"a gap between layouts": {
-			measured(at(tp(8), 4, 100, 100), at(tp(8), 8, 30, 90), at(tp(2), 64, 40, 1000)), "- { tp: 2, conc-list: [32, 64] }  # adds 32",
+		"no better when it was tried": {
+			Record{Series: series, Curves: history(model.Replace,
+				[]*model.Result{at(tp(2), 16, 45, 1400), at(tp(2), 32, 20, 1390)}, []*model.Result{at(tp(2), 8, 50, 1000), at(tp(2), 16, 45, 1400)})}, "",
 		},
 		"still climbing":      {measured(at(tp(2), 8, 50, 1000), at(tp(2), 16, 45, 1400)), "- { tp: 2, conc-start: 8, conc-end: 32 }  # adds 32"},
-		"levelled off":        {measured(at(tp(2), 8, 50, 1000), at(tp(2), 16, 30, 1090)), ""},
+		"levelled off":        {measured(at(tp(2), 8, 50, 1000), at(tp(2), 16, 30, 1020)), ""},
 		"the next one failed": {failedAt32, ""},
 		"unknown parallelism": {measured(at(gpusOnly, 8, 50, 1000), at(gpusOnly, 16, 45, 1400)), ""},
 	} {
@@ -237,16 +244,8 @@ func TestPointsToTry(t *testing.T) {
 	}
 }
 
-func TestBetween(t *testing.T) {
-	for _, test := range [][3]int{{4, 8, 6}, {16, 32, 24}, {4, 64, 16}, {1, 3, 2}, {1, 2, 0}, {100, 103, 102}, {1214, 4968, 2048}} {
-		if got := between(test[0], test[1]); got != test[2] {
-			t.Errorf("between %d and %d is %d, want %d", test[0], test[1], got, test[2])
-		}
-	}
-}
-
 func TestBacktestCountsWhatLaterRunsLose(t *testing.T) {
-	// After two runs TP4 is dropped. It stays inside in the third, and in the fourth it is 4% above the line from (30, 1050) to (60, 700).
+	// TP4 is dropped after each run. It stays inside up to the third, and in the fourth it is 4% above the line from (30, 1050) to (60, 700).
 	fourth := run(1.04 * frontierAt50)
 	fourth[1] = at(tp(2), 8, 50, frontierAt50)
 	var got Backtest
@@ -254,7 +253,7 @@ func TestBacktestCountsWhatLaterRunsLose(t *testing.T) {
 
 	// The loss is a triangle in log space, so its mean is half its height.
 	loss := 1 - 1/math.Sqrt(1.04)
-	want := Backtest{Series: 1, Curves: 4, Advised: 1, Trials: 3, Points: 12, Dropped: 3, Returned: 2, Harmed: 2, MeanLoss: 2 * loss / 3, WorstLoss: loss}
+	want := Backtest{Series: 1, Curves: 4, Advised: 2, Trials: 3, Points: 12, Dropped: 3, Returned: 1, Harmed: 1, MeanLoss: loss / 3, WorstLoss: loss, Within: 3}
 	if diff := cmp.Diff(want, got, cmp.Comparer(func(a, b float64) bool { return math.Abs(a-b) < 1e-12 })); diff != "" {
 		t.Error(diff)
 	}

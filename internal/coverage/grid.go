@@ -1,7 +1,7 @@
 // Package coverage holds what was measured against what was planned, and says what is worth measuring next.
 //
-// [Survey] lays each series out as a [Grid] of layouts and loads. [Grid.Advise] reads the grid and the series' recent
-// curves for points to drop and points to try, and [Backtest] checks on history what dropping them would have cost.
+// [Survey] lays each series out as a [Grid] of layouts and loads. [Grid.Suggest] has package tuning judge its jobs by the
+// series' recent curves, and [Backtest] checks on history what taking that advice would have cost.
 // Everything here is judged on the default axes: the workload's interactivity, and total throughput per GPU.
 package coverage
 
@@ -14,6 +14,7 @@ import (
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 	"paretoboard/internal/plan"
+	"paretoboard/internal/tuning"
 )
 
 // Record is what has been measured of a series.
@@ -39,12 +40,14 @@ const (
 	Failed   State = "failed"
 	// Missing is a planned point with no result.
 	Missing State = "missing"
+	// Skipped is a planned point with no result, which the advice says isn't worth running.
+	Skipped State = "skipped"
 	// Unplanned is a result that no current plan asks for. A model that never had a plan has none.
 	Unplanned State = "unplanned"
 )
 
 // States lists the states in the order in which they are shown.
-var States = []State{Frontier, Dominated, Unplaced, Unplanned, Failed, Missing}
+var States = []State{Frontier, Dominated, Unplaced, Unplanned, Skipped, Failed, Missing}
 
 // Grid is the planned and the measured points of a series.
 type Grid struct {
@@ -107,6 +110,7 @@ func Survey(records []Record, sweeps []plan.Sweep, planned bool, filter model.Fi
 	maps.DeleteFunc(grids, func(series model.Series, _ *Grid) bool { return !filter.Matches(&series) })
 	for _, grid := range grids {
 		grid.fill(planned)
+		grid.markSkipped()
 	}
 	return slices.SortedFunc(maps.Values(grids), func(a, b *Grid) int { return a.Series.Compare(b.Series) })
 }
@@ -148,7 +152,12 @@ type Tally struct {
 	// Shared counts the further times that plans ask for those points, in other recipes or entries of the same series.
 	Shared int
 	States map[State]int
+	// Hours is the GPU time of their results.
+	Hours tuning.Hours
 }
+
+// HasGaps reports whether a planned point has no result at all.
+func (t Tally) HasGaps() bool { return t.States[Missing]+t.States[Skipped] > 0 }
 
 // Count tallies the cells of grids.
 func Count(grids ...*Grid) Tally {
@@ -162,6 +171,9 @@ func Count(grids ...*Grid) Tally {
 			if cell.Sweep != nil && !cell.Extra {
 				tally.Planned++
 				tally.Shared--
+			}
+			if cell.Result != nil {
+				tally.Hours = tally.Hours.Plus(tuning.HoursOf(cell.Result))
 			}
 			if cell.Lacking() {
 				tally.Lacking++

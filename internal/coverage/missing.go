@@ -7,7 +7,7 @@ import (
 	"paretoboard/internal/plan"
 )
 
-// MissingPoints lists the planned points that measured series lack. A planned series that isn't among the records missing
+// MissingPoints lists the planned points that measured series lack. A planned series that isn't among the records lacks
 // nothing: most runs measure a few recipes, and leave the curves of the others as they are.
 func MissingPoints(records []Record, sweeps []plan.Sweep) []model.MissingPoints {
 	var missing []model.MissingPoints

@@ -77,10 +77,20 @@ func (c Comparison) Cut(i int) float64 {
 	return c.Low + float64(i)*(c.High-c.Low)/3
 }
 
-// Narrowed reports whether top interactivity or peak throughput fell by over 10%, or fewer than half as many points remain.
+// Narrowed reports whether top interactivity or peak throughput fell by over 10%, or fewer than half as many points remain
+// and those are fewer than the base had near its frontier.
 func Narrowed(base, head []Point) bool {
 	before, after := Ends(base), Ends(head)
-	return after.X < narrowingLimit*before.X || after.Y < narrowingLimit*before.Y || 2*len(head) < len(base)
+	if after.X < narrowingLimit*before.X || after.Y < narrowingLimit*before.Y {
+		return true
+	}
+	return 2*len(head) < len(base) && len(head) < len(slices.DeleteFunc(slices.Clone(base), Of(base).Beats))
+}
+
+// Beats reports whether a point, made better by [Noise] on both axes, would still be under the frontier's line.
+func (f Frontier) Beats(p Point) bool {
+	line := f.At((1 + Noise) * p.X)
+	return line.Basis != Unreachable && (1+Noise)*p.Y < line.Y
 }
 
 // Ends gives the top interactivity and the peak throughput of some points.

@@ -8,6 +8,7 @@ import (
 
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
+	"paretoboard/internal/tuning"
 )
 
 // Diff is what changed from one plan to another.
@@ -15,6 +16,8 @@ type Diff struct {
 	Before, After Counts
 	// Recipes holds those that changed, by key.
 	Recipes []RecipeDiff
+	// Hours holds the GPU-hours of each recipe by its key, before and after. Whoever knows them may fill it in.
+	Hours [2]map[string]tuning.Hours
 }
 
 // RecipeDiff is what changed in one recipe.

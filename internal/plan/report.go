@@ -3,11 +3,14 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
 	"paretoboard/internal/markdown"
 	"paretoboard/internal/number"
+	"paretoboard/internal/tuning"
 )
 
 const noChanges = "No recipe's points or image changed."
@@ -19,7 +22,7 @@ func (d Diff) Text() string {
 	}
 	var text strings.Builder
 	for _, recipe := range d.Recipes {
-		fmt.Fprintf(&text, "%s: %s\n", recipe.Key, recipe.summary())
+		fmt.Fprintf(&text, "%s: %s\n", recipe.Key, recipe.summary()+d.hoursOf(recipe.Key))
 		for _, field := range recipe.Fields {
 			fmt.Fprintf(&text, "  %s: %s → %s\n", field.Key, cmp.Or(field.Before, "none"), cmp.Or(field.After, "none"))
 		}
@@ -35,7 +38,7 @@ func (d Diff) Text() string {
 		_ = table.Flush() // A strings.Builder takes whatever it is given.
 		text.WriteString("\n")
 	}
-	return text.String() + d.summary() + "\n"
+	return text.String() + d.summary() + "\n" + d.hoursNote()
 }
 
 // Markdown writes the diff for a comment on a pull request.
@@ -46,7 +49,7 @@ func (d Diff) Markdown() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "**%s**\n", d.summary())
 	for _, recipe := range d.Recipes {
-		fmt.Fprintf(&text, "\n### %s\n\n- %s\n", markdown.Code(recipe.Key), recipe.summary())
+		fmt.Fprintf(&text, "\n### %s\n\n- %s\n", markdown.Code(recipe.Key), recipe.summary()+d.hoursOf(recipe.Key))
 		for _, field := range recipe.Fields {
 			fmt.Fprintf(&text, "- %s: %s → %s\n", field.Key, cmp.Or(markdown.Code(field.Before), "none"), cmp.Or(markdown.Code(field.After), "none"))
 		}
@@ -57,12 +60,41 @@ func (d Diff) Markdown() string {
 			fmt.Fprintf(&text, "| %s | %s | %s | %s |\n", layout.Workload, markdown.Cell(layout.Layout), Join(layout.Added), Join(layout.Dropped))
 		}
 	}
+	if note := d.hoursNote(); note != "" {
+		text.WriteString("\n" + note)
+	}
 	return text.String()
 }
 
 func (d Diff) summary() string {
-	return fmt.Sprintf("Changed: %d of %s. In all: %s, %s.", len(d.Recipes), number.Count(d.After.Recipes+d.removed(), "recipe"),
-		fromTo(d.Before.Points, d.After.Points, "point"), fromTo(d.Before.Jobs, d.After.Jobs, "job"))
+	return fmt.Sprintf("Changed: %d of %s. In all: %s, %s%s.", len(d.Recipes), number.Count(d.After.Recipes+d.removed(), "recipe"),
+		fromTo(d.Before.Points, d.After.Points, "point"), fromTo(d.Before.Jobs, d.After.Jobs, "job"), d.hoursOf(""))
+}
+
+// hoursOf continues a sentence with the GPU-hours of a recipe, or for the empty key of the plan, where they are known.
+func (d Diff) hoursOf(key string) string {
+	if d.Hours[1] == nil {
+		return ""
+	}
+	var sums [2]tuning.Hours
+	for side, hours := range d.Hours {
+		if sums[side] = hours[key]; key == "" {
+			for _, key := range slices.Sorted(maps.Keys(hours)) {
+				sums[side] = sums[side].Plus(hours[key])
+			}
+		}
+	}
+	if sums[0] == sums[1] {
+		return ", " + sums[1].String()
+	}
+	return ", " + sums[0].Number() + " → " + sums[1].String()
+}
+
+func (d Diff) hoursNote() string {
+	if d.Hours[1] == nil {
+		return ""
+	}
+	return tuning.HoursNote + "\n"
 }
 
 // removed counts the recipes that only the old plan has.

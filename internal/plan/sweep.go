@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -58,6 +59,24 @@ func (s Sweep) Stated() model.Series {
 	series := s.Series
 	series.Variant = catalog.Variant(s.Recipe.Variant)
 	return series
+}
+
+// CheckPattern says what is wrong with a pattern for [SelectRecipes].
+func CheckPattern(pattern string) error {
+	if _, err := path.Match(pattern, ""); err != nil {
+		return fmt.Errorf("%q is not a pattern: put a backslash before a [ that is part of the key", pattern)
+	}
+	return nil
+}
+
+// SelectRecipes keeps the sweeps of the recipes whose keys match one of some patterns, and with no patterns all.
+func SelectRecipes(sweeps []Sweep, patterns []string) []Sweep {
+	return slices.DeleteFunc(slices.Clone(sweeps), func(s Sweep) bool {
+		return len(patterns) > 0 && !slices.ContainsFunc(patterns, func(pattern string) bool {
+			matches, _ := path.Match(pattern, s.Recipe.Key)
+			return matches
+		})
+	})
 }
 
 // Select keeps the sweeps whose series a filter lets through.

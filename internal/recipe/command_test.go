@@ -25,7 +25,8 @@ func TestAShellReadsTheCommandBackUnchanged(t *testing.T) {
 	} {
 		// The program is a shell too, which prints the variable and the arguments that it was given.
 		words := []string{"sh", "-c", `printf '%s\0' "$SETTING" "$@"`, "sh", "--config", value, "--other=" + value}
-		command, guessed := Command(mustClean(t, model.Recipe{Flags: Join(words), Env: "SETTING=" + Quote(value)}), "vllm")
+		c := commandOf(mustClean(t, model.Recipe{Flags: Join(words), Env: "SETTING=" + Quote(value)}), "vllm", model.Pool{TP: 1})
+		command, guessed := c.Text, c.Guessed
 		output, err := exec.CommandContext(t.Context(), "sh", "-c", command).Output()
 		if want := strings.Join([]string{value, "--config", value, "--other=" + value, ""}, "\x00"); err != nil || guessed || string(output) != want {
 			t.Errorf("%s\nprints %q (%v), want %q", command, output, err, want)
@@ -38,12 +39,40 @@ func TestBareFlagsGetTheirFrameworksProgram(t *testing.T) {
 	for framework, program := range map[string]string{
 		"vllm": "vllm serve org/model", "sglang": "python3 -m sglang.launch_server \\\n  --model-path org/model", "other": "SERVER",
 	} {
-		if got, guessed := Command(r, framework); got != "A=1 \\\n"+program+" \\\n  --tp 4 \\\n  --fast" || !guessed {
-			t.Errorf("%s: %s", framework, got)
+		if got := commandOf(r, framework, model.Pool{TP: 1}); got.Text != "A=1 \\\n"+program+" \\\n  --tp 4 \\\n  --fast" || !got.Guessed {
+			t.Errorf("%s: %s", framework, got.Text)
 		}
 	}
-	if got, _ := Command(model.Recipe{Image: "vllm:1"}, "vllm"); got != "" {
-		t.Errorf("a recipe with no flags has the command %q", got)
+	if got := commandOf(model.Recipe{Image: "other:1"}, "other", model.Pool{TP: 1}); got.Text != "" {
+		t.Errorf("with no flags, an unknown framework has the command %q", got.Text)
+	}
+}
+
+func commandOf(r model.Recipe, framework string, pool model.Pool) Command {
+	layout, _ := model.Layout{Pool: pool}.Resolve(false)
+	return CommandOf(&model.Result{Series: model.Series{Framework: framework}, Point: model.Point{Layout: layout}, Recipe: r})
+}
+
+func TestTheLayoutsFlagsAreAdded(t *testing.T) {
+	experts, attention := model.Pool{TP: 4, EP: 4}, model.Pool{TP: 8, EP: 8, DPAttention: true, GPUs: 8}
+	for _, test := range []struct {
+		framework, flags string
+		pool             model.Pool
+		added, missing   string
+	}{
+		{"vllm", "", experts, "--tensor-parallel-size 4 --enable-expert-parallel", ""},
+		{"vllm", "--tensor_parallel_size=4", experts, "--enable-expert-parallel", ""},
+		{"vllm", "", attention, "--data-parallel-size 8 --enable-expert-parallel", ""},
+		{"sglang", "--tp 4", experts, "--ep-size 4", ""},
+		{"sglang", "", attention, "--tp-size 8 --ep-size 8 --dp-size 8 --enable-dp-attention", ""},
+		{"trt", "", attention, "--tp_size 8 --ep_size 8", "enable_attention_dp"},
+		{"vllm", "./serve.sh --fast", experts, "", "unless ./serve.sh sets them"},
+		{"other", "--fast", experts, "", "TP4 EP4"},
+	} {
+		c := commandOf(mustClean(t, model.Recipe{Flags: test.flags}), test.framework, test.pool)
+		if missing := strings.Join(c.Missing, ";"); Join(c.Added) != test.added || !strings.Contains(missing, test.missing) || test.missing == "" && missing != "" {
+			t.Errorf("%+v: added %q, and lacks %q", test, c.Added, c.Missing)
+		}
 	}
 }
 

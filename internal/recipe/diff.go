@@ -43,10 +43,19 @@ type Usage struct {
 	Partial bool `json:"partial"`
 }
 
-type settingKey struct {
-	part Part
-	name string
+// Key names a setting. Its Name is that of a flag or a variable, and empty for the other parts.
+type Key struct {
+	Part Part
+	Name string
 }
+
+// Compare orders settings by part, and then by name.
+func (k Key) Compare(other Key) int {
+	return cmp.Or(slices.Index(parts, k.Part)-slices.Index(parts, other.Part), cmp.Compare(k.Name, other.Name))
+}
+
+// String returns the name of a flag or a variable, or else that of the part.
+func (k Key) String() string { return cmp.Or(k.Name, string(k.Part)) }
 
 // Diff lists the settings in which the clean recipes of two curves differ, whatever their order or "=" spelling.
 // A sweep often varies a flag from point to point, so each side of a difference is a set of values.
@@ -60,18 +69,18 @@ func Diff(base, head []model.Recipe) []Difference {
 	for key, old := range was {
 		switch now, kept := is[key]; {
 		case !kept:
-			differences = append(differences, Difference{Part: key.part, Name: key.name, Change: "removed", Base: old})
+			differences = append(differences, Difference{Part: key.Part, Name: key.Name, Change: "removed", Base: old})
 		case old.Partial != now.Partial || !slices.Equal(old.Values, now.Values):
-			differences = append(differences, Difference{Part: key.part, Name: key.name, Change: "changed", Base: old, Head: now})
+			differences = append(differences, Difference{Part: key.Part, Name: key.Name, Change: "changed", Base: old, Head: now})
 		}
 	}
 	for key, now := range is {
 		if _, kept := was[key]; !kept {
-			differences = append(differences, Difference{Part: key.part, Name: key.name, Change: "added", Head: now})
+			differences = append(differences, Difference{Part: key.Part, Name: key.Name, Change: "added", Head: now})
 		}
 	}
 	slices.SortFunc(differences, func(a, b Difference) int {
-		return cmp.Or(slices.Index(parts, a.Part)-slices.Index(parts, b.Part), cmp.Compare(a.Name, b.Name))
+		return Key{a.Part, a.Name}.Compare(Key{b.Part, b.Name})
 	})
 	return differences
 }
@@ -84,14 +93,14 @@ func distinct(recipes []model.Recipe) map[model.Recipe]bool {
 	return set
 }
 
-func usagesOf(recipes map[model.Recipe]bool) map[settingKey]Usage {
-	values := map[settingKey][]string{}
+func usagesOf(recipes map[model.Recipe]bool) map[Key]Usage {
+	values := map[Key][]string{}
 	for r := range recipes {
-		for key, value := range settingsOf(r) {
+		for key, value := range Settings(r) {
 			values[key] = append(values[key], value)
 		}
 	}
-	usages := make(map[settingKey]Usage, len(values))
+	usages := make(map[Key]Usage, len(values))
 	for key, all := range values {
 		slices.Sort(all)
 		usages[key] = Usage{Partial: len(all) < len(recipes), Values: slices.Compact(all)}
@@ -99,19 +108,19 @@ func usagesOf(recipes map[model.Recipe]bool) map[settingKey]Usage {
 	return usages
 }
 
-// settingsOf takes a recipe apart. The values of a flag that is given twice are joined, in their order.
-func settingsOf(r model.Recipe) map[settingKey]string {
-	settings := map[settingKey]string{}
+// Settings takes a recipe apart. The values of a flag that is given twice are joined, in their order.
+func Settings(r model.Recipe) map[Key]string {
+	settings := map[Key]string{}
 	if r.Image != "" {
-		settings[settingKey{part: PartImage}] = r.Image
+		settings[Key{Part: PartImage}] = r.Image
 	}
 	if r.Checkpoint != "" {
-		settings[settingKey{part: PartCheckpoint}] = r.Checkpoint
+		settings[Key{Part: PartCheckpoint}] = r.Checkpoint
 	}
 	for _, flag := range Flags(r) {
-		key := settingKey{PartFlag, flag.Name}
+		key := Key{PartFlag, flag.Name}
 		if flag.Name == "" {
-			key.part = PartProgram
+			key.Part = PartProgram
 		}
 		if earlier, twice := settings[key]; twice {
 			flag.Value = strings.TrimSpace(earlier + " " + flag.Name + " " + flag.Value)
@@ -119,7 +128,7 @@ func settingsOf(r model.Recipe) map[settingKey]string {
 		settings[key] = flag.Value
 	}
 	for _, variable := range Env(r) {
-		settings[settingKey{PartEnv, variable.Name}] = variable.Value
+		settings[Key{PartEnv, variable.Name}] = variable.Value
 	}
 	return settings
 }

@@ -1,7 +1,6 @@
 package recipe
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -12,28 +11,26 @@ import (
 // "no --enforce-eager". It names at most a few settings. The texts are empty where all the recipes set the same.
 func Distinguish(recipes []model.Recipe) []string {
 	const shown = 4
-	var keys []settingKey
+	var keys []Key
 	for key, usage := range usagesOf(distinct(recipes)) {
 		if usage.Partial || len(usage.Values) > 1 {
 			keys = append(keys, key)
 		}
 	}
-	slices.SortFunc(keys, func(a, b settingKey) int {
-		return cmp.Or(slices.Index(parts, a.part)-slices.Index(parts, b.part), cmp.Compare(a.name, b.name))
-	})
+	slices.SortFunc(keys, Key.Compare)
 
 	texts := make([]string, len(recipes))
 	for i, r := range recipes {
-		settings := settingsOf(r)
+		settings := Settings(r)
 		var words []string
 		for _, key := range keys[:min(len(keys), shown)] {
 			switch value, set := settings[key]; {
 			case !set:
-				words = append(words, "no "+cmp.Or(key.name, string(key.part)))
-			case key.part == PartEnv:
-				words = append(words, key.name+"="+value)
+				words = append(words, "no "+key.String())
+			case key.Part == PartEnv:
+				words = append(words, key.Name+"="+value)
 			default:
-				words = append(words, strings.TrimSpace(key.name+" "+value))
+				words = append(words, strings.TrimSpace(key.Name+" "+value))
 			}
 		}
 		if len(keys) > shown {

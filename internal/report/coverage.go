@@ -8,6 +8,7 @@ import (
 	"paretoboard/internal/coverage"
 	"paretoboard/internal/export"
 	"paretoboard/internal/model"
+	"paretoboard/internal/tuning"
 )
 
 // Coverage is the planned and the measured points of each series.
@@ -18,7 +19,7 @@ type Coverage struct {
 
 // GetCoverage compares the matching series with the plans in force. Its grids have enough history to give advice.
 func GetCoverage(ctx context.Context, src Source, p FilterParams) (Coverage, error) {
-	grids, err := src.Coverage(ctx, p.Filter, coverage.RecentRuns)
+	grids, err := src.Coverage(ctx, p.Filter, coverage.History)
 	return Coverage{grids, src.view(model.Pricing{})}, err
 }
 
@@ -75,10 +76,11 @@ func (c Coverage) Document() export.Document {
 			export.IntegerColumn("shared", func(g row) int64 { return int64(g.counts.Shared) }).
 				Doc("The further times that the plans list a planned point, which counts once."),
 		},
+		hoursColumns(func(g row) tuning.Hours { return g.counts.Hours }),
 	)
 	series := export.Object(columns,
 		export.Value("recipes", "The keys of the recipes that plan the series.", row.Recipes),
-		export.Rows("points", row.Cells, export.Object(cellColumns)),
+		export.Rows("points", row.Cells, export.Object(slices.Concat(cellColumns, cellHours))),
 		export.Value("advice", "", func(g row) (advice []Advice) {
 			for _, a := range g.advice {
 				advice = append(advice, Advice{string(a.Kind), a.Row.Layout.String(), model.OrNil(a.Row.KVOffload), a.Concurrency, a.Reason})
@@ -89,7 +91,7 @@ func (c Coverage) Document() export.Document {
 	)
 	advised := func(c Coverage) (grids []row) {
 		for _, grid := range c.Grids {
-			grids = append(grids, row{grid, coverage.Count(grid), grid.Advise()})
+			grids = append(grids, row{grid, coverage.Count(grid), grid.Advise(grid.Suggest())})
 		}
 		return grids
 	}
@@ -115,8 +117,16 @@ func (c Coverage) Table() export.Document {
 			export.TextColumn("deprecated_on", func(r row) string { return string(c.view.Deprecations.DateFor(*r.series)) }),
 			syntheticColumn[row](c.view.Synthetic),
 		},
+		export.Embed(func(r row) *coverage.Cell { return r.cell }, cellHours),
 	), rows)
 }
+
+var cellHours = hoursColumns(func(c *coverage.Cell) tuning.Hours {
+	if c.Result == nil {
+		return tuning.Hours{}
+	}
+	return tuning.HoursOf(c.Result)
+})
 
 var cellColumns = func() export.Table[*coverage.Cell] {
 	type row = *coverage.Cell
@@ -127,7 +137,7 @@ var cellColumns = func() export.Table[*coverage.Cell] {
 			export.PositiveColumn("request_rate", func(c row) float64 { return c.RequestRate }),
 			export.TextColumn("kv_offload", func(c row) string { return c.Row.KVOffload }),
 			export.TextColumn("state", func(c row) string { return string(c.State) }).NotNull().
-				Enum("frontier", "dominated", "unplaced", "unplanned", "failed", "missing"),
+				Enum("frontier", "dominated", "unplaced", "unplanned", "skipped", "failed", "missing"),
 			export.BoolColumn("planned", func(c row) bool { return c.Sweep != nil }),
 			export.TextColumn("recipe", func(c row) string {
 				if c.Sweep == nil {

@@ -6,6 +6,7 @@ import (
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
+	"paretoboard/internal/tuning"
 	"paretoboard/store"
 )
 
@@ -69,6 +70,7 @@ type RunParams struct {
 // RunDetails is all that is known of a run beside its results.
 type RunDetails struct {
 	analysis.RunSummary
+	tuning.Hours
 	Synthetic bool                   `json:"synthetic"`
 	Changelog []model.ChangelogEntry `json:"changelog"`
 	Uploads   []model.UploadRecord   `json:"uploads"`
@@ -80,6 +82,9 @@ func GetRun(ctx context.Context, src Source, p RunParams) (run RunDetails, err e
 	const latest = 200
 	run.Synthetic = src.Synthetic
 	if run.RunSummary, err = src.RunSummary(ctx, p.ID); err != nil {
+		return run, err
+	}
+	if run.Hours, err = src.RunHours(ctx, p.ID); err != nil {
 		return run, err
 	}
 	changelog, err := src.Changelog(ctx, p.ID)
