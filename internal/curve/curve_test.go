@@ -101,9 +101,11 @@ func TestPlotFollowsItsAxes(t *testing.T) {
 func TestMarksSurviveEncoding(t *testing.T) {
 	results := []*model.Result{result(1, 100, tpot(0.02)), result(2, 101), result(3, 200, at(8)), result(4, 300, at(8))}
 	results[3].Fingerprint = "abc"
+	results[3].Metrics.Set(model.RequestsSuccessful, 90)
+	results[3].Metrics.Set(model.RequestsFailed, 10)
 	results[3].Metrics.Set(model.TTFT[model.P99], 1.5)
 	marks := curve.Summarize(curve.Resolve(results), "1k1k", func(r *model.Result) (int32, int32) { return 7, int32(r.ID / 4) })
-	if last := marks[3]; !marks[1].Repeat || last.Job != marks[2].Job || last.Point == marks[2].Point || last.Job == marks[0].Job || last.TTFT != 1.5 {
+	if last := marks[3]; !marks[1].Repeat || last.Job != marks[2].Job || last.Point == marks[2].Point || last.Job == marks[0].Job || last.TTFT != 1.5 || !last.Doubts.LostRequests {
 		t.Errorf("the marks are %+v", marks)
 	}
 	ids, encoded := []int64{1, 2, 3, 4}, marks.Encode()

@@ -4,14 +4,18 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+
+	"paretoboard/internal/model"
 )
 
 // An encoded mark is a byte of flags, then as varints those of its integers that differ from the mark before it, then
 // its floats. Bit i of the flags says that integer i is present. Neighbours mostly differ in concurrency alone, so a
 // mark takes about 30 bytes. A change to this needs a rebuild of the curves: see ingest.RulesVersion.
 const (
-	repeatFlag = 1 << 7
-	floatBytes = 8 + 8 + 4 + 4
+	lostFlag    = 1 << 5
+	stalledFlag = 1 << 6
+	repeatFlag  = 1 << 7
+	floatBytes  = 8 + 8 + 4 + 4
 )
 
 type integers [5]int64
@@ -26,7 +30,13 @@ func (s Summary) Encode() []byte {
 		flags := len(data)
 		data = append(data, 0)
 		if m.Repeat {
-			data[flags] = repeatFlag
+			data[flags] |= repeatFlag
+		}
+		if m.Doubts.Stalled {
+			data[flags] |= stalledFlag
+		}
+		if m.Doubts.LostRequests {
+			data[flags] |= lostFlag
 		}
 		current := integers{int64(m.Concurrency), m.Job - int64(m.Concurrency), m.Point ^ m.Job, int64(m.Layout), int64(m.Recipe)}
 		for i, n := range current {
@@ -70,6 +80,7 @@ func Decode(resultIDs []int64, data []byte) (Summary, error) {
 		summary[at] = Mark{
 			Result: id, Point: job ^ n[2], Job: job, Layout: int32(n[3]), Recipe: int32(n[4]), Concurrency: int32(n[0]),
 			Repeat: flags&repeatFlag != 0,
+			Doubts: model.Doubts{Stalled: flags&stalledFlag != 0, LostRequests: flags&lostFlag != 0},
 			X:      math.Float64frombits(binary.LittleEndian.Uint64(data)),
 			Y:      math.Float64frombits(binary.LittleEndian.Uint64(data[8:])),
 			TTFT:   math.Float32frombits(binary.LittleEndian.Uint32(data[16:])),

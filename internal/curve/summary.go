@@ -22,6 +22,7 @@ type Mark struct {
 	Concurrency int32
 	// Repeat is true for a repeat of the standing result before it.
 	Repeat bool
+	Doubts model.Doubts
 	// X is the workload's default interactivity and Y the total throughput per GPU. Like the latencies, either is 0
 	// where it is missing.
 	X, Y float64
@@ -44,7 +45,7 @@ func Summarize(points []Standing, workload string, ids func(*model.Result) (layo
 				return value
 			}
 			mark := Mark{
-				Result: r.ID, Point: job ^ fingerprintKey(r.Fingerprint), Job: job, Concurrency: int32(r.Concurrency), Repeat: i > 0,
+				Result: r.ID, Point: job ^ fingerprintKey(r.Fingerprint), Job: job, Concurrency: int32(r.Concurrency), Repeat: i > 0, Doubts: r.Doubts(),
 				X: value(x), Y: value(model.TotalThroughput), TTFT: float32(value(ttft)), TPOT: float32(value(tpot)),
 			}
 			mark.Layout, mark.Recipe = ids(r)

@@ -57,3 +57,28 @@ func (r *Result) Stalled() bool {
 	}
 	return falls(output, e2e)
 }
+
+// Doubts are the reasons to distrust a result that still counts. The zero value has none.
+type Doubts struct{ Stalled, LostRequests bool }
+
+// Doubts tells what is doubtful about the result.
+func (r *Result) Doubts() Doubts { return Doubts{Stalled: r.Stalled(), LostRequests: r.LostRequests()} }
+
+// Or has the doubts of both.
+func (d Doubts) Or(other Doubts) Doubts {
+	return Doubts{Stalled: d.Stalled || other.Stalled, LostRequests: d.LostRequests || other.LostRequests}
+}
+
+// String is a mark for a page, such as "stalled". It is empty for no doubts.
+func (d Doubts) String() string {
+	switch {
+	case d.Stalled && d.LostRequests:
+		return "stalled and lost requests"
+	case d.Stalled:
+		return "stalled"
+	case d.LostRequests:
+		return "lost requests"
+	default:
+		return ""
+	}
+}
