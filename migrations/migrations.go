@@ -26,7 +26,7 @@ func Latest() int64 {
 var tables = []string{
 	"acceptances", "aliases", "catalog", "changelog", "changes", "curves", "deprecations", "eval_spellings", "evals", "events", "job_counts", "layouts",
 	"plan_recipes", "plan_scopes", "plan_versions", "price_books", "recipes", "resent_rows", "results", "revision", "runs", "series", "sign_ins",
-	"spellings", "tokens", "upload_attempts", "upload_runs", "uploads", "webhook_deliveries", "webhook_events", "webhooks",
+	"slos", "spellings", "tokens", "upload_attempts", "upload_runs", "uploads", "webhook_deliveries", "webhook_events", "webhooks",
 }
 
 // Tables names the tables that any migration creates. A backup carries those of them that its database has.

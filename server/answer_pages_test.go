@@ -26,8 +26,8 @@ func TestRankingPage(t *testing.T) {
 	page := s.Get("/ranking?demand=10000&utm_source=chat&" + roundView).Want(http.StatusOK).HTML()
 	wantTexts(t, page, "h1", "egret · 8k1k at 60 tok/s per user")
 	wantTexts(t, page, ".answer:not(.fleet-answer)", "B200 vLLM FP8 is the cheapest, at ≈$0.500 per million tokens. "+
-		"That is an estimate, and its best measured point costs $1.00. "+
-		"The next GPU is H200 vLLM FP8 at $1.00. It would tie at a price of $0.90 a GPU-hour.")
+		"That is an estimate ($0.361 to $0.665), and its best measured point costs $1.00. "+
+		"The next GPU is H200 vLLM FP8 at $1.00. It would tie at a price of $0.90 a GPU-hour. Compare the two GPUs")
 	wantTexts(t, page, ".bar-panels > :first-child .num", "≈$0.500", "$1.00", "no price", "tops out at 40.0/user", "not measured")
 	wantTexts(t, page, ".bar-panels > :nth-child(2) li b", "gaudi9", "B200", "H200", "MI300X", "H100")
 	wantTexts(t, page, ".ranking .break-even", "$3.60", "$0.90", "$5.40")
@@ -40,12 +40,12 @@ func TestRankingPage(t *testing.T) {
 	wantCells(t, s, linkNamed(t, page, "CSV"), "hardware usd_per_m_total_tokens fleet_gpus", "b200|0.5|12", "h200|1|24", "gaudi9||8", "mi300x||", "h100||")
 	pinned := linkNamed(t, page, "Copy link")
 	s.Upload("", strings.NewReplacer("2,2026-02-01", "9,2026-09-01", "4000", "9000").Replace(rivalSweeps))
-	wantTexts(t, s.Get(pinned).Want(http.StatusOK).HTML(), ".ranking .cost", "≈$0.500", "$1.00")
+	wantTexts(t, s.Get(pinned).Want(http.StatusOK).HTML(), ".ranking .cost > span", "≈$0.500", "$1.00")
 
 	both := s.Get("/ranking?workload=1k1k&workload=8k1k&max_ttft_s=2&" + roundView).Want(http.StatusOK).HTML()
 	wantTexts(t, both, ".contest h2, .leader .series-name", "egret · 1k1k", "H200 vLLM FP8", "egret · 8k1k", "B200 vLLM FP8")
 	wantTexts(t, both, ".ranking tr:contains('gaudi9') .why, .ranking tr:contains('H200') .why",
-		"Every point is over the TTFT cap", "Lacks the p99 TTFT that the cap needs")
+		"Every point misses a limit, such as p99 TTFT ≤ 2 s", "Lacks the p99 TTFT that a limit needs")
 	wantTexts(t, s.Get("/ranking?interactivity=100.001").HTML(), ".answer strong", "Nothing reaches the target.")
 }
 
@@ -55,27 +55,30 @@ func TestTheCheapestFleetNeedNotBeTheLeaders(t *testing.T) {
 	// One replica serves 100 tok/s: 4 B200s at $3.60, or 8 H200s at $1.50.
 	page := s.Get("/ranking?demand=100&interactivity=60&price.b200=3.6&price.h200=1.5").Want(http.StatusOK).HTML()
 	wantTexts(t, page, ".leader .series-name", "B200 vLLM FP8")
-	wantTexts(t, page, ".fleet-answer", "For 100 input + output tok/s, the cheapest fleet is 8 GPUs of H200 vLLM FP8, at $12.00 an hour.")
+	wantTexts(t, page, ".fleet-answer", "For 100 input + output tok/s, the cheapest fleet is H200 vLLM FP8: 1 replica of TP8 at concurrency 8, 8 GPUs, $12.00 an hour.")
 	wantTexts(t, page, ".fleet.good b", "$12.00")
 }
 
-func TestAnEstimateFarFromAnyMeasurementIsFlaggedWhereverItShows(t *testing.T) {
+func TestARoughEstimateIsFlaggedWhereverItShows(t *testing.T) {
 	t.Parallel()
 	s := startWithRivals(t, server.Config{})
-	// At 40 tok/s per user the B200 is estimated at 1,000 × 4^0.75, and was measured at 1,000.
-	const view = "?workload=8k1k&interactivity=40&price.b200=3.6"
-	for _, path := range []string{"/ranking", "/history", "/models"} {
-		page := s.Get(path + view).Want(http.StatusOK).HTML()
-		wantTexts(t, page, ".estimate.warn:contains(',')", "≈2,828")
+	// Two points of different layouts, 270 tok/s apart, are joined by the log line.
+	s.Upload("model=stork&workload=8k1k&framework=vllm&precision=fp8&hardware=b200", `tp,concurrency,total_tok_s_per_gpu,interactivity_median
+4,64,6400,30
+8,1,100,300
+`)
+	const view = "?model=stork&interactivity=165&price.b200=3.6"
+	for path, selector := range map[string]string{
+		"/ranking": ".estimate.warn:not(.cost) > span", "/history": ".gains td:nth-child(5).warn", "/models": ".estimate.warn:nth-child(4)", "/": ".legend .value.warn",
+	} {
+		wantTexts(t, s.Get(path+view).Want(http.StatusOK).HTML(), selector, "≈800")
 	}
-	wantTexts(t, s.Get("/ranking?"+roundView).HTML(), ".estimate.warn, .unproven")
+	wantElements(t, s.Get("/"+view).HTML(), map[string]int{".line.rough": 1, ".band": 1})
+	wantElements(t, s.Get("/"+view+"&estimate=none").HTML(), map[string]int{".line.rough": 0, ".band": 0})
+	wantTexts(t, s.Get("/ranking?model=egret&"+roundView).HTML(), ".estimate.warn, .unproven")
 
-	// The comparison reads the same curve at round targets.
+	// The comparison reads its curves at a target too.
 	wantTexts(t, s.Get("/runs/2?estimate=log&interactivity=40").Want(http.StatusOK).HTML(), ".targets .warn", "≈2,828")
-
-	second := s.Get("/ranking" + view + "&price.h200=0.1").HTML()
-	wantTexts(t, second, ".answer .next .warn", "That is an estimate, and its best measured point costs $1.00.")
-	wantTexts(t, second, ".bar-panels .unproven b", "B200", "B200", "B200")
 }
 
 func TestAnOldOrNarrowedCurveIsFlaggedWhereverItLeads(t *testing.T) {
@@ -113,7 +116,7 @@ func TestTheQuestionFollowsAVisitorFromPageToPage(t *testing.T) {
 	s := startWithRivals(t, server.Config{})
 	section := func(page *goquery.Document, name string) *goquery.Document {
 		t.Helper()
-		return s.Get(page.Find(".sections a:contains('"+name+"')").AttrOr("href", "")).Want(http.StatusOK).HTML()
+		return s.Get(page.Find(".sections a:not(.topic):contains('"+name+"')").AttrOr("href", "")).Want(http.StatusOK).HTML()
 	}
 	page := s.Get("/ranking?hardware=b200&as_of=2026-01-15&" + roundView).HTML()
 	for _, name := range []string{"Chart", "History", "Ranking"} {
@@ -133,10 +136,11 @@ func TestHistoryPage(t *testing.T) {
 	s := startWithRivals(t, server.Config{})
 	s.Post("/api/v1/deprecations", map[string]string{"model": "egret", "date": "2026-04-01"}).Want(http.StatusOK)
 	page := s.Get("/history?y=usd_per_m_total_tokens&" + roundView).Want(http.StatusOK).HTML()
-	wantTexts(t, page, ".gains tbody tr:first-child :not(th, th *, a)", "+100.0%", "$1.00", "2026-01-01", "≈$0.500", "2026-02-01", "2", "1", "vllm:2")
+	// The B200's first run had one point, which the second measured alike.
+	wantTexts(t, page, ".gains tbody tr:first-child :not(th, th *, a)", "–", "≈$0.500", "2026-02-01", "≈$0.500", "2026-02-01", "2", "1", "vllm:2")
 	wantTexts(t, page, ".gains tr:contains('gaudi9') .estimate", "no price", "no price")
 	wantTexts(t, page, `.plot a[href="/runs/2"] title`,
-		"B200 vLLM FP8 ≈$0.500 per M tokens (throughput +100.0%) 2026-02-01, run 2 New image: vllm:2")
+		"B200 vLLM FP8 ≈$0.500 per M tokens (throughput 0.0%) 2026-02-01, run 2 9 times in 10: $0.361 to $0.665 New image: vllm:2")
 	wantTexts(t, page, ".plot .labels.wide > text", "egret deprecated")
 	wantTexts(t, page, ".notes li:contains('Not drawn')", "Not drawn: 3 series with no cost per million total tokens at the target on any date.")
 
@@ -177,7 +181,7 @@ func TestALongHistoryMarksOnlyItsNotableRuns(t *testing.T) {
 	if lines, marks := best.Find(".plot .series").Length(), best.Find(".plot a").Length(); lines != 2 || marks != 64 {
 		t.Errorf("the best of each GPU has %d lines and %d marks, want 2 and 64", lines, marks)
 	}
-	all := s.Get(linkNamed(t, best, "Show all 13")).Want(http.StatusOK).HTML()
+	all := s.Get(linkNamed(t, best, "By series")).Want(http.StatusOK).HTML()
 	runs := all.Find(".plot .series").First().Find("a").Map(func(_ int, a *goquery.Selection) string { return a.AttrOr("href", "") })
 	if slices.Sort(runs); all.Find(".plot .series").Length() != 13 || !slices.Equal(runs, []string{"/runs/1", "/runs/10", "/runs/20", "/runs/32"}) {
 		t.Errorf("one of %d lines links to %v", all.Find(".plot .series").Length(), runs)
@@ -187,15 +191,17 @@ func TestALongHistoryMarksOnlyItsNotableRuns(t *testing.T) {
 func TestAnswersKeepUsersTextAsText(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, server.Config{Synthetic: true})
-	for _, path := range []string{"/ranking", "/history", "/models"} {
+	for _, path := range []string{"/ranking", "/history", "/models", "/versus", "/matrix"} {
 		s.Get(path).Want(http.StatusOK, "No results yet")
 	}
 	s.Upload("variant="+url.QueryEscape(`<i>&"`), strings.NewReplacer("egret", "a?b#c%", "vllm:2", "<i>").Replace(rivalSweeps))
 	modelPage := linkNamed(t, s.Get("/models").HTML(), "a?b#c%")
-	for _, path := range []string{"/ranking", "/history", "/models", modelPage} {
+	for _, path := range []string{"/ranking", "/history", "/models", "/versus", "/matrix", modelPage} {
 		wantTexts(t, s.Get(path).Want(http.StatusOK, "&lt;i&gt;").HTML(), "main i")
 	}
-	for _, path := range []string{"/ranking.svg", "/history.svg", "/ranking.svg?workload=1k1k&workload=8k1k", "/history.svg?interactivity=9999"} {
+	for _, path := range []string{
+		"/ranking.svg?demand=5", "/history.svg", "/ranking.svg?workload=1k1k&workload=8k1k", "/history.svg?interactivity=9999", "/versus.svg?title=%3Ci%3E%26",
+	} {
 		image := xml.NewDecoder(bytes.NewReader(s.Get(path).Want(http.StatusOK, "Synthetic demo data", "tok/s per user").Body))
 		for {
 			if _, err := image.Token(); errors.Is(err, io.EOF) {
@@ -210,7 +216,7 @@ func TestAnswersKeepUsersTextAsText(t *testing.T) {
 	} {
 		s.Get(path).Want(http.StatusNotFound)
 	}
-	s.Get("/history?y=ttft_p99_s").Want(http.StatusBadRequest, "total_tok_s_per_mw")
+	s.Get("/history?y=duration_s").Want(http.StatusBadRequest, "total_tok_s_per_mw")
 }
 
 func TestAdminsDeprecateFromTheModelsPages(t *testing.T) {

@@ -27,8 +27,8 @@ const rivalSweeps = `run,date,model,workload,hardware,framework,precision,tp,con
 3,2026-03-01,egret,1k1k,h200,vllm,fp8,8,8,50,0.0125,1,vllm:2
 `
 
-// roundView makes 1,000 tok/s on a B200 cost 1 $ a million, and half that on an H200.
-const roundView = "interactivity=60&price.b200=3.6&price.h200=1.8"
+// roundView makes 1,000 tok/s on a B200 cost 1 $ a million, and half that on an H200. Its rule can be checked by hand.
+const roundView = "interactivity=60&price.b200=3.6&price.h200=1.8&estimate=log"
 
 func startWithRivals(t *testing.T, config server.Config) *servertest.Server {
 	t.Helper()
@@ -60,7 +60,7 @@ func TestRankingRoute(t *testing.T) {
 
 	for query, want := range map[string]string{
 		"/ranking?interactivity=0": "interactivity: ", "/ranking?max_ttft_s=2s": "max_ttft_s: ", "/ranking?demand=1e11": "demand: is over",
-		"/ranking?demand_unit=users": "total_tok_s, output_tok_s, concurrency", "/history?max_ttft_s=2": "max_ttft_s: is not a parameter",
+		"/ranking?demand_unit=users": "total_tok_s, output_tok_s, requests_s, concurrency", "/history?demand=2": "demand: is not a parameter",
 	} {
 		s.Get("/api/v1"+query).Want(http.StatusBadRequest, want)
 	}
@@ -72,7 +72,7 @@ func TestHistoryAndModelsRoutes(t *testing.T) {
 	s := startWithRivals(t, server.Config{})
 	s.Upload("run=pr&status=candidate", strings.ReplaceAll(smallSweep, "dsr1,1k1k", "egret,8k1k"))
 	wantCells(t, s, "/api/v1/history.csv?hardware=b200&"+roundView, "run basis usd_per_m_total_tokens image image_changed gain",
-		"1|measured|1|vllm:1|false|1", "2|interpolated|0.5|vllm:2|true|1")
+		"1|measured|1|vllm:1|false|", "2|interpolated|0.5|vllm:2|true|")
 
 	s.Post("/api/v1/deprecations", map[string]string{"workload": "1k1k", "date": "2026-04-01"}).Want(http.StatusOK)
 	wantCells(t, s, "/api/v1/models.csv?"+roundView, "model workload series_reaching series last_run leader_hardware deprecated_on",
@@ -120,6 +120,7 @@ func TestAnswersAreTheSameInJSONAndCSV(t *testing.T) {
 		if err := decoder.Decode(&reply); err != nil {
 			t.Fatal(err)
 		}
+		delete(reply, "unmeasured") // a list that no table has
 		nested := flatten(reply, map[string]string{})
 		flat := s.Get("/api/v1/" + route + ".csv" + query).Want(http.StatusOK).CSV()
 		if len(flat) != len(nested) || len(flat) < 2 || flat[0]["synthetic"] != "true" {
@@ -167,7 +168,7 @@ func TestPriceBooksNeverChange(t *testing.T) {
 	if s.Get(path).Want(http.StatusOK).Decode(&listed); len(listed.Books) != 4 || listed.Books[0].Name != "ours" {
 		t.Errorf("the books are %v, want ours and the three that ship", listed.Books)
 	}
-	wantCells(t, s, "/api/v1/ranking.csv?workload=8k1k&interactivity=60&prices=OURS&hardware=b200&hardware=gaudi9&hardware=h200",
+	wantCells(t, s, "/api/v1/ranking.csv?workload=8k1k&interactivity=60&estimate=log&prices=OURS&hardware=b200&hardware=gaudi9&hardware=h200",
 		"hardware price_book usd_per_m_total_tokens", "gaudi9|ours|0.5", "b200|ours|1", "h200||")
 
 	// An alias that came later doesn't make the same request another book.

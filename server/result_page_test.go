@@ -40,7 +40,7 @@ func TestResultPageSaysWhatBecameOfTheResult(t *testing.T) {
 	if link := linkNamed(t, page, "Current chart"); !strings.Contains(link, "only=") {
 		t.Errorf("%s may open on other series than the result's", link)
 	}
-	wantElements(t, page, map[string]int{"#repeats tbody tr": 4, `a[href="/runs/2"]`: 1})
+	wantElements(t, page, map[string]int{"#repeats tbody tr": 4, `.facts a[href="/runs/2"]`: 1})
 
 	for _, link := range []string{"/results/99999", "/results/abc"} {
 		wantInPage(t, s.Get(link).Want(http.StatusNotFound).HTML(), ".empty", "there is no result")

@@ -3,9 +3,9 @@ package store
 import (
 	"context"
 	"slices"
+	"time"
 
 	"paretoboard/internal/curve"
-	"paretoboard/internal/frontier"
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
 )
@@ -30,14 +30,56 @@ func (s *Snapshot) Outlines(ctx context.Context, filter model.Filter) ([]curve.O
 
 // History returns every curve that the matching series have had up to the filter's time: by series, then oldest first.
 func (s *Snapshot) History(ctx context.Context, filter model.Filter) ([]curve.Outline, error) {
-	rows, err := s.queryCurves(ctx, `
-		SELECT `+curveColumns+` FROM curves c WHERE c.series_id = ANY($1) AND c.charted AND c.position < $2`,
-		s.seriesIDs(filter), positionAfter(filter.AsOf))
+	rows, err := s.historyRows(ctx, s.seriesIDs(filter), filter.AsOf)
 	if err != nil {
 		return nil, err
 	}
-	s.sortCurves(rows)
 	return s.outline(ctx, rows)
+}
+
+// HistoryWithResults is [Snapshot.History] with the results. They may be too many to hold, so it visits a series at a time.
+func (s *Snapshot) HistoryWithResults(ctx context.Context, filter model.Filter, visit func([]*curve.Curve)) error {
+	for _, id := range s.seriesIDs(filter) {
+		rows, err := s.historyRows(ctx, []int32{id}, filter.AsOf)
+		if err != nil {
+			return err
+		}
+		curves, err := s.withResults(ctx, rows)
+		if err != nil {
+			return err
+		}
+		visit(curves)
+	}
+	return nil
+}
+
+func (s *Snapshot) historyRows(ctx context.Context, seriesIDs []int32, asOf time.Time) ([]*ingest.Curve, error) {
+	rows, err := s.queryCurves(ctx, `
+		SELECT `+curveColumns+` FROM curves c WHERE c.series_id = ANY($1) AND c.charted AND c.position < $2`,
+		seriesIDs, positionAfter(asOf))
+	s.sortCurves(rows)
+	return rows, err
+}
+
+// RunCurves returns, in the order of their series, the matching curves of a run as they are or would be when published.
+func (s *Snapshot) RunCurves(ctx context.Context, id string, filter model.Filter) ([]*curve.Curve, error) {
+	rows, _, err := s.previewCurves(ctx, id, filter)
+	if err != nil {
+		return nil, err
+	}
+	rows = slices.DeleteFunc(rows, func(c *ingest.Curve) bool { return c.Own == 0 })
+	s.sortCurves(rows)
+	return s.withResults(ctx, rows)
+}
+
+// ResultsByID returns those of some results that exist.
+func (s *Snapshot) ResultsByID(ctx context.Context, ids []int64) (map[int64]*model.Result, error) {
+	results, err := s.resultsByID(ctx, ids)
+	byID := make(map[int64]*model.Result, len(results))
+	for _, r := range results {
+		byID[r.ID] = r.Result
+	}
+	return byID, err
 }
 
 // sortCurves orders curves by the names of their series, then oldest first.
@@ -61,13 +103,9 @@ func (s *Snapshot) withResults(ctx context.Context, rows []*ingest.Curve) ([]*cu
 	if err := s.loadRuns(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Run })); err != nil {
 		return nil, err
 	}
-	results, err := s.resultsByID(ctx, ids)
+	byID, err := s.ResultsByID(ctx, ids)
 	if err != nil {
 		return nil, err
-	}
-	byID := make(map[int64]*model.Result, len(results))
-	for _, r := range results {
-		byID[r.ID] = r.Result
 	}
 
 	curves := make([]*curve.Curve, len(rows))
@@ -93,7 +131,7 @@ func (s *Snapshot) outline(ctx context.Context, rows []*ingest.Curve) ([]curve.O
 		images := column(recipeIDs[i], func(id int32) string { return s.recipes[id].Image })
 		outlines[i] = curve.Outline{
 			Series: s.seriesByID[row.Series].Series, Run: &s.runs[row.Run].Run, Narrowed: row.Narrowed,
-			Frontier: frontier.Of(row.Marks.Points()), Points: row.Marks.Count(), Images: curve.DistinctImages(images),
+			Marks: row.Marks, Images: curve.DistinctImages(images),
 		}
 	}
 	return outlines, nil

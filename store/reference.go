@@ -19,6 +19,8 @@ type Reference struct {
 	Deprecations model.Deprecations
 	// PriceBooks are newest first.
 	PriceBooks []model.PriceBook
+	// SLOs are in the order of their names.
+	SLOs []model.SLO
 
 	revision string
 	// series is in the order of model.Series.Compare.
@@ -46,6 +48,9 @@ func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {
 		return nil, err
 	}
 	if r.webhooks, err = queryWebhooks(ctx, tx, ""); err != nil {
+		return nil, err
+	}
+	if r.SLOs, err = loadSLOs(ctx, tx); err != nil {
 		return nil, err
 	}
 	if err := r.loadSeries(ctx, tx); err != nil {

@@ -59,15 +59,6 @@ func (s Selection) tokensNote() string {
 	return note + "."
 }
 
-// pinned is the view with its date and prices spelled out. The date is that of its newest run, so no later run shows.
-func (s Selection) pinned(newest time.Time, pricing model.Pricing) Frame {
-	pinned := s.With("prices", pricing.Book.Name)
-	if s.Filter.AsOf.IsZero() {
-		return pinned.With("as_of", newest.UTC().Format(time.RFC3339Nano))
-	}
-	return pinned
-}
-
 // PricesNote says which prices costs are computed from, and credits them.
 func PricesNote(f Frame, pricing model.Pricing) string {
 	note := "Costs are at the prices of " + pricing.Book.Name

@@ -8,7 +8,10 @@ import (
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/curve"
+	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
+	"paretoboard/internal/number"
+	"paretoboard/internal/present"
 	"paretoboard/web/plot"
 )
 
@@ -17,14 +20,22 @@ const crowded = 12
 
 // ChartData is what a chart is made from.
 type ChartData struct {
-	Selection
+	TargetPage
 	Options ChartOptions
 	Axes    curve.Axes
-	Pricing model.Pricing
-	Books   []model.PriceBook
-	// Curves are those of the selection, and Ghosts the same at the time of the option Ghost.
-	Curves, Ghosts []*curve.Curve
+	// ByGPU draws each GPU as one line: the best of its series.
+	ByGPU bool
+	// Curves are those of the selection, and Ghosts the same at each of the GhostDates.
+	Curves     []*curve.Curve
+	GhostDates []time.Time
+	Ghosts     [][]*curve.Curve
+	// Overlay holds the curves of the Run that is laid over the chart, if one is.
+	Run     string
+	Overlay []*curve.Curve
 }
+
+// Empty reports whether there is no curve at all.
+func (d ChartData) Empty() bool { return len(d.Curves)+len(d.Overlay) == 0 }
 
 // Chart is one view of some curves. Its page, its image and its CSV all come from it, so they can't disagree.
 type Chart struct {
@@ -33,10 +44,12 @@ type Chart struct {
 	series []*chartSeries
 	// undrawn holds the curves that have none.
 	undrawn []curve.Plot
-	// drawn is the series that are shown, followed by their ghosts.
+	// drawn is the series that are shown, followed by the overlay and the ghosts.
 	drawn  []*chartSeries
 	labels map[model.Series]string
-	newest time.Time
+	// current finds each of series by its name.
+	current map[model.Series]*chartSeries
+	newest  time.Time
 	// bestOnly is true where the chart is reduced to the best series of each GPU.
 	bestOnly bool
 }
@@ -46,9 +59,15 @@ type chartSeries struct {
 	id, label string
 	style     plot.Style
 	// A series that is listed in the legend may still be hidden.
-	listed, shown, ghost bool
-	// past is the ghost of the series, or nil.
-	past *chartSeries
+	listed, shown bool
+	// overlay is true for a curve of the run that is laid over the chart. ghost counts from 1 among the ghost dates.
+	overlay bool
+	ghost   int
+	// line reads the series or, on a chart by GPU, the best of its GPU. There, stretches is where that is this series.
+	line      *curve.Line
+	stretches []frontier.Stretch
+	// opens is true where the first of those is the start of the GPU's line.
+	opens bool
 }
 
 // NewChart decides what a chart shows.
@@ -68,25 +87,47 @@ func NewChart(data ChartData) *Chart {
 			plots = append(plots, placed)
 		}
 	}
+	for _, one := range c.Overlay {
+		if all = append(all, one.Series); len(c.Curves) == 0 {
+			c.newest = one.Run.Date
+		}
+	}
 	c.labels = c.Labels(all)
 	for _, ranked := range analysis.RankByArea(plots) {
 		c.series = append(c.series, &chartSeries{RankedPlot: *ranked, id: SeriesID(ranked.Series), label: c.labels[ranked.Series]})
 	}
 	styles := c.Palette.Styles(seriesOf(c.series))
+	c.current = make(map[model.Series]*chartSeries, len(c.series))
 	for _, s := range c.series {
-		s.style = styles[s.Series]
+		s.style, c.current[s.Series] = styles[s.Series], s
 	}
 	c.choose()
+	c.addOverlay()
 	c.addGhosts()
+	for _, s := range c.drawn {
+		if s.line == nil {
+			s.line = s.Line(c.Rule)
+		}
+	}
 	return c
 }
 
-// defaultX is one metric for the whole chart, even where its workloads have different defaults.
+// defaultX is one metric for the whole chart, even where its workloads have different defaults. Where no point has
+// that, it is any other interactivity that some point has.
 func (c *Chart) defaultX() *model.Metric {
+	usual := model.DefaultX("")
 	if len(c.Filter.Workloads) == 1 {
-		return model.DefaultX(c.Filter.Workloads[0])
+		usual = model.DefaultX(c.Filter.Workloads[0])
 	}
-	return model.DefaultX("")
+	if c.measures(usual) {
+		return usual
+	}
+	for _, stat := range model.Stats {
+		if other := model.Interactivity[stat]; other != nil && c.measures(other) {
+			return other
+		}
+	}
+	return usual
 }
 
 func (c *Chart) place(one *curve.Curve) curve.Plot {
@@ -99,17 +140,45 @@ func (c *Chart) reducible() bool { return len(c.series) > 0 && !c.series[len(c.s
 func (c *Chart) choose() {
 	// Someone who has picked one GPU wants to compare its series.
 	manyGPUs := spansGPUs(seriesOf(c.series))
-	c.bestOnly = c.reducible() && (c.Options.Show == ShowBest || c.Options.Show != ShowAll && len(c.series) > crowded && manyGPUs)
+	c.bestOnly = c.reducible() && !c.ByGPU && (c.Options.Show == ShowBest || c.Options.Show != ShowAll && len(c.series) > crowded && manyGPUs)
 
+	overlaid := map[model.Series]bool{}
+	for _, one := range c.Overlay {
+		overlaid[one.Series] = true
+	}
 	c.Options.Hide, c.Options.Only = c.known(c.Options.Hide), c.known(c.Options.Only)
 	for _, s := range c.series {
 		isolated := slices.Contains(c.Options.Only, s.id)
-		s.listed = s.BestOfGPU || !c.bestOnly || isolated
+		s.listed = s.BestOfGPU || !c.bestOnly || isolated || overlaid[s.Series]
 		s.shown = isolated || len(c.Options.Only) == 0 && s.listed && !slices.Contains(c.Options.Hide, s.id)
-		if s.shown {
-			c.drawn = append(c.drawn, s)
+	}
+	if c.drawn = c.shown(); c.ByGPU {
+		rivals := c.drawn
+		c.drawn = c.bestOfGPUs(rivals)
+		for _, s := range rivals {
+			s.listed, s.shown = s.stretches != nil, s.stretches != nil
 		}
 	}
+}
+
+// bestOfGPUs keeps the series that are the best of their GPU somewhere, and tells each where.
+func (c *Chart) bestOfGPUs(series []*chartSeries) []*chartSeries {
+	sorted := slices.SortedFunc(slices.Values(series), func(a, b *chartSeries) int { return a.Series.Compare(b.Series) })
+	plots := make([]curve.Plot, len(sorted))
+	for i, s := range sorted {
+		plots[i] = s.Plot
+	}
+	for _, best := range analysis.BestByGPU(plots, c.Rule) {
+		for _, stretch := range best.Stretches {
+			s := sorted[stretch.Curve]
+			s.line, s.stretches = best.Line, append(s.stretches, stretch)
+			// One line has one dash, which still tells models and workloads apart.
+			s.style.Dash = (max(0, slices.Index(c.Filter.Models, s.Series.Model))*len(c.Filter.Workloads) + max(0, slices.Index(c.Filter.Workloads, s.Series.Workload))) % plot.Dashes
+		}
+		sorted[best.Stretches[0].Curve].opens = true
+		sorted = sorted[len(best.Plots):]
+	}
+	return slices.DeleteFunc(slices.Clone(series), func(s *chartSeries) bool { return s.stretches == nil })
 }
 
 // known keeps the ids that name a series of this chart. The others were meant for another view.
@@ -123,15 +192,57 @@ func (c *Chart) known(ids []string) []string {
 	return kept
 }
 
-func (c *Chart) addGhosts() {
-	for _, s := range c.shown() {
-		i := slices.IndexFunc(c.Ghosts, func(ghost *curve.Curve) bool { return ghost.Series == s.Series && ghost.Run.ID != s.Run.ID })
-		if i < 0 {
-			continue
+// besides places a curve that is drawn beside the current ones, in the style of its series. It gives nil for one with no point.
+func (c *Chart) besides(one *curve.Curve) *chartSeries {
+	s := &chartSeries{
+		RankedPlot: analysis.RankedPlot{Plot: c.place(one)}, id: SeriesID(one.Series), label: c.labels[one.Series],
+		style: plot.Style{Color: c.Palette.Color(one.Series.Hardware)},
+	}
+	if current := c.current[one.Series]; current != nil {
+		s.style = current.style
+	}
+	if len(s.Placed) == 0 {
+		return nil
+	}
+	return s
+}
+
+// hidden reports whether the visitor has taken a series off the chart.
+func (c *Chart) hidden(s *chartSeries) bool {
+	return slices.Contains(c.Options.Hide, s.id) && len(c.Options.Only) == 0 || len(c.Options.Only) > 0 && !slices.Contains(c.Options.Only, s.id)
+}
+
+func (c *Chart) addOverlay() {
+	for _, one := range c.Overlay {
+		if s := c.besides(one); s != nil && !c.hidden(s) {
+			s.overlay = true
+			c.drawn = append(c.drawn, s)
 		}
-		if placed := c.place(c.Ghosts[i]); len(placed.Placed) > 0 {
-			s.past = &chartSeries{RankedPlot: analysis.RankedPlot{Plot: placed}, id: s.id, label: s.label, style: s.style, ghost: true}
-			c.drawn = append(c.drawn, s.past)
+	}
+}
+
+// addGhosts leaves out a curve that is drawn already, as the current one or for another date.
+func (c *Chart) addGhosts() {
+	earlier := map[model.Series][]*chartSeries{}
+	for n, curves := range c.Ghosts {
+		var ghosts []*chartSeries
+		for _, one := range curves {
+			if current := c.current[one.Series]; current != nil && (current.shown || c.ByGPU && !c.hidden(current)) {
+				if s := c.besides(one); s != nil {
+					s.ghost, ghosts = n+1, append(ghosts, s)
+				}
+			}
+		}
+		if c.ByGPU {
+			ghosts = c.bestOfGPUs(ghosts)
+		}
+		for _, ghost := range ghosts {
+			same := func(s *chartSeries) bool {
+				return s.Run.ID == ghost.Run.ID && slices.Equal(s.stretches, ghost.stretches)
+			}
+			if !same(c.current[ghost.Series]) && !slices.ContainsFunc(earlier[ghost.Series], same) {
+				c.drawn, earlier[ghost.Series] = append(c.drawn, ghost), append(earlier[ghost.Series], ghost)
+			}
 		}
 	}
 }
@@ -163,44 +274,103 @@ func seriesOf(series []*chartSeries) []model.Series {
 	return plain
 }
 
-// points lists the points that the chart draws of a series, which may be nil.
-func (c *Chart) points(s *chartSeries) []curve.Placed {
-	if s == nil {
-		return nil
-	}
-	if !s.ghost && !c.Options.FrontierOnly {
+// points lists the points that the chart draws of a series.
+func (c *Chart) points(s *chartSeries) (points []curve.Placed) {
+	switch {
+	case s.stretches != nil:
+		for _, stretch := range s.stretches {
+			points = append(points, pointsIn(s.Plot, stretch)...)
+		}
+		return points
+	case s.ghost > 0 || c.Options.FrontierOnly:
+		return slices.DeleteFunc(slices.Clone(s.Placed), func(p curve.Placed) bool { return !p.OnFrontier })
+	default:
 		return s.Placed
 	}
-	return slices.DeleteFunc(slices.Clone(s.Placed), func(p curve.Placed) bool { return !p.OnFrontier })
 }
 
 // Drawn gives the results on the chart by series, in the order of the page's table, each time with the curve that is
-// current in this view. The results of a ghost are from another.
+// current in this view, or nil. The results of a ghost or of the overlay are from another.
 func (c *Chart) Drawn() iter.Seq2[*curve.Curve, []*model.Result] {
 	return func(yield func(*curve.Curve, []*model.Result) bool) {
-		for _, s := range byGPU(c.shown()) {
+		listed := map[int64]bool{} // a curve may have inherited some of its ghost's results
+		for _, s := range byGPU(c.drawn) {
 			var results []*model.Result
-			listed := map[int64]bool{} // a curve may have inherited some of its ghost's results
-			for _, part := range []*chartSeries{s, s.past} {
-				for _, point := range c.points(part) {
-					if !listed[point.ID] {
-						results, listed[point.ID] = append(results, point.Result), true
-					}
+			for _, point := range c.points(s) {
+				if !listed[point.ID] {
+					results, listed[point.ID] = append(results, point.Result), true
 				}
 			}
-			if !yield(s.Curve, results) {
+			var current *curve.Curve
+			if found := c.current[s.Series]; found != nil {
+				current = found.Curve
+			}
+			if !yield(current, results) {
 				return
 			}
 		}
 	}
 }
 
+// targetX is the place of the target on the horizontal axis, if it has one there. The usual target, which nobody asked
+// for, is marked only where it falls among the points.
+func (c *Chart) targetX() (x float64, ok bool) {
+	switch c.Axes.X.Group {
+	case model.Interactivity[model.Median].Group:
+		x = c.Target
+	case model.TPOT[model.Median].Group:
+		x = 1 / c.Target
+	default:
+		return 0, false
+	}
+	above, below := false, false
+	for _, s := range c.drawn {
+		for _, point := range s.Placed {
+			above, below = above || point.X >= x, below || point.X <= x
+		}
+	}
+	return x, above && below || c.Target != analysis.DefaultTarget
+}
+
+// atTarget writes a series' value at a place of the horizontal axis. On a chart by GPU, only the best there has one.
+func (c *Chart) atTarget(s *chartSeries, x float64) (text string, rough bool) {
+	if !s.shown && !s.overlay {
+		return "", false
+	}
+	e := s.Line(c.Rule).At(x)
+	switch {
+	case s.stretches != nil && (e.Basis == frontier.Unreachable || e.Y != s.line.At(x).Y):
+		return "", false
+	case e.Basis == frontier.Unreachable:
+		return number.Missing, false
+	case e.Basis == frontier.Interpolated:
+		return "≈" + present.Value(e.Y, c.Axes.Y), e.Rough()
+	default:
+		return present.Value(e.Y, c.Axes.Y), false
+	}
+}
+
 func (c *Chart) caveats(s *chartSeries) caveats {
-	return caveats{monthsOlder(s.Run.Date, c.newest), s.Narrowed, len(s.Images()) > 1}
+	return caveats{monthsOlder: monthsOlder(s.Run.Date, c.newest), narrowed: s.Narrowed, mixedImages: len(s.Images()) > 1}
+}
+
+// versus links to the comparison that the chart suggests: of its run with what is published, of now with its first
+// ghosts, or of its two series. Otherwise that page picks the two leaders.
+func (c *Chart) versus() string {
+	frame, shown := c.sharedParameters(), c.shown()
+	switch {
+	case c.Run != "":
+		frame = frame.With("a.run", c.Run)
+	case len(c.GhostDates) > 0:
+		frame = frame.With("b.as_of", c.Query["ghost"][0])
+	case len(shown) == 2 && !c.ByGPU && len(c.Filter.Models)+len(c.Filter.Workloads) == 2:
+		frame = frame.withSeries(shown[0].Series, shown[1].Series)
+	}
+	return frame.Without("interactivity").To("/versus")
 }
 
 // subject says what is on the axes, such as "Total throughput per GPU against median interactivity".
-func (c *Chart) subject() string { return c.Axes.Y.Label + " against " + midSentence(c.Axes.X) }
+func (c *Chart) subject() string { return c.Axes.Y.Label + " against " + present.MidSentence(c.Axes.X) }
 
 // FileName is the name of the chart's downloads, such as "chart-dsr1-8k1k". It is safe in a header and on any disk.
 func (c *Chart) FileName() string { return c.fileName("chart") }

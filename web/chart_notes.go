@@ -3,15 +3,19 @@ package web
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
+	"paretoboard/internal/present"
 )
 
 // extent says how much of the selection the chart shows.
 func (c *Chart) extent() string {
 	shown, all := len(c.shown()), len(c.series)
 	switch {
+	case c.ByGPU:
+		return "The best recipe of each GPU at each speed, from " + number.Count(all, "series")
 	case shown == all:
 		return number.Count(all, "series")
 	case c.bestOnly && len(c.Options.Only) == 0 && len(c.Options.Hide) == 0:
@@ -24,6 +28,14 @@ func (c *Chart) extent() string {
 // warnings lists what a reader must know before trusting the chart.
 func (c *Chart) warnings() []string {
 	var narrowed, mixed []string
+	doubtful := 0
+	for _, s := range c.drawn {
+		for _, point := range c.points(s) {
+			if point.Doubts() != (model.Doubts{}) {
+				doubtful++
+			}
+		}
+	}
 	for _, s := range c.shown() {
 		if s.Narrowed {
 			narrowed = append(narrowed, s.label)
@@ -40,6 +52,9 @@ func (c *Chart) warnings() []string {
 	if len(absent) > 0 {
 		warnings = append(warnings, "This view has no results for "+c.Names(model.DimModel, absent...)+".")
 	}
+	if doubtful > 0 {
+		warnings = append(warnings, "A dotted ring marks the "+number.Count(doubtful, "point")+" that stalled or lost requests. "+doubtsNote)
+	}
 	if len(narrowed) > 0 {
 		warnings = append(warnings, "Narrowed by its last run, which covers much less than the curve before: "+shortList(narrowed)+".")
 	}
@@ -51,8 +66,8 @@ func (c *Chart) warnings() []string {
 
 // selected lists the series that have a curve in the selection, whether or not they are drawn.
 func (c *Chart) selected() []model.Series {
-	series := make([]model.Series, len(c.Curves))
-	for i, one := range c.Curves {
+	series := make([]model.Series, len(c.Curves)+len(c.Overlay))
+	for i, one := range slices.Concat(c.Curves, c.Overlay) {
 		series[i] = one.Series
 	}
 	return series
@@ -73,7 +88,9 @@ func (c *Chart) unplaced() []string {
 	plots := slices.Clone(c.undrawn)
 	var whole, notes []string
 	for _, p := range plots {
-		whole = append(whole, c.labels[p.Series])
+		if len(p.Points) > 0 { // else the bounds have left it none
+			whole = append(whole, c.labels[p.Series])
+		}
 	}
 	for _, s := range c.series {
 		plots = append(plots, s.Plot)
@@ -90,7 +107,7 @@ func (c *Chart) unplaced() []string {
 	}
 	for _, metric := range []*model.Metric{c.Axes.X, c.Axes.Y} {
 		if lacking[metric] > 0 {
-			notes = append(notes, "Not drawn: "+number.Count(lacking[metric], "point")+" with no "+midSentence(metric)+c.cause(metric)+".")
+			notes = append(notes, "Not drawn: "+number.Count(lacking[metric], "point")+" with no "+present.MidSentence(metric)+c.cause(metric)+".")
 		}
 	}
 	if len(whole) > 0 {
@@ -123,13 +140,32 @@ func (c *Chart) cause(metric *model.Metric) string {
 
 // method lists how to read the chart.
 func (c *Chart) method() []string {
-	notes := []string{"A line is a series' frontier, estimated between its points. A faint point is dominated: another of its series beats it on both axes."}
-	if c.bestOnly {
+	notes := []string{
+		"A line is a series' frontier, estimated between its points " + present.Rule(c.Axes.Rule(c.Rule)) +
+			". Where it is thin and pale the estimate is rough, and its band holds the truth 9 times in 10.",
+		"A faint point is dominated: another of its series beats it on both axes.",
+	}
+	switch {
+	case c.ByGPU:
+		notes[1] = "Each GPU's line follows whichever of its series is the best. A ring marks where another recipe takes over."
+	case c.bestOnly:
 		notes = append(notes, "A GPU's best series is the one with the most area under its frontier. Another may lead over part of the range.")
 	}
-	if !c.Options.Ghost.IsZero() {
-		notes = append(notes, fmt.Sprintf("Pale lines are the frontiers as of %s, for the %s that had a different one then.",
-			Date(c.Options.Ghost), number.Count(len(c.drawn)-len(c.shown()), "series")))
+	if note := leftOutNote(c.SLO.Bounds, c.Curves); note != "" {
+		notes = append(notes, note)
+	}
+	if c.Run != "" {
+		notes = append(notes, "Heavy lines are the curves of run "+c.Run+", as they are or would be once it is published.")
+	}
+	if len(c.GhostDates) > 0 {
+		dates := make([]string, len(c.GhostDates))
+		for i, date := range c.GhostDates {
+			dates[i] = Date(date)
+		}
+		notes = append(notes, "Pale lines with a date are the frontiers as of "+strings.Join(dates, " and ")+", where they were different then.")
+	}
+	if c.Axes.Y.Group == model.TotalPerMW.Group && !c.Axes.Y.Stored() {
+		notes = append(notes, c.powerNote())
 	}
 	if c.Options.Spread {
 		notes = append(notes, "Whiskers lead to the repeats of a point, where it has any.")
@@ -137,14 +173,31 @@ func (c *Chart) method() []string {
 	return notes
 }
 
+// powerNote gives the kW that an axis of power or energy rests on.
+func (c *Chart) powerNote() string {
+	var figures []string
+	for _, s := range byGPU(c.drawn) {
+		figures = append(figures, c.Names(model.DimHardware, s.Series.Hardware)+" "+number.WithUnit(s.Costs.KW, "kW"))
+	}
+	return "Power is the catalog's all-in figure per GPU, with host, network and cooling: " + strings.Join(slices.Compact(figures), ", ") + "."
+}
+
 // sheet is the chart's standalone image, which must say by itself all that the page says around it.
 func (c *Chart) sheet() Sheet {
 	const height = 560
-	sheet := Sheet{Title: c.Heading(), Subtitle: c.subject() + ", " + c.dated(c.newest) + ". " + c.extent() + ".", Height: height}
+	sheet := Sheet{Title: c.Heading() + c.withinBounds(), Subtitle: c.subject() + ", " + c.dated(c.newest) + ". " + c.extent() + ".", Height: height}
+	x, marked := c.targetX()
 	for _, s := range byGPU(c.shown()) {
-		sheet.Legend = append(sheet.Legend, LegendEntry{Style: s.style, Label: s.label})
+		entry := LegendEntry{Style: s.style, Label: s.label}
+		if value, _ := c.atTarget(s, x); marked && value != "" {
+			entry.Label += ": " + value
+		}
+		sheet.Legend = append(sheet.Legend, entry)
 	}
 	sheet.Notes = slices.Concat(c.deprecationNotes(c.selected()), c.warnings(), c.method())
+	if marked {
+		sheet.Notes = append(sheet.Notes, "The numbers in the legend are at "+c.target(c.Target)+".")
+	}
 	if c.Axes.Y.Unit == "$" {
 		sheet.Notes = append(sheet.Notes, PricesNote(c.Frame, c.Pricing))
 	}

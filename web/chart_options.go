@@ -2,7 +2,6 @@ package web
 
 import (
 	"cmp"
-	"time"
 
 	"paretoboard/internal/model"
 	"paretoboard/web/plot"
@@ -22,10 +21,8 @@ type ChartOptions struct {
 	// Show is one of ShowAuto, ShowAll and ShowBest.
 	Show string
 	// Hide and Only hold the [SeriesID] of series. Only wins, where it names any that the chart has.
-	Hide, Only []string
-	Zoom       plot.Zoom
-	// Ghost is the time of the frontiers that are drawn for comparison, or zero.
-	Ghost                        time.Time
+	Hide, Only                   []string
+	Zoom                         plot.Zoom
 	Labels, Spread, FrontierOnly bool
 }
 

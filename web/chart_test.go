@@ -33,7 +33,7 @@ func sweep(series model.Series, points int, peak float64) *curve.Curve {
 
 // crowd is a view of some series on each of the named GPUs. Later series are better.
 func crowd(series, points int, hardware ...string) ChartData {
-	data := ChartData{Selection: Selection{Frame: Frame{Path: "/", Query: url.Values{}, Catalog: catalog.New(nil)}}}
+	data := ChartData{TargetPage: TargetPage{Selection: Selection{Frame: Frame{Path: "/", Query: url.Values{}, Catalog: catalog.New(nil)}}, Target: 50}}
 	data.Pricing.Book = model.PriceBook{Name: "book", Prices: map[string]float64{}}
 	for i := range series {
 		s := model.Series{Model: "m", Workload: "8k1k", Hardware: hardware[i%len(hardware)], Framework: fmt.Sprint("engine", i/len(hardware)), Precision: "fp8", Spec: model.NoSpec}

@@ -181,8 +181,8 @@ func pointCounts(s *analysis.SeriesComparison) string {
 
 // comparisonFigure draws both frontiers, with the gain or loss between them shaded.
 func (f Frame) comparisonFigure(s *analysis.SeriesComparison) plot.Figure {
-	head := f.curveLine(s.HeadPlot, "Head", plot.Style{Color: f.Palette.Color(s.Hardware)})
-	base := f.curveLine(s.BasePlot, "Base", plot.Style{Dash: 1, Marker: 1})
+	head := f.curveLine(s.HeadPlot, s.Rule, "Head", plot.Style{Color: f.Palette.Color(s.Hardware)})
+	base := f.curveLine(s.BasePlot, s.Rule, "Base", plot.Style{Dash: 1, Marker: 1})
 	return plot.Figure{
 		Title: "The frontiers of " + f.fullName(s.Series) + " before and after",
 		X:     plot.AxisOf(s.HeadPlot.Axes.X, plot.Linear), Y: plot.AxisOf(s.HeadPlot.Axes.Y, plot.Linear),

@@ -248,7 +248,7 @@ func (v ComparisonView) fields() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = amountInput("interactivity", v.Comparison.Interactivity, asTyped(analysis.DefaultTarget)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = amountInput("interactivity", v.Comparison.Interactivity, present.AsTyped(analysis.DefaultTarget)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -80,7 +80,7 @@ func Filters(s Selection, omit ...string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for i, f := range menuFacets {
-				if keys := s.offered(f); i < 3 || len(keys) > 1 || len(f.get(s.Filter)) > 0 {
+				if keys := s.offered(f); !s.Sided && (i < 3 || len(keys) > 1) || len(f.get(s.Filter)) > 0 {
 					templ_7745c5c3_Err = s.menu(f, keys).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -143,7 +143,7 @@ func (s Selection) modelFields() templ.Component {
 				}
 			}
 		}
-		if n := len(s.Filter.Models); n > 0 && n < len(keys) {
+		if n := len(s.Filter.Models); n > 0 && n < len(keys) && !s.Sided {
 			templ_7745c5c3_Err = s.modelField(n, "Compare with", "None", keys).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -12,6 +12,8 @@ import (
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
+	"paretoboard/internal/present"
+	"paretoboard/internal/report"
 	"paretoboard/web/plot"
 )
 
@@ -29,19 +31,41 @@ type History struct {
 	// Notes is what was written of the runs and series.
 	Notes []analysis.RunNotes
 	TargetPage
-	// Metric is one of those that [analysis.Estimate.Of] gives.
+	// Metric is one of those that [analysis.Step.Of] gives.
 	Metric *model.Metric
 	// Scale is empty for the one that suits the lines.
 	Scale plot.Kind
 	// Show is one of ShowAuto, ShowAll and ShowBest.
-	Show   string
+	Show string
+	// From is where the figure starts, or zero.
+	From time.Time
+	// ByGPU is true where each history is the best of one GPU's series.
+	ByGPU  bool
 	Groups []analysis.HistoryGroup
 }
 
-// HistoryMetrics names the metrics that the page can draw, the default first.
-var HistoryMetrics = []string{model.TotalThroughput.Name, model.CostTotal.Name, model.TotalPerMW.Name}
+// metrics lists those that the page offers, the default first.
+func (h History) metrics() []*model.Metric {
+	metrics := slices.Concat(analysis.EstimateMetrics, []*model.Metric{
+		model.TTFT[model.Median], model.TTFT[model.P99], model.TPOT[model.P99], model.ITL[model.P99], model.E2E[model.Median], model.E2E[model.P99],
+	})
+	if !slices.Contains(metrics, h.Metric) {
+		metrics = append(metrics, h.Metric)
+	}
+	return metrics
+}
 
-func (h History) title() string { return h.Heading() + " at " + h.target() + ", over time" }
+func (h History) title() string {
+	return h.Heading() + " at " + h.target(h.Target) + h.withinBounds() + ", over time"
+}
+
+// grouped spells out the parameter group, whose default depends on how many series there are.
+func (h History) grouped(f Frame) Frame {
+	if h.ByGPU {
+		return f.With("group", report.ByHardware)
+	}
+	return f.With("group", "series")
+}
 
 func (h History) histories() []analysis.History {
 	var all []analysis.History
@@ -53,12 +77,10 @@ func (h History) histories() []analysis.History {
 
 // drawn lists the histories that have a line. Series of different model and workload can share the chart, each named for its own.
 func (h History) drawn() []analysis.History {
-	all := h.histories()
-	reduce := h.Show == ShowBest || h.Show == ShowAuto && len(all) > crowded && spansGPUs(seriesOfHistories(all))
 	var drawn []analysis.History
 	for _, group := range h.Groups {
 		lines := slices.DeleteFunc(slices.Clone(group.Histories), func(one analysis.History) bool { return !h.drawable(one) })
-		if reduce {
+		if h.Show == ShowBest {
 			lines = analysis.BestOfEachGPU(lines, func(one analysis.History) model.Series { return one.Series })
 		}
 		drawn = append(drawn, lines...)
@@ -75,12 +97,12 @@ func seriesOfHistories(histories []analysis.History) []model.Series {
 }
 
 func (h History) drawable(one analysis.History) bool {
-	first := one.First()
-	if first == nil {
-		return false
+	for i := range one.Steps {
+		if _, ok := one.Steps[i].Of(h.Metric); ok {
+			return true
+		}
 	}
-	_, ok := first.Of(h.Metric)
-	return ok
+	return false
 }
 
 // historyChart is a history page's figure, with what the text around it needs.
@@ -116,8 +138,22 @@ func (h History) chart() historyChart {
 	}
 	series := seriesOfHistories(c.lines)
 	c.styles, c.labels = h.Palette.Styles(series), h.Labels(c.all)
+	if h.ByGPU {
+		c.nameByGPU()
+	}
 	c.thinned, c.manyGPUs = steps > manySteps, spansGPUs(series)
 	return c
+}
+
+// nameByGPU takes the recipe out of each label and style, as it changes along the line.
+func (c *historyChart) nameByGPU() {
+	for _, s := range c.all {
+		c.labels[s] = c.Names(model.DimHardware, s.Hardware) + c.labelSuffix(s, c.labels[s])
+	}
+	for s, style := range c.styles {
+		group := slices.IndexFunc(c.Groups, func(g analysis.HistoryGroup) bool { return g.Model == s.Model && g.Workload == s.Workload })
+		c.styles[s] = plot.Style{Color: style.Color, Dash: group % plot.Dashes}
+	}
 }
 
 // reduced reports whether series that could be drawn are not.
@@ -125,8 +161,13 @@ func (c historyChart) reduced() bool { return len(c.lines)+c.undrawable < len(c.
 
 func (c historyChart) extent() string {
 	extent := number.Count(len(c.all), "series")
-	if c.reduced() {
+	if c.ByGPU {
+		extent = "The best recipe of each GPU at each date"
+	} else if c.reduced() {
 		extent = fmt.Sprintf("The best series of each GPU by its last run, %d of %d", len(c.lines), len(c.all)-c.undrawable)
+	}
+	if !c.From.IsZero() {
+		extent += ", from " + Date(c.From)
 	}
 	return extent + ", " + c.dated(c.newest) + "."
 }
@@ -136,19 +177,26 @@ func (c historyChart) figure(linked bool) plot.Figure {
 		Title: c.Metric.Label + " of " + c.title(),
 		X:     plot.Axis{Kind: plot.Time}, Y: plot.AxisOf(c.Metric, c.scale()),
 	}
+	var partial []plot.Line
 	for _, one := range c.lines {
 		hardware, rest := c.splitLabel(one.Series, c.labels[one.Series])
 		line := plot.Line{
-			ID: SeriesID(one.Series), Style: c.styles[one.Series], Shape: plot.Steps, Path: c.path(one), Marks: c.marks(one, linked),
-			Label: hardware, Note: rest, Short: hardware,
+			ID: SeriesID(one.Series), Style: c.styles[one.Series], Shape: plot.Steps, Path: c.path(one, false), Marks: c.marks(one, false, linked),
+			Label: hardware, Note: rest, Short: hardware + c.labelSuffix(one.Series, c.labels[one.Series]),
 		}
-		if !c.manyGPUs {
+		if c.ByGPU {
+			line.Short = ""
+		} else if !c.manyGPUs {
 			line.Short = rest
 		}
 		figure.Lines = append(figure.Lines, line)
+		if marks := c.marks(one, true, linked); marks != nil {
+			partial = append(partial, plot.Line{ID: line.ID, Style: line.Style, Shape: plot.Steps, Path: c.path(one, true), Marks: marks, Ghost: true})
+		}
 	}
+	figure.Lines = append(figure.Lines, partial...)
 	for _, d := range covering(c.Deprecations, c.all) {
-		if day := d.Date.Start(); c.Filter.AsOf.IsZero() || !day.After(c.Filter.AsOf) {
+		if day := d.Date.Start(); !day.Before(c.From) && (c.Filter.AsOf.IsZero() || !day.After(c.Filter.AsOf)) {
 			figure.Rules = append(figure.Rules, plot.Rule{X: plot.At(day), Label: c.scope(d) + " deprecated"})
 		}
 	}
@@ -178,42 +226,56 @@ func (c historyChart) place(step *analysis.Step) plot.Point {
 	if !ok {
 		value = math.NaN()
 	}
-	return plot.Point{X: plot.At(step.Run.Date), Y: value}
+	return plot.Point{X: max(plot.At(step.Run.Date), plot.At(c.From)), Y: value}
 }
 
-// path runs on to the newest run of the chart, as a curve stands until it is replaced. A deprecated one ends at its last run.
-func (c historyChart) path(one analysis.History) []plot.Point {
+// path joins the steps that are partial, or else the others, so that a narrow run draws no cliff. It runs on to the newest
+// run of the chart, as a curve stands until it is replaced. A deprecated one ends at its last run.
+func (c historyChart) path(one analysis.History, partial bool) []plot.Point {
 	path := make([]plot.Point, len(one.Steps), len(one.Steps)+1)
 	for i := range one.Steps {
-		path[i] = c.place(&one.Steps[i])
+		if path[i] = c.place(&one.Steps[i]); one.Steps[i].Partial != partial {
+			path[i].Y = math.NaN()
+		}
 	}
-	if c.Deprecations.For(one.Series) == nil {
-		path = append(path, plot.Point{X: plot.At(c.newest), Y: path[len(path)-1].Y})
+	if last := path[len(path)-1]; c.Deprecations.For(one.Series) == nil {
+		path = append(path, plot.Point{X: max(plot.At(c.newest), last.X), Y: last.Y})
 	}
 	return path
 }
 
-func (c historyChart) marks(one analysis.History, linked bool) []plot.Mark {
+// marks are those of the steps that are partial, or else of the others.
+func (c historyChart) marks(one analysis.History, partial, linked bool) []plot.Mark {
 	var marks []plot.Mark
-	var marked *analysis.Step
+	marked := math.NaN() // the value of the last mark, unless the line has broken since
 	for i := range one.Steps {
 		step := &one.Steps[i]
-		if !step.Reaches() {
-			marked = nil
+		mark := plot.Mark{Doubtful: step.Doubts != model.Doubts{}}
+		if step.Partial != partial {
+			marked = math.NaN()
 			continue
 		}
-		minor := marked != nil && step != one.Latest() && !step.ImageChanged && math.Abs(step.Throughput/marked.Throughput-1) < notable
-		if c.thinned && minor {
+		if mark.Point = c.place(step); math.IsNaN(mark.Y) {
+			marked = mark.Y
 			continue
 		}
-		mark := plot.Mark{Point: c.place(step), Faint: len(marks) > 0 && !step.ImageChanged}
-		if !mark.Faint && len(c.lines) <= fewLines {
+		changed := step.RecipeChanged || step.ImageChanged && !c.ByGPU
+		minor := math.Abs(mark.Y/marked-1) < notable && step != one.Latest() && !mark.Doubtful
+		if !changed && (c.thinned && minor || step.MadeBy.ID != step.Run.ID && mark.Y == marked) {
+			continue
+		}
+		mark.Faint = partial || len(marks) > 0 && !changed
+		switch {
+		case mark.Faint || len(c.lines) > fewLines:
+		case c.ByGPU:
+			_, mark.Label = c.splitLabel(step.Series, c.Catalog.Label(step.Series))
+		default:
 			mark.Label = imageTags(step.Images)
 		}
 		if linked {
 			mark.Title, mark.Href = c.describe(one, i), c.RunLink(step.Run.ID)
 		}
-		marks, marked = append(marks, mark), step
+		marks, marked = append(marks, mark), mark.Y
 	}
 	return marks
 }
@@ -221,15 +283,28 @@ func (c historyChart) marks(one analysis.History, linked bool) []plot.Mark {
 // describe is the tooltip of a step.
 func (c historyChart) describe(one analysis.History, i int) string {
 	step := &one.Steps[i]
-	value := estimated(&step.Estimate, c.Metric) + " " + shortUnits[c.Metric]
-	if change := stepChange(one, i); change != number.Missing {
-		value += " (throughput " + change + ")"
+	value := c.value(step) + " " + shortUnit(c.Metric)
+	if change, ok := one.Change(i); ok {
+		value += " (throughput " + number.Change(change) + ")"
 	}
 	lines := []string{c.labels[one.Series], value, Date(step.Run.Date) + ", run " + step.Run.ID}
-	if step.Narrowed {
+	if c.ByGPU {
+		lines[0] = c.Catalog.Label(step.Series) + c.labelSuffix(one.Series, lines[0])
+	}
+	if interval := present.Interval(&step.Estimate, c.Metric); interval != "" && !c.thinned {
+		lines = append(lines, "9 times in 10: "+interval)
+	}
+	if step.Partial {
+		lines = append(lines, "Partial: it is low only because less was measured")
+	} else if step.Narrowed {
 		lines = append(lines, "Narrowed: it covers much less than the curve before")
 	}
+	if doubts := step.Doubts.String(); doubts != "" {
+		lines = append(lines, "A result near the target "+doubts)
+	}
 	switch images := strings.Join(step.Images, ", "); {
+	case step.RecipeChanged:
+		lines = append(lines, "It is the GPU's best recipe from here")
 	case step.ImageChanged:
 		lines = append(lines, "New image: "+images)
 	case images != "" && !c.thinned:
@@ -238,16 +313,18 @@ func (c historyChart) describe(one analysis.History, i int) string {
 	return strings.Join(lines, "\n")
 }
 
-var shortUnits = map[*model.Metric]string{
-	model.TotalThroughput: "tok/s per GPU", model.CostTotal: "per M tokens", model.TotalPerMW: "tok/s per MW",
+// value writes the page's metric of a step.
+func (c historyChart) value(step *analysis.Step) string {
+	if slices.Contains(analysis.EstimateMetrics, c.Metric) {
+		return present.Estimate(&step.Estimate, c.Metric)
+	}
+	return positive(step.Latency)
 }
 
-// stepChange is the change in throughput since the step before, where both have one.
-func stepChange(one analysis.History, i int) string {
-	if i == 0 || !one.Steps[i].Reaches() || !one.Steps[i-1].Reaches() {
-		return number.Missing
-	}
-	return number.Change(one.Steps[i].Throughput/one.Steps[i-1].Throughput - 1)
+func shortUnit(metric *model.Metric) string {
+	return cmp.Or(map[*model.Metric]string{
+		model.TotalThroughput: "tok/s per GPU", model.CostTotal: "per M tokens", model.TotalPerMW: "tok/s per MW",
+	}[metric], metric.Unit)
 }
 
 // imageTags shortens images to what tells one from the next.
@@ -280,16 +357,30 @@ func imageChanges(one analysis.History) string {
 	}
 }
 
-const narrowSweepNote = "A sweep whose points are all faster than the target is read at its slowest, so a narrow sweep can look like a fall."
+const partialNote = "A pale, detached step is partial: its run measured less than those around it, and the jobs that both ran don't bear out the fall. " +
+	"Gains and changes across one count only those jobs."
 
 func (c historyChart) notes() []string {
 	marks := "Each mark is a run: solid where the series starts or a new image is on record. In a gap, the series couldn't reach the target."
-	if c.thinned {
-		marks += fmt.Sprintf(" Runs on the same image that moved throughput by under %.0f%% have no mark here; the page of one series has them all.", 100*notable)
+	if c.ByGPU {
+		marks = "Each mark is a run of the GPU's best recipe: solid where another recipe takes over. In a gap, none could reach the target."
 	}
-	notes := []string{marks, narrowSweepNote, c.targetNote() + " " + c.tokensNote()}
-	if c.undrawable > 0 {
-		notes = append(notes, "Not drawn: "+number.Count(c.undrawable, "series")+" with no "+midSentence(c.Metric)+" at the target on any date.")
+	if c.thinned {
+		marks += fmt.Sprintf(" Other runs that moved the line by under %.0f%% have no mark here; the page of one series has them all.", 100*notable)
+	}
+	notes := []string{marks, partialNote, c.targetNote() + " " + c.tokensNote(), c.estimateNote()}
+	if !slices.Contains(analysis.EstimateMetrics, c.Metric) {
+		notes = append(notes, "The latency is that of the best measured point that meets the target, so it jumps where another point takes over.")
+	}
+	if len(c.SLO.Bounds) > 0 {
+		var left int
+		for _, one := range c.histories() {
+			left += one.Latest().LeftOut.OutOfBounds + one.Latest().LeftOut.NoBoundedMetric
+		}
+		notes = append(notes, boundsNote(c.SLO.Bounds)+" That is "+number.Count(left, "point")+" of the latest curves.")
+	}
+	if noun := map[bool]string{true: "GPU", false: "series"}[c.ByGPU]; c.undrawable > 0 {
+		notes = append(notes, "Not drawn: "+number.Count(c.undrawable, noun)+" with no "+present.MidSentence(c.Metric)+" at the target on any date.")
 	}
 	if c.Metric == model.CostTotal {
 		notes = append(notes, PricesNote(c.Frame, c.Pricing)+" The same prices serve all dates.")

@@ -49,6 +49,14 @@ func (f Frame) splitLabel(s model.Series, label string) (hardware, rest string) 
 	return hardware, strings.TrimSpace(strings.TrimPrefix(label, hardware))
 }
 
+// labelSuffix is the model or workload that [Frame.Labels] has put at the end of a label, if any.
+func (f Frame) labelSuffix(s model.Series, label string) string {
+	if suffix, whole := strings.CutPrefix(label, f.Catalog.Label(s)); whole {
+		return suffix
+	}
+	return strings.TrimPrefix(label, f.Catalog.Name(model.DimHardware, s.Hardware))
+}
+
 // SeriesID is a short name for a series that is safe in a URL or an attribute. Links hold it, so it never changes.
 func SeriesID(s model.Series) string {
 	const bits = 40

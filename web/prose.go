@@ -6,7 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 )
 
@@ -35,11 +34,6 @@ func capitalized(text string) string {
 		return ""
 	}
 	return string(unicode.ToUpper(first)) + text[size:]
-}
-
-// midSentence is the label of a metric without its capital.
-func midSentence(metric *model.Metric) string {
-	return strings.ToLower(metric.Label[:1]) + metric.Label[1:]
 }
 
 // shortList joins the first few names, and counts the rest.

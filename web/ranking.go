@@ -2,6 +2,7 @@ package web
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,33 +11,22 @@ import (
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
+	"paretoboard/internal/present"
 	"paretoboard/internal/quality"
 )
 
 // Ranking is the page that says what is cheapest at a target, and its image.
 type Ranking struct {
 	TargetPage
-	Options  analysis.RankOptions
+	Sizing   analysis.Sizing
 	Rankings []analysis.Ranking
 	Accuracy quality.Board
 }
 
 // rankingParameters are the page's own.
-var rankingParameters = []string{"max_ttft_s", "demand", "demand_unit"}
+var rankingParameters = []string{"demand", "demand_unit", "headroom", "gpus", "megawatts"}
 
-var demandUnitNames = map[analysis.DemandUnit]string{
-	analysis.TotalTokens:  "input + output tok/s",
-	analysis.OutputTokens: "output tok/s",
-	analysis.Concurrency:  "requests at once",
-}
-
-func (r Ranking) title() string {
-	title := r.Heading() + " at " + r.target()
-	if r.Options.MaxTTFT > 0 {
-		title += ", p99 TTFT ≤ " + asTyped(r.Options.MaxTTFT) + " s"
-	}
-	return title
-}
+func (r Ranking) title() string { return r.Heading() + " at " + r.target(r.Target) + r.withinBounds() }
 
 func (r Ranking) ranked() []model.Series {
 	var series []model.Series
@@ -52,7 +42,7 @@ func newestOf(entries []*analysis.Entry) time.Time {
 
 // caveatsIn judges an entry's age by the others of its ranking.
 func caveatsIn(ranking analysis.Ranking, e *analysis.Entry) caveats {
-	return caveatsOf(&e.Estimate, newestOf(ranking.Entries))
+	return caveatsOf(&e.Estimate, ranking.Newest)
 }
 
 func (r Ranking) extent() string {
@@ -87,8 +77,8 @@ func overLeader(e *analysis.Entry) string {
 
 // whyUnranked says why an entry can't reach the target.
 func (r Ranking) whyUnranked(e *analysis.Entry) string {
-	if e.Reason == analysis.TooSlow && e.LeftOut.OverTTFTCap+e.LeftOut.NoTTFT > 0 {
-		return r.whyNot(&e.Estimate) + " within the TTFT cap"
+	if e.Reason == analysis.TooSlow && e.LeftOut.OutOfBounds+e.LeftOut.NoBoundedMetric > 0 {
+		return r.whyNot(&e.Estimate) + " within the limits"
 	}
 	return r.whyNot(&e.Estimate)
 }
@@ -100,7 +90,8 @@ func leftOut(e *analysis.Entry) string {
 		count int
 		why   string
 	}{
-		{e.LeftOut.OverTTFTCap, "over the TTFT cap"}, {e.LeftOut.NoTTFT, "with no p99 TTFT"}, {e.LeftOut.NoMetrics, "with no TPOT or throughput"},
+		{e.LeftOut.OutOfBounds, "past a limit"}, {e.LeftOut.NoBoundedMetric, "without a limit's metric"},
+		{e.LeftOut.NoMetrics, "with no TPOT or throughput"},
 	} {
 		if part.count > 0 {
 			parts = append(parts, strconv.Itoa(part.count)+" "+part.why)
@@ -112,13 +103,39 @@ func leftOut(e *analysis.Entry) string {
 	return "Left out: " + strings.Join(parts, ", ")
 }
 
-func (r Ranking) demand() string {
-	return number.Fixed(r.Options.Demand.Amount, len(decimalsOf(r.Options.Demand.Amount))) + " " + demandUnitNames[r.Options.Demand.Unit]
+// tooClose says which series may be as cheap as the leader, or is empty.
+func (r Ranking) tooClose(ranking analysis.Ranking) string {
+	var names []string
+	for _, e := range ranking.TooClose {
+		names = append(names, r.Catalog.Label(e.Series)+" ("+present.Estimate(&e.Estimate, model.CostTotal)+")")
+	}
+	if names == nil {
+		return ""
+	}
+	return "Too close to call: " + number.AtMost(names, 3) + " may be as cheap."
 }
 
-func decimalsOf(value float64) string {
-	_, decimals, _ := strings.Cut(asTyped(value), ".")
-	return decimals
+// fleetLead starts the sentence about a ranking's best fleet, up to its colon. [present.Fleet] ends it.
+func (r Ranking) fleetLead(e *analysis.Entry) string {
+	if r.Sizing.Demand > 0 {
+		return present.Sizing(r.Sizing) + ", the cheapest fleet is " + r.Catalog.Label(e.Series) + ":"
+	}
+	return present.Sizing(r.Sizing) + ", " + r.Catalog.Label(e.Series) + " serves the most, " + serves(e.Fleet) + " " + present.DemandUnits[r.Sizing.Unit] + ":"
+}
+
+func serves(f *analysis.Fleet) string {
+	if f.Serves == math.Trunc(f.Serves) {
+		return number.Fixed(f.Serves, 0)
+	}
+	return number.Format(f.Serves)
+}
+
+// noFleet says why a ranking has no best fleet.
+func (r Ranking) noFleet() string {
+	if r.Sizing.Demand > 0 {
+		return present.Sizing(r.Sizing) + ", no fleet can be priced: no point that meets the target has both a price and a rate in that unit."
+	}
+	return present.Sizing(r.Sizing) + ", no replica that meets the target fits, or has a rate in that unit and a known size."
 }
 
 // withCaveats names those of a ranking's entries that have caveats, such as "B200 TRT FP4 (narrowed)".
@@ -134,25 +151,28 @@ func (r Ranking) withCaveats(ranking analysis.Ranking, entries []*analysis.Entry
 // barNotes say how to read the bars, and tableNotes the rest of the table.
 func (r Ranking) barNotes() []string {
 	notes := []string{r.targetNote() + " " + r.tokensNote()}
-	if r.Options.MaxTTFT > 0 {
-		notes = append(notes, "Points whose p99 TTFT is over the cap, or unknown, are left out before the frontier is taken.")
+	if len(r.SLO.Bounds) > 0 {
+		notes = append(notes, boundsNote(r.SLO.Bounds))
 	}
 	return append(notes, PricesNote(r.Frame, r.Pricing)+" GPUs are taken as never idle.")
 }
 
 func (r Ranking) tableNotes() []string {
 	notes := []string{
+		"The small range under an estimate holds it 9 times in 10. A close call is a series whose interval, with the leader's, leaves open which is cheaper.",
 		"Break-even is the price at which a series would tie with the leader. Best measured is its point of the highest throughput that meets the target.",
 	}
 	if slices.ContainsFunc(r.Rankings, func(ranking analysis.Ranking) bool { return r.withCaveats(ranking, ranking.Entries) != nil }) {
 		notes = append(notes, caveatsNote)
 	}
 	if slices.ContainsFunc(analysis.Entries(r.Rankings), func(e *analysis.Entry) bool { return e.LeftOut.Total() > 0 }) {
-		notes = append(notes, "3/5 after a name means that three of its five points count. The others fail the TTFT cap or lack a metric.")
+		notes = append(notes, "3/5 after a name means that three of its five points count. The others miss a limit or lack a metric.")
 	}
-	if r.Options.Demand.Amount > 0 {
-		notes = append(notes, "A fleet is whole replicas of the best measured layout at its measured load, never of the estimate. "+
-			"It has no headroom for peaks or failures, and its cost includes what stands idle.")
+	if r.Sizing.Asked() {
+		notes = append(notes, fleetNote)
 	}
 	return notes
 }
+
+const fleetNote = "A fleet is whole replicas of one measured point at its measured load, never of an estimate: the best for the purpose among all " +
+	"that meet the target. It has only the headroom that was asked for, and its cost includes what stands idle."

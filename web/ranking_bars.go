@@ -7,6 +7,7 @@ import (
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/model"
+	"paretoboard/internal/present"
 )
 
 // barPanel is the bars of one metric, best first.
@@ -22,6 +23,8 @@ type rankingBar struct {
 	// value is the number or, with a length of 0, the reason why there is none.
 	value  string
 	length float64
+	// low and high are the ends of its interval, on the scale of length. They are equal where it has none.
+	low, high float64
 }
 
 // entriesWithBars are all the entries of a ranking, or the best of each GPU where they would be a crowd. One price and
@@ -35,7 +38,7 @@ func entriesWithBars(ranking analysis.Ranking) []*analysis.Entry {
 
 func (r Ranking) panels(ranking analysis.Ranking) []barPanel {
 	var panels []barPanel
-	for _, metric := range estimateMetrics {
+	for _, metric := range []*model.Metric{model.CostTotal, model.TotalThroughput, model.TotalPerMW} {
 		entries := slices.Clone(entriesWithBars(ranking))
 		value := func(e *analysis.Entry) float64 {
 			v, _ := e.Of(metric)
@@ -48,10 +51,12 @@ func (r Ranking) panels(ranking analysis.Ranking) []barPanel {
 
 		panel := barPanel{metric: metric}
 		for _, e := range entries {
-			bar := rankingBar{Entry: e, value: r.lacking(&e.Estimate, metric)}
+			bar := rankingBar{Entry: e, value: lacking(&e.Estimate, metric, r.Target)}
 			bar.hardware, bar.software = r.splitLabel(e.Series, r.Catalog.Label(e.Series))
 			if value(e) > 0 {
-				bar.value, bar.length = estimated(&e.Estimate, metric), value(e)/longest
+				bar.value, bar.length = present.Estimate(&e.Estimate, metric), value(e)/longest
+				low, high, _ := e.Interval(metric)
+				bar.low, bar.high = low/longest, min(high/longest, 1)
 			}
 			panel.bars = append(panel.bars, bar)
 		}
@@ -85,9 +90,18 @@ const (
 // barBlock is the place of a ranking's panels on the standalone image.
 type barBlock struct {
 	// title is empty where the image has only this block.
-	title  string
-	top    int
-	panels []barPanel
+	title string
+	top   int
+	// answers are lines of text above the panels.
+	answers []string
+	panels  []barPanel
+}
+
+func (b barBlock) answerRoom() int {
+	if len(b.answers) == 0 {
+		return 0
+	}
+	return sheetRow*len(b.answers) + sheetRow/2
 }
 
 // sheetNotes has every warning of the page, since the image is read away from it.
@@ -105,7 +119,10 @@ func (r Ranking) sheetNotes() []string {
 	if withCaveats != nil {
 		withCaveats = append(withCaveats, caveatsNote)
 	}
-	return slices.Concat(notes, withCaveats, []string{estimateNote}, r.barNotes())
+	if r.Sizing.Asked() {
+		notes = append(notes, fleetNote)
+	}
+	return slices.Concat(notes, withCaveats, []string{r.estimateNote()}, r.barNotes())
 }
 
 func (r Ranking) sheet() (Sheet, []barBlock) {
@@ -117,7 +134,16 @@ func (r Ranking) sheet() (Sheet, []barBlock) {
 		if len(r.Rankings) > 1 {
 			block.title, sheet.Height = r.modelWorkloadName(ranking.ModelWorkload), sheet.Height+barTitleRoom
 		}
+		if text := r.tooClose(ranking); text != "" {
+			block.answers = append(block.answers, r.Catalog.Label(ranking.Leader.Series)+" is the cheapest. "+text)
+		}
+		if e := ranking.BestFleet; e != nil {
+			block.answers = append(block.answers, r.fleetLead(e), present.Fleet(e.Fleet)+".")
+		} else if r.Sizing.Asked() {
+			block.answers = append(block.answers, r.noFleet())
+		}
 		block.top = sheet.Height
+		sheet.Height += block.answerRoom()
 		sheet.Height += barPanelHead + barPitch*len(block.panels[0].bars)
 		reduced = reduced || len(block.panels[0].bars) < len(ranking.Entries)
 		blocks = append(blocks, block)

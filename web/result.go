@@ -3,10 +3,13 @@ package web
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"paretoboard/internal/curve"
+	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
+	"paretoboard/internal/present"
 	"paretoboard/internal/report"
 	"paretoboard/web/plot"
 )
@@ -16,6 +19,7 @@ type ResultView struct {
 	Frame
 	report.ResultDetails
 	Pricing      model.Pricing
+	Rule         frontier.Rule
 	Deprecations model.Deprecations
 }
 
@@ -94,7 +98,7 @@ func (v ResultView) status() (tone, text string) {
 }
 
 func (v ResultView) figure(own curve.Plot) plot.Figure {
-	line := v.curveLine(own, "", plot.Style{Color: v.Palette.Color(v.Result.Series.Hardware)})
+	line := v.curveLine(own, v.Rule, "", plot.Style{Color: v.Palette.Color(v.Result.Series.Hardware)})
 	figure := plot.Figure{
 		Title: "The curve that this run measured", Compact: true, Lines: []plot.Line{line},
 		X: plot.AxisOf(own.Axes.X, plot.Linear), Y: plot.AxisOf(own.Axes.Y, plot.Linear),
@@ -107,6 +111,49 @@ func (v ResultView) figure(own curve.Plot) plot.Figure {
 		figure.Lines = []plot.Line{this, line}
 	}
 	return figure
+}
+
+// doubt says why the result is to be distrusted, or is empty.
+func (v ResultView) doubt() string {
+	var sentences []string
+	if v.Result.Stalled() {
+		sentences = append(sentences, "This benchmark stalled: it made under 75% of the throughput that its speed and load imply. Run it again.")
+	}
+	if v.Result.LostRequests() && !v.Result.Failed {
+		sentences = append(sentences, present.Percent(v.Result.FailedShare())+" of its requests failed, so it measured a lighter load than it states.")
+	}
+	return strings.Join(sentences, " ")
+}
+
+// historyFigure draws one of the point's two numbers across runs.
+func (v ResultView) historyFigure(metric *model.Metric) plot.Figure {
+	const diamond = 3
+	line := plot.Line{Style: plot.Style{Color: v.Palette.Color(v.Result.Series.Hardware)}, Shape: plot.Straight}
+	this := plot.Line{Style: plot.Style{Color: "this", Marker: diamond}, Label: "This result"}
+	for _, m := range v.History.Measurements {
+		mark := plot.Mark{
+			Point: plot.Point{X: plot.At(m.Run.Date), Y: m.X}, Faint: !m.RecipeChanged, Doubtful: m.Doubts != model.Doubts{}, Href: v.ResultLink(m.Result),
+		}
+		if metric == model.TotalThroughput {
+			mark.Y = m.Y
+		}
+		if mark.Y == 0 {
+			continue
+		}
+		mark.Title = strings.TrimSpace(Date(m.Run.Date) + ", run " + m.Run.ID + "\n" + number.WithUnit(mark.Y, metric.Unit) + "\n" + capitalized(m.Doubts.String()))
+		if m.Result == v.Result.ID {
+			this.Path, this.Marks = []plot.Point{mark.Point}, []plot.Mark{{Point: mark.Point, Doubtful: mark.Doubtful}}
+		} else {
+			line.Marks = append(line.Marks, mark)
+		}
+		if m.Run.Status == model.Published {
+			line.Path = append(line.Path, mark.Point)
+		}
+	}
+	return plot.Figure{
+		Title: metric.Label + " of this point across runs", Compact: true, Lines: []plot.Line{this, line},
+		X: plot.Axis{Kind: plot.Time}, Y: plot.AxisOf(metric, plot.Linear),
+	}
 }
 
 func (v ResultView) seriesFacts() []fact {

@@ -16,6 +16,8 @@ type Selection struct {
 	// Later holds the series of the filter's models and workloads that had no curve yet at its date.
 	Later        map[model.Series]bool
 	Deprecations model.Deprecations
+	// Sided is true where each side has controls of its own, so that the shared ones are only those in use.
+	Sided bool
 }
 
 // fitParameter marks a request from the filter controls. When someone picks another model there, the other controls
@@ -67,6 +69,9 @@ func (f Frame) withoutMenus() Frame {
 func (s Selection) Fitted() Selection {
 	fit := s.Query.Has(fitParameter)
 	s.Frame = s.Without(fitParameter)
+	if limit := s.Query["max_ttft_s"]; limit != nil { // the first name of that bound
+		s.Frame = s.Without("max_ttft_s").With(model.MaxPrefix+model.TTFT[model.P99].Name, limit...)
+	}
 	asked := s.Filter
 	s.Filter = model.Filter{AsOf: asked.AsOf}
 	for _, f := range facets {
@@ -126,6 +131,12 @@ func (s Selection) Series() []model.Series {
 		}
 	}
 	return matching
+}
+
+// Crowded reports whether the filter lets through more series than a figure opens on, and of more than one GPU.
+func (s Selection) Crowded() bool {
+	series := s.Series()
+	return len(series) > crowded && spansGPUs(series)
 }
 
 // Any reports whether the filter lets any series through. A page with none shows [NoData].

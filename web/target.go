@@ -13,25 +13,35 @@ import (
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
+	"paretoboard/internal/present"
+	"paretoboard/internal/report"
 )
 
 // OverridePrefix starts the name of a parameter or a form field that holds the price of one kind of hardware.
 const OverridePrefix = "price."
 
-// TargetPage is what the pages that read curves at a target have in common: the ranking, the history and the models.
+// TargetPage is what the pages that read curves at a target have in common.
 type TargetPage struct {
 	Selection
 	// Target is the interactivity, in tokens/s per user.
-	Target  float64
-	Pricing model.Pricing
-	Books   []model.PriceBook
+	Target float64
+	report.ReadParams
+	Books []model.PriceBook
+	SLOs  []model.SLO
 }
 
-// estimateMetrics are those that follow from an estimate.
-var estimateMetrics = []*model.Metric{model.CostTotal, model.TotalThroughput, model.TotalPerMW}
+// target writes an interactivity with its unit.
+func (TargetPage) target(interactivity float64) string {
+	return present.AsTyped(interactivity) + " tok/s per user"
+}
 
-// target writes the target with its unit.
-func (p TargetPage) target() string { return asTyped(p.Target) + " tok/s per user" }
+// withinBounds follows a heading, and is empty with no bounds.
+func (p TargetPage) withinBounds() string {
+	if len(p.SLO.Bounds) == 0 {
+		return ""
+	}
+	return ", with " + present.Bounds(p.SLO.Bounds)
+}
 
 // targetNote says which statistic the target refers to.
 func (p TargetPage) targetNote() string {
@@ -50,17 +60,40 @@ const (
 	estimateNote      = interpolationNote + " In amber, its throughput is over twice the best measured: test it first."
 )
 
-// permalink is the view with its target, date and prices spelled out.
+// estimateNote says how the page's numbers are estimated.
+func (p TargetPage) estimateNote() string {
+	if p.Rule == frontier.None {
+		return "Nothing is estimated: each number is that of the best measured point that meets the target (estimate=none)."
+	}
+	return "≈ marks an estimate between measured points, " + present.Rule(p.Rule) + ". In amber it is rough: its interval spans over a factor of two."
+}
+
+// pinned is the view with its date, prices, rule and bounds spelled out. The date is that of its newest run, so no later run shows.
+func (p TargetPage) pinned(newest time.Time) Frame {
+	pinned := p.withSLO(p.SLO).With("prices", p.Pricing.Book.Name).With("estimate", string(p.Rule))
+	if p.SLO.Interactivity > 0 && !p.Query.Has("interactivity") {
+		pinned = pinned.With("interactivity", present.AsTyped(p.SLO.Interactivity))
+	}
+	if p.Filter.AsOf.IsZero() {
+		return pinned.With("as_of", newest.UTC().Format(time.RFC3339Nano))
+	}
+	return pinned
+}
+
+// permalink is the pinned view with its target spelled out too.
 func (p TargetPage) permalink(newest time.Time) string {
-	return p.pinned(newest, p.Pricing).With("interactivity", asTyped(p.Target)).Here()
+	return p.pinned(newest).With("interactivity", present.AsTyped(p.Target)).Here()
 }
 
-// isSetting reports whether a parameter sets the date, the target or the prices.
+// isLimit reports whether a parameter sets a bound, or names an SLO.
+func isLimit(name string) bool { return name == "slo" || model.IsBound(name) }
+
+// isSetting reports whether a parameter sets the date, the target, the bounds, the rule of estimates or the prices.
 func isSetting(name string) bool {
-	return name == "as_of" || name == "interactivity" || name == "prices" || strings.HasPrefix(name, OverridePrefix)
+	return name == "as_of" || name == "interactivity" || name == "estimate" || isLimit(name) || name == "prices" || strings.HasPrefix(name, OverridePrefix)
 }
 
-// isTargetParameter reports whether a parameter is one that the ranking, the history and the models share.
+// isTargetParameter reports whether a parameter is one that the pages with a target share.
 func isTargetParameter(name string) bool { return isFacet(name) || isSetting(name) }
 
 // sharedParameters keeps the parameters that all these pages share, and some others. The API refuses any that it doesn't know.
@@ -82,7 +115,7 @@ func (p TargetPage) about(series model.Series) Frame {
 	return frame
 }
 
-// settingParameters names those of the frame's parameters that set the date, the target or the prices.
+// settingParameters names those of the frame's parameters that are settings.
 func (f Frame) settingParameters() []string {
 	return slices.Collect(maps.Keys(f.keep(isSetting).Query))
 }
@@ -110,30 +143,30 @@ func (p TargetPage) whyNot(e *analysis.Estimate) string {
 	switch e.Reason {
 	case analysis.TooSlow:
 		return "Can't reach the target: tops out at " + below(e.Top, p.Target) + " tok/s per user"
-	case analysis.OverTTFTCap:
+	case analysis.OverTTFTCap, analysis.OutOfBounds:
 		if e.Top == 0 {
-			return "Every point is over the TTFT cap"
+			return "Every point misses a limit, such as " + present.Bounds(model.Bounds{e.Violation.Bound})
 		}
-		return "Reaches the target only over the TTFT cap"
-	case analysis.NoTTFT:
-		return "Lacks the p99 TTFT that the cap needs"
+		return "Reaches the target only by missing " + present.Bounds(model.Bounds{e.Violation.Bound})
+	case analysis.NoTTFT, analysis.NoBoundedMetric:
+		return "Lacks the " + present.MidSentence(e.Violation.Bound.Metric) + " that a limit needs"
 	case analysis.NoMetrics:
-		return "No point has both " + midSentence(model.DefaultX(e.Series.Workload)) + " (TPOT) and total throughput"
+		return "No point has both " + present.MidSentence(model.DefaultX(e.Series.Workload)) + " (TPOT) and total throughput"
 	default:
 		return p.Pricing.Book.Name + " has no price for " + p.Names(model.DimHardware, e.Series.Hardware)
 	}
 }
 
 // lacking says in brief why an estimate would lack a metric.
-func (p TargetPage) lacking(e *analysis.Estimate, metric *model.Metric) string {
+func lacking(e *analysis.Estimate, metric *model.Metric, target float64) string {
 	switch {
 	case e.Reason == analysis.TooSlow:
-		return "tops out at " + below(e.Top, p.Target) + "/user"
-	case e.Reason == analysis.OverTTFTCap:
-		return "over the TTFT cap"
-	case e.Reason == analysis.NoTTFT:
-		return "no p99 TTFT"
-	case e.Reason == analysis.NoMetrics:
+		return "tops out at " + below(e.Top, target) + "/user"
+	case e.Violation != nil && e.Violation.Unknown:
+		return "no " + present.MidSentence(e.Violation.Bound.Metric)
+	case e.Violation != nil:
+		return "misses its " + present.MidSentence(e.Violation.Bound.Metric) + " limit"
+	case e.Reason == analysis.NoMetrics || metric.Axis == model.AxisX:
 		return "not measured"
 	case metric == model.CostTotal:
 		return "no price"
@@ -155,54 +188,17 @@ func below(value, limit float64) string {
 	return text
 }
 
-// estimated formats a metric of an estimate, which is marked where it is interpolated.
-func estimated(e *analysis.Estimate, metric *model.Metric) string {
-	value, ok := e.Of(metric)
-	if !ok {
-		return number.Missing
-	}
-	text := number.Format(value)
-	switch {
-	case metric.Unit == "$":
-		text = "$" + text
-	case metric == model.TotalPerMW:
-		text = number.Format(value/1e6) + "M"
-	}
-	if e.Basis == frontier.Interpolated {
-		return "≈" + text
-	}
-	return text
-}
-
-// hourly formats a price per hour, which may be missing: to the cent, unless that would lose most of it or add only noise.
-func hourly(usd float64, ok bool) string {
-	switch {
-	case !ok || usd == 0:
-		return number.Missing
-	case usd < 0.1 || usd >= 100:
-		return number.WithUnit(usd, "$")
-	default:
-		return "$" + number.Fixed(usd, 2)
-	}
-}
-
-// asTyped writes a number of the request as it would be typed. 0 is one that was left out.
-func asTyped(value float64) string {
-	switch {
-	case value == 0:
-		return ""
-	case value < 1e-6 || value >= 1e15:
-		return strconv.FormatFloat(value, 'g', -1, 64)
-	default:
-		return strconv.FormatFloat(value, 'f', -1, 64)
-	}
-}
-
 // markedDeprecated reports whether a series needs a mark of its own: where its whole model and workload is deprecated, a notice says so.
 func (p TargetPage) markedDeprecated(s model.Series) bool {
 	return p.Deprecations.For(s) != nil && p.Deprecations.For(model.Series{Model: s.Model, Workload: s.Workload}) == nil
 }
 
 func (p TargetPage) bookPrice(hardware string) string {
-	return cmp.Or(asTyped(p.Pricing.Book.Prices[hardware]), "none")
+	return cmp.Or(present.AsTyped(p.Pricing.Book.Prices[hardware]), "none")
+}
+
+// decimalsOf gives the digits after the point of a number as it would be typed.
+func decimalsOf(value float64) string {
+	_, decimals, _ := strings.Cut(present.AsTyped(value), ".")
+	return decimals
 }

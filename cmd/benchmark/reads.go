@@ -23,7 +23,7 @@ var unrepeated atomic.Int64
 func (s *subject) page(path string, parameters ...string) task {
 	return func(ctx context.Context, round int) error {
 		v := s.view(round)
-		values := map[string]string{"model": v.model, "workload": v.workload, "as_of": v.asOf.UTC().Format(time.RFC3339), "interactivity": "50"}
+		values := map[string]string{"model": v.model, "workload": v.workload, "as_of": v.asOf.UTC().Format(time.RFC3339), "interactivity": "50", "group": "series"}
 		query := url.Values{"unrepeated": {strconv.FormatInt(unrepeated.Add(1), 10)}}
 		for _, name := range parameters {
 			query.Set(name, values[name])
@@ -48,6 +48,9 @@ func (b *bench) pages(ctx context.Context) error {
 		{"Ranking page", 6, true, func(s *subject) task { return s.page("/ranking", "model", "workload", "interactivity") }},
 		{"Runs list", 6, true, func(s *subject) task { return s.page("/runs") }},
 		{"History page", 20, false, func(s *subject) task { return s.page("/history", "model", "workload", "interactivity") }},
+		{"History page, by series", 20, false, func(s *subject) task { return s.page("/history", "model", "workload", "interactivity", "group") }},
+		{"Versus page", 20, true, func(s *subject) task { return s.page("/versus", "model", "workload") }},
+		{"Matrix page", 20, true, func(s *subject) task { return s.page("/matrix", "interactivity") }},
 		{"Models overview", 20, true, func(s *subject) task { return s.page("/models", "interactivity") }},
 	} {
 		// The floor looks at another view than the page, so that neither warms Postgres's buffers for the other.

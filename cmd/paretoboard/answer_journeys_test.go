@@ -41,15 +41,16 @@ func TestAnswerJourneys(t *testing.T) {
 		const shownFields = `[...document.querySelectorAll(".filters .field")].filter((field) => field.checkVisibility()).map((field) => field.id).join()`
 		tab.Await(shownFields + ` === "model-0,workload-field,interactivity-field" && document.querySelector("h1").offsetTop < innerHeight / 4`)
 		tab.Click("#fold summary")
-		tab.Type("[name=max_ttft_s]", "2"+kb.Enter)
-		tab.Await(`location.search.includes("max_ttft_s=2") && document.querySelector("#fold").open`)
+		tab.Click("#limits summary")
+		tab.Type(`[name="max.ttft_p99_s"]`, "2"+kb.Enter)
+		tab.Await(`location.search.includes("max.ttft_p99_s=2") && document.querySelector("#fold").open`)
 		// A field that is set stays in view.
 		tab.Click("#fold summary")
-		tab.Await(shownFields + ` === "model-0,workload-field,interactivity-field,max_ttft_s-field"`)
+		tab.Await(shownFields + ` === "model-0,workload-field,interactivity-field,limits"`)
 	})
 
 	t.Run("follow a step of the history", func(t *testing.T) {
-		tab := browser.Open(t, browsertest.Desktop, address+"/history"+view)
+		tab := browser.Open(t, browsertest.Desktop, address+"/history"+view+"&group=series")
 		tab.Click(".gains .series-name")
 		tab.Await(countSeries + ` === 1 && document.querySelector(".steps")`)
 		const step = ".series > a:nth-of-type(2) use"

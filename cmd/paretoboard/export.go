@@ -19,8 +19,9 @@ var exportFormats = map[string]bool{"csv": true, "jsonl": true, "xlsx": false, "
 
 // exportCommand has variables of its own, so that those set for uploads can't filter an export unseen.
 type exportCommand struct {
-	Output string `env:"PARETOBOARD_EXPORT_OUTPUT" short:"o" default:"-" placeholder:"FILE" help:"Where to write, once the export is whole; - is standard output."`
-	Format string `env:"PARETOBOARD_EXPORT_FORMAT" placeholder:"FORMAT" help:"csv, jsonl, xlsx or parquet. The default is the file's extension, or csv."`
+	Output    string `env:"PARETOBOARD_EXPORT_OUTPUT" short:"o" default:"-" placeholder:"FILE" help:"Where to write, once the export is whole; - is standard output."`
+	Format    string `env:"PARETOBOARD_EXPORT_FORMAT" placeholder:"FORMAT" help:"csv, jsonl, xlsx or parquet. The default is the file's extension, or csv."`
+	OmitEmpty bool   `env:"PARETOBOARD_EXPORT_OMIT_EMPTY" help:"Leave out the columns that are empty in every row."`
 
 	Results exportSelection `embed:"" group:"Which results" envprefix:"PARETOBOARD_EXPORT_"`
 	Columns exportColumns   `embed:"" group:"Derived columns" envprefix:"PARETOBOARD_EXPORT_"`
@@ -94,6 +95,9 @@ func (e *exportCommand) query() url.Values {
 	query := url.Values{
 		"scope": {pick.Scope}, "run": {pick.Run}, "as_of": {pick.AsOf},
 		"prices": {e.Columns.Prices}, "x": {e.Columns.X}, "y": {e.Columns.Y},
+	}
+	if e.OmitEmpty {
+		query.Set("omit_empty", "true")
 	}
 	for hardware, usd := range e.Columns.Price {
 		query.Set("price."+hardware, usd)

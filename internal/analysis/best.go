@@ -14,12 +14,29 @@ import (
 func BestOfEachGPU[Item any](sorted []Item, series func(Item) model.Series) []Item {
 	seen := map[model.Series]bool{}
 	return slices.DeleteFunc(slices.Clone(sorted), func(item Item) bool {
-		s := series(item)
-		gpu := model.Series{Model: s.Model, Workload: s.Workload, Hardware: s.Hardware}
+		gpu := GPUOf(series(item))
 		repeated := seen[gpu]
 		seen[gpu] = true
 		return repeated
 	})
+}
+
+// GPUBest is the best of the plots of one model, workload and GPU, all along their axes.
+type GPUBest struct {
+	Plots []curve.Plot
+	Line  *curve.Line
+	// Stretches say which of the Plots is the best where.
+	Stretches []frontier.Stretch
+}
+
+// BestByGPU merges plots, which come in the order of their series.
+func BestByGPU(plots []curve.Plot, rule frontier.Rule) []GPUBest {
+	var all []GPUBest
+	for _, rivals := range consecutive(plots, func(p curve.Plot) model.Series { return GPUOf(p.Series) }) {
+		line := curve.BestLine(rivals, rule)
+		all = append(all, GPUBest{Plots: rivals, Line: line, Stretches: line.Stretches()})
+	}
+	return all
 }
 
 // RankedPlot is a curve on two axes, among others.

@@ -88,6 +88,8 @@ type SeriesComparison struct {
 	// BasePlot and HeadPlot are the curves on the default axes. BasePlot has no points for a new series.
 	BasePlot curve.Plot `json:"-"`
 	HeadPlot curve.Plot `json:"-"`
+	// Rule is the one that they are drawn by.
+	Rule frontier.Rule `json:"-"`
 }
 
 // CurveEnds says how far a curve goes.
@@ -136,7 +138,7 @@ func (p Pair) compare(o ComparisonOptions) *SeriesComparison {
 	s := &SeriesComparison{
 		SeriesVerdict: NewSeriesVerdict(p.Series, &j, options, p.Layouts), Run: p.Head.Run.ID, Backdated: p.Backdated,
 		BasePlot: base.Plot(curve.Axes{}, model.Costs{}), HeadPlot: p.Head.Plot(curve.Axes{}, model.Costs{}),
-		FailedJobs: failedJobs(p.Failed, p.Head),
+		FailedJobs: failedJobs(p.Failed, p.Head), Rule: o.Rule,
 	}
 	before, after := p.BaseMarks.Marks.Samples(), p.HeadMarks.Marks.Samples()
 	was, is := frontier.NewEstimator(before, o.Rule), frontier.NewEstimator(after, o.Rule)

@@ -2,33 +2,33 @@ package analysis
 
 import (
 	"slices"
+	"time"
 
 	"paretoboard/internal/curve"
-	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 )
 
 // RankOptions say what to rank by.
 type RankOptions struct {
-	// Target is the interactivity wanted, in tokens/s per user, by the workload's [model.DefaultX].
-	Target float64
-	// MaxTTFT caps the p99 TTFT of the points that count, in seconds. 0 is no cap.
-	MaxTTFT float64
-	Demand  Demand
-	Pricing model.Pricing
+	ReadOptions
+	Sizing Sizing
 }
 
 // Ranking is the series of one model and workload: cheapest first, then those with no price, then the unreachable.
 type Ranking struct {
 	ModelWorkload
 	Entries []*Entry
+	// Newest is the date of the latest of their runs.
+	Newest time.Time
 	// Leader is the cheapest entry, or nil where none has a cost.
 	Leader *Entry
 	// RunnerUp is the cheapest entry on other hardware than the leader's, or nil.
 	RunnerUp *Entry
-	// CheapestFleet is the entry that serves the demand for the least an hour, or nil. It need not be the leader, whose
-	// replica may be far larger than the demand.
-	CheapestFleet *Entry
+	// TooClose holds the other entries that may well be as cheap as the leader, given the intervals of both.
+	TooClose []*Entry
+	// BestFleet is the entry that serves the demand for the least an hour, or the most with the GPUs or the power that
+	// were given. It may be nil, and need not be the leader, whose replica may be far larger than is needed.
+	BestFleet *Entry
 }
 
 // Entries lists the entries of some rankings, in order.
@@ -47,11 +47,8 @@ type Entry struct {
 	Rank int
 	// Best is the measured point of the highest throughput that meets the target, or nil where none does.
 	Best *curve.Placed
-	// Fleet serves the demand with the layout of Best. It is nil where there is no demand, or Best lacks its unit.
+	// Fleet is the best of the fleets of all the points that meet the target, or nil where none can be sized.
 	Fleet *Fleet
-	// Points counts all the points of the curve, and LeftOut those that took no part.
-	Points  int
-	LeftOut LeftOut
 	// BestOfGPU is true for the first entry of its hardware.
 	BestOfGPU bool
 
@@ -61,32 +58,32 @@ type Entry struct {
 // IsRunnerUp reports whether the entry is its ranking's [Ranking.RunnerUp].
 func (e *Entry) IsRunnerUp() bool { return e.ranking.RunnerUp == e }
 
-// HasCheapestFleet reports whether the entry is its ranking's [Ranking.CheapestFleet].
-func (e *Entry) HasCheapestFleet() bool { return e.ranking.CheapestFleet == e }
+// HasBestFleet reports whether the entry is its ranking's [Ranking.BestFleet].
+func (e *Entry) HasBestFleet() bool { return e.ranking.BestFleet == e }
 
-// LeftOut counts the points of a curve that a ranking can't use, by the reason.
-type LeftOut struct{ NoMetrics, NoTTFT, OverTTFTCap int }
-
-// Total counts all the points that are left out.
-func (l LeftOut) Total() int { return l.NoMetrics + l.NoTTFT + l.OverTTFTCap }
+// TooCloseToCall reports whether the entry is one of two or more that may each be the cheapest.
+func (e *Entry) TooCloseToCall() bool {
+	return len(e.ranking.TooClose) > 0 && e.ranking.Leader.tooClose(&e.Estimate)
+}
 
 // Rank ranks curves, which come in the order of their series. Every curve gets an entry.
 func Rank(curves []*curve.Curve, options RankOptions) []Ranking {
 	var rankings []Ranking
-	for _, members := range consecutive(curves, func(c *curve.Curve) ModelWorkload { return modelWorkloadOf(c.Series) }) {
-		ranking := Ranking{ModelWorkload: modelWorkloadOf(members[0].Series)}
-		for _, c := range members {
-			ranking.Entries = append(ranking.Entries, options.entryOf(c))
+	for _, rivals := range consecutive(curves, func(c *curve.Curve) ModelWorkload { return modelWorkloadOf(c.Series) }) {
+		entries := make([]*Entry, len(rivals))
+		for i, c := range rivals {
+			entries[i] = options.entryOf(c)
 		}
-		ranking.order()
-		rankings = append(rankings, ranking)
+		rankings = append(rankings, *options.order(entries))
 	}
 	return rankings
 }
 
-func (r *Ranking) order() {
-	slices.SortFunc(r.Entries, func(a, b *Entry) int { return a.compare(&b.Estimate) })
-	for _, entry := range BestOfEachGPU(r.Entries, func(e *Entry) model.Series { return e.Series }) {
+// order sorts entries in place, and relates them to each other.
+func (o RankOptions) order(entries []*Entry) *Ranking {
+	slices.SortFunc(entries, func(a, b *Entry) int { return a.compare(&b.Estimate) })
+	r := &Ranking{ModelWorkload: modelWorkloadOf(entries[0].Series), Entries: entries}
+	for _, entry := range BestOfEachGPU(entries, func(e *Entry) model.Series { return e.Series }) {
 		entry.BestOfGPU = true
 		switch _, priced := entry.Cost(); {
 		case priced && r.Leader == nil:
@@ -95,80 +92,59 @@ func (r *Ranking) order() {
 			r.RunnerUp = entry
 		}
 	}
-	for i, entry := range r.Entries {
-		entry.ranking = r
-		if fleet := entry.Fleet; fleet != nil && fleet.USDPerHour > 0 && (r.CheapestFleet == nil || fleet.USDPerHour < r.CheapestFleet.Fleet.USDPerHour) {
-			r.CheapestFleet = entry
+	for i, entry := range entries {
+		if entry.ranking = r; entry.Run.Date.After(r.Newest) {
+			r.Newest = entry.Run.Date
+		}
+		if o.Sizing.competes(entry.Fleet) && (r.BestFleet == nil || o.Sizing.compare(entry.Fleet, r.BestFleet.Fleet) < 0) {
+			r.BestFleet = entry
 		}
 		switch cost, priced := entry.Cost(); {
 		case !priced:
-		case i > 0 && cost == r.Entries[i-1].costOrInfinity():
-			entry.Rank = r.Entries[i-1].Rank
+			continue
+		case i > 0 && cost == entries[i-1].costOrInfinity():
+			entry.Rank = entries[i-1].Rank
 		default:
 			entry.Rank = i + 1
 		}
+		if i > 0 && r.Leader.tooClose(&entry.Estimate) {
+			r.TooClose = append(r.TooClose, entry)
+		}
 	}
+	return r
 }
 
 func (o RankOptions) entryOf(c *curve.Curve) *Entry {
-	plot := c.Plot(curve.Axes{}, model.Costs{})
-	entry := &Entry{Points: len(c.Points), LeftOut: LeftOut{NoMetrics: plot.Unplaced()}}
-
-	// The cap comes before the frontier: a point that only a capped one beats is back in play.
-	var dropped []curve.Placed
-	plot.Placed = slices.DeleteFunc(plot.Placed, func(point curve.Placed) bool {
-		switch o.exclusionReason(point) {
-		case NoTTFT:
-			entry.LeftOut.NoTTFT++
-		case OverTTFTCap:
-			entry.LeftOut.OverTTFTCap++
-		default:
-			return false
+	entry := &Entry{Estimate: o.estimateOf(c.Outline())}
+	placed := c.Plot(curve.Axes{}, model.Costs{}).Placed
+	for i := range placed {
+		point := &placed[i]
+		if point.X < o.Target {
+			continue
 		}
-		dropped = append(dropped, point)
-		return true
-	})
-	points := plot.XY()
-	front := frontier.Of(points)
-	outline := curve.Outline{Series: c.Series, Run: c.Run, Frontier: front, Images: c.Images(), Narrowed: c.Narrowed}
-	entry.Estimate = estimateOf(outline, o.Target, o.Pricing)
-
-	if entry.Reaches() {
-		entry.Best = &plot.Placed[slices.Index(points, front[front.At(o.Target).Best])]
-		entry.Fleet = o.Demand.fleetOf(entry.Best.Result, entry.Costs)
-		return entry
-	}
-	// The cap is to blame where it took all the points, or one that meets the target.
-	for _, point := range dropped {
-		if (len(points) == 0 || point.X >= o.Target) && entry.Reason != NoTTFT {
-			entry.Reason = o.exclusionReason(point)
+		if entry.Best == nil && point.X == entry.Measured.X && point.Y == entry.Measured.Y {
+			entry.Best = point
+		}
+		if fleet := o.Sizing.fleetOf(point, entry.Costs); fleet != nil && (entry.Fleet == nil || o.Sizing.compare(fleet, entry.Fleet) < 0) {
+			entry.Fleet = fleet
 		}
 	}
 	return entry
 }
 
-// exclusionReason says why the cap leaves a point out, and is empty where it doesn't.
-func (o RankOptions) exclusionReason(point curve.Placed) Reason {
-	switch ttft, known := point.Metrics.Get(model.TTFT[model.P99]); {
-	case o.MaxTTFT == 0:
-		return ""
-	case !known:
-		return NoTTFT
-	case ttft > o.MaxTTFT:
-		return OverTTFTCap
-	default:
-		return ""
-	}
-}
-
 // BreakEven is the $ per GPU-hour at which the entry's tokens would cost what the leader's do. It needs no price of the
 // entry's own, so it also says what hardware with none is worth.
 func (e *Entry) BreakEven() (float64, bool) {
-	leader := e.ranking.Leader
-	if leader == nil || !e.Reaches() {
+	if e.ranking.Leader == nil {
 		return 0, false
 	}
-	return finite(leader.Costs.USDPerGPUHour*(e.Throughput/leader.Throughput), true)
+	return e.BreakEvenWith(&e.ranking.Leader.Estimate)
+}
+
+// BreakEvenWith is the $ per GPU-hour at which the estimate's tokens would cost what another's do.
+func (e *Estimate) BreakEvenWith(other *Estimate) (float64, bool) {
+	_, priced := other.Cost()
+	return finite(other.Costs.USDPerGPUHour*(e.Y/other.Y), priced && e.Reaches())
 }
 
 // OverLeader is how much more the entry's tokens cost than the leader's: 0.25 is a quarter more.

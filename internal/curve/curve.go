@@ -21,6 +21,8 @@ type Curve struct {
 	Points []Standing
 	// Narrowed is true where a published run narrowed the curve before it.
 	Narrowed bool
+	// Excluded holds what [Curve.Within] has taken out of Points.
+	Excluded []Exclusion
 }
 
 // Standing is the result that stands for a point.

@@ -59,42 +59,63 @@ func (a Axes) Rule(asked frontier.Rule) frontier.Rule {
 	return frontier.Log
 }
 
-// Line is a plot's frontier, to be read in the units of its axes.
+// Line is the frontier of a plot, or the best of those of several, to be read in the units of the axes.
 type Line struct {
-	estimator frontier.Estimator
+	envelope frontier.Envelope
 	// across and up make higher better. Each is its own inverse.
 	across, up func(float64) float64
 }
 
 // Line estimates by a rule, or by the one that [Axes.Rule] puts in its place.
-func (p Plot) Line(rule frontier.Rule) *Line {
+func (p Plot) Line(rule frontier.Rule) *Line { return BestLine([]Plot{p}, rule) }
+
+// BestLine is [Plot.Line] for the best of one or more plots on the same axes.
+func BestLine(plots []Plot, rule frontier.Rule) *Line {
+	axes := plots[0].Axes
 	same, reciprocal := func(v float64) float64 { return v }, func(v float64) float64 { return 1 / v }
-	line, lawful := &Line{across: same, up: same}, p.Axes.Rule(frontier.ByLayout) == frontier.ByLayout
-	if rule = p.Axes.Rule(rule); p.Axes.X.Better == model.Lower {
+	line, byLayout := &Line{across: same, up: same}, axes.Rule(frontier.ByLayout) == frontier.ByLayout
+	if rule = axes.Rule(rule); axes.X.Better == model.Lower {
 		line.across = reciprocal
 		if rule != frontier.ByLayout {
-			line.across, lawful = func(v float64) float64 { return -v }, false
+			line.across, byLayout = func(v float64) float64 { return -v }, false
 		}
 	}
-	if p.Axes.Y.Better == model.Lower {
+	if axes.Y.Better == model.Lower {
 		line.up = reciprocal
 	}
-	samples := p.samples()
-	for i := range samples {
-		s := &samples[i]
-		if s.X, s.Y = line.across(s.X), line.up(s.Y); !lawful {
-			s.Layout = 0
+	for _, plot := range plots {
+		samples := plot.samples()
+		for i := range samples {
+			s := &samples[i]
+			if s.X, s.Y = line.across(s.X), line.up(s.Y); !byLayout {
+				s.Layout = 0
+			}
 		}
+		line.envelope = append(line.envelope, frontier.NewEstimator(samples, rule))
 	}
-	line.estimator = frontier.NewEstimator(samples, rule)
 	return line
 }
 
 // At reads the line at a target, as [frontier.Estimator.At] does.
-func (l *Line) At(x float64) frontier.Estimate { return l.convert(l.estimator.At(l.across(x))) }
+func (l *Line) At(x float64) frontier.Estimate {
+	e, _ := l.envelope.At(l.across(x))
+	return l.convert(e)
+}
 
 // Drawn reads the line for drawing, as [frontier.Estimator.Line] does.
-func (l *Line) Drawn(x float64) frontier.Estimate { return l.convert(l.estimator.Line(l.across(x))) }
+func (l *Line) Drawn(x float64) frontier.Estimate {
+	e, _ := l.envelope.Line(l.across(x))
+	return l.convert(e)
+}
+
+// Stretches says which of the plots is the best in which range, from the worst X to the best.
+func (l *Line) Stretches() []frontier.Stretch {
+	stretches := l.envelope.Stretches()
+	for i, s := range stretches {
+		stretches[i].From, stretches[i].To = l.across(s.From), l.across(s.To)
+	}
+	return stretches
+}
 
 func (l *Line) convert(e frontier.Estimate) frontier.Estimate {
 	if e.Basis != frontier.Unreachable {

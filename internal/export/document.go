@@ -67,13 +67,19 @@ func Rows[Row, Item any](name string, items func(Row) []Item, shape Shape[Item])
 }
 
 // Child is an object that is null where part returns nil. In a table its columns have its name as a prefix.
-func Child[Row, Part any](name, doc string, part func(Row) *Part, columns Table[*Part]) Member[Row] {
+func Child[Row, Part any](name, doc string, part func(Row) *Part, columns Table[*Part], children ...Member[*Part]) Member[Row] {
+	shape, flat := Object(columns, children...), slices.Clone(columns)
+	for _, child := range children {
+		flat = append(flat, child.columns...)
+	}
 	return Member[Row]{
-		name: name, columns: Via(name+"_", part, columns),
-		schema: func(Schemas) Schema { return columns.Schema().with("nullable", true).with("description", doc) },
+		name: name, columns: Via(name+"_", part, flat),
+		schema: func(schemas Schemas) Schema {
+			return shape.schema(schemas).with("nullable", true).with("description", doc)
+		},
 		marshal: func(out *jsontext.Encoder, row Row) error {
 			if p := part(row); p != nil {
-				return Object(columns).marshal(out, p)
+				return shape.marshal(out, p)
 			}
 			return out.WriteToken(jsontext.Null)
 		},

@@ -143,4 +143,6 @@ var viewColumns = Table[*Result]{
 	BoolColumn("frontier", func(r *Result) bool { return r.frontier }),
 	TextColumn("deprecated_on", func(r *Result) string { return string(r.deprecatedOn) }),
 	BoolColumn("synthetic", func(r *Result) bool { return r.synthetic }),
+	BoolColumn("stalled", func(r *Result) bool { return r.Stalled() }).Doc("Whether it made under 75% of the throughput that its speed and load imply."),
+	BoolColumn("lost_requests", func(r *Result) bool { return r.LostRequests() }).Doc("Whether over 5% of its requests failed."),
 }

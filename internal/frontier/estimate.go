@@ -115,18 +115,19 @@ func (e *Estimator) Line(x float64) Estimate {
 func (e *Estimator) between(i int, x float64) Estimate {
 	slow, fast := e.all.samples[i-1], e.all.samples[i]
 	estimate := Estimate{Reading{Basis: Interpolated, Y: fast.Y, Best: i}, fast.Y, fast.Y}
-	consider := func(y, width float64) {
-		factor := math.Exp(width)
-		estimate.Y, estimate.Low, estimate.High = max(estimate.Y, y), max(estimate.Low, y/factor), max(estimate.High, y*factor)
+	consider := func(y, k float64, slow, fast Point) {
+		factor := math.Exp(width(k, slow, fast, x))
+		estimate.Y, estimate.Low = max(estimate.Y, y), max(estimate.Low, y/factor)
+		estimate.High = max(estimate.High, min(y*factor, mostAboveSlow*slow.Y))
 	}
 	k := acrossLayouts
 	if slow.Layout == fast.Layout && slow.Layout != 0 {
 		k = withinLayout
 	}
-	consider(e.all.limit(i, x, Between(slow.Point, fast.Point, x), Between), width(k, slow.Point, fast.Point, x))
+	consider(e.all.limit(i, x, Between(slow.Point, fast.Point, x), Between), k, slow.Point, fast.Point)
 	for _, layout := range e.layouts {
 		if j, spans := layout.gapAt(x); spans {
-			consider(layout.limit(j, x, layout.layoutCurve(j, x), byLoad), width(withinLayout, layout.samples[j-1].Point, layout.samples[j].Point, x))
+			consider(layout.limit(j, x, layout.layoutCurve(j, x), byLoad), withinLayout, layout.samples[j-1].Point, layout.samples[j].Point)
 		}
 	}
 
@@ -147,6 +148,8 @@ func (e *Estimator) between(i int, x float64) Estimate {
 const (
 	withinLayout  = 0.26
 	acrossLayouts = 0.42
+	// mostAboveSlow caps an interval, as what wasn't measured seldom beats a slower point by more.
+	mostAboveSlow = 1.25
 )
 
 // width is half an interval, in log(throughput). It grows with the root of the gap's fall, as a random walk's would,

@@ -32,6 +32,8 @@ const (
 	DeprecationAdded   Action = "deprecation.add"
 	DeprecationRemoved Action = "deprecation.remove"
 	PriceBookAdded     Action = "price_book.add"
+	SLOSaved           Action = "slo.save"
+	SLORemoved         Action = "slo.remove"
 	PlanSaved          Action = "plan.save"
 	PlanDeleted        Action = "plan.delete"
 	WebhookAdded       Action = "webhook.add"

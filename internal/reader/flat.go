@@ -12,6 +12,7 @@ import (
 // derivedFields are in an export, but follow from the rest or belong to the server that wrote it.
 var derivedFields = []string{
 	"id", "upload", "layout", "price_book", "usd_per_gpu_hour", "kw_per_gpu", "repeats", "current", "frontier", "deprecated_on", "synthetic",
+	"stalled", "lost_requests",
 }
 
 // fieldAliases are other names that can mean nothing but one of our fields.

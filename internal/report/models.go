@@ -23,8 +23,8 @@ type Models struct {
 
 // GetModels sums up the current curves of each model.
 func GetModels(ctx context.Context, src Source, p TargetParams) (Models, error) {
-	outlines, err := src.Outlines(ctx, p.Filter)
-	return Models{p, analysis.Overview(outlines, p.Target, p.Pricing, src.Deprecations), src.view(p.Pricing), src.Catalog}, err
+	outlines, err := p.outlines(ctx, src)
+	return Models{p, analysis.Overview(outlines, p.ReadOptions(), src.Deprecations), src.view(p.Pricing), src.Catalog}, err
 }
 
 // GetArchivedRecipes lists the retired recipes of a model, and fails for a model of which nothing at all is known.
@@ -57,7 +57,7 @@ func (m Models) Document() export.Document {
 				return nil
 			}
 			return &w.Leader
-		}, slices.Concat(pricedSeriesColumns(m.view, func(e *analysis.Estimate) *model.Series { return &e.Series }), estimateColumns))
+		}, pricedEstimateColumns(m.view))
 	workloads := export.Rows("workloads", func(o overview) []*analysis.WorkloadOverview { return o.Workloads }, export.Object(workloadColumns, leader))
 	rows := export.Rows("models", func(m Models) []overview { return m.Overviews }, export.Object(columns, workloads))
 	return export.Object(targetColumns[Models](m.TargetParams, m.view), rows).Document(m)
@@ -70,6 +70,7 @@ var workloadColumns = func() export.Table[*analysis.WorkloadOverview] {
 			export.TextColumn("workload", func(w row) string { return w.Workload }).NotNull(),
 			export.IntegerColumn("series", func(w row) int64 { return int64(w.Series) }),
 			export.IntegerColumn("series_reaching", func(w row) int64 { return int64(w.Reaching) }).Doc("The series that reach the target."),
+			export.IntegerColumn("series_too_close", func(w row) int64 { return int64(w.TooClose) }).Doc("The others that may well be as cheap as the leader."),
 		},
 		export.Embed(func(w row) *model.Run { return w.LastRun }, lastRunColumns),
 		export.Via("", func(w row) *model.Deprecation { return w.Deprecation }, deprecationColumns),

@@ -70,6 +70,7 @@ type ResultDetails struct {
 	Siblings []*model.Result
 	// Current is the current curve of its series, or nil.
 	Current *curve.Curve
+	History PointHistory
 }
 
 // GetResult returns the result of an id.
@@ -78,6 +79,9 @@ func GetResult(ctx context.Context, src Source, id int64) (d ResultDetails, err 
 		return d, err
 	}
 	if d.Siblings, err = src.Siblings(ctx, id); err != nil {
+		return d, err
+	}
+	if d.History, err = pointHistory(ctx, src, d.Result); err != nil {
 		return d, err
 	}
 	curves, err := src.Curves(ctx, model.FilterOf(d.Result.Series))

@@ -26,7 +26,7 @@ func GetSeriesStatus(ctx context.Context, src Source, p TargetParams) ([]SeriesS
 		return nil, model.Errorf(model.Invalid,
 			"%d series match, and the limit is %d: scrape them in parts, with a filter such as model=NAME", count, MaxMonitoredSeries)
 	}
-	curves, err := src.Curves(ctx, p.Filter)
+	curves, err := p.curves(ctx, src, p.Filter)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func GetSeriesStatus(ctx context.Context, src Source, p TargetParams) ([]SeriesS
 		open[change.Series] = append(open[change.Series], change.Kind)
 	}
 	var statuses []SeriesStatus
-	for _, entry := range analysis.Entries(analysis.Rank(curves, RankingParams{TargetParams: p}.Options())) {
+	for _, entry := range analysis.Entries(analysis.Rank(curves, analysis.RankOptions{ReadOptions: p.ReadOptions()})) {
 		status := SeriesStatus{&entry.Estimate, src.Deprecations.For(entry.Series) != nil, map[model.ChangeKind]int{}}
 		// A change in accuracy has no workload, and counts for the series of each.
 		for _, kind := range slices.Concat(open[entry.Series], open[entry.Series.Evaluated()]) {

@@ -15,6 +15,7 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/getkin/kin-openapi/routers/gorillamux"
 
+	"paretoboard/internal/model"
 	"paretoboard/server"
 )
 
@@ -54,7 +55,8 @@ func (s *Server) checkAgainstOpenAPI(request *http.Request, reply *Reply) {
 		return
 	}
 	for name := range request.URL.Query() {
-		described := route.Operation.Parameters.GetByInAndName("query", name) != nil || strings.HasPrefix(name, "price.")
+		described := route.Operation.Parameters.GetByInAndName("query", name) != nil || strings.HasPrefix(name, "price.") ||
+			model.IsBound(name) && route.Operation.Parameters.GetByInAndName("query", "slo") != nil
 		if !described && reply.Status == http.StatusOK {
 			s.t.Errorf("%s: the OpenAPI document lacks the parameter %q", reply.request, name)
 		}

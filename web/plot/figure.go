@@ -121,6 +121,8 @@ type Line struct {
 	Label, Note, Short string
 	// Ghost makes a faint line, for what used to be.
 	Ghost bool
+	// Bold makes a heavy line, for what is laid over the rest.
+	Bold bool
 }
 
 // Mark is a marker on a line, or near it.
@@ -128,8 +130,12 @@ type Mark struct {
 	Point
 	// Faint is for dominated points.
 	Faint bool
-	// Label is written beside the mark, if there is room.
-	Label string
+	// Doubtful puts a warning ring around it.
+	Doubtful bool
+	// Hollow makes it a ring, for a place on the line that is no measurement.
+	Hollow bool
+	// Label is written beside the mark if there is room, or else Short if there is room for that.
+	Label, Short string
 	// Spread holds other measurements of the same thing. Each is joined to the mark by a whisker.
 	Spread []Point
 	// Row is the id of a table row. The mark's tooltip shows its cells, and the mark opens its first link.

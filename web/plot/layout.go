@@ -173,7 +173,7 @@ func wordings(line *Line, width float64, tight bool) []wording {
 }
 
 func (d *drawing) labelMarks(p *placer, marks []Mark) []label {
-	const worst = 110
+	const worst, shortLoss = 170, 50
 	var labels []label
 	for _, mark := range marks {
 		if mark.Label == "" || !d.shows(mark.Point) {
@@ -181,7 +181,10 @@ func (d *drawing) labelMarks(p *placer, marks []Mark) []label {
 		}
 		r := request{
 			wordings: []wording{{text: mark.Label}}, size: markLabelSize,
-			anchors: []anchor{{spot: d.spot(mark.Point)}}, gaps: []float64{9}, worst: worst,
+			anchors: []anchor{{spot: d.spot(mark.Point)}}, gaps: []float64{9, 22}, worst: worst,
+		}
+		if mark.Short != "" {
+			r.wordings = append(r.wordings, wording{text: mark.Short, loss: shortLoss})
 		}
 		if placed, ok := p.place(r); ok {
 			labels = append(labels, placed)

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"strings"
+
 	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/catalog"
@@ -53,6 +55,16 @@ func (h *Handlers) AddPriceBook(c echo.Context, p params.NewPriceBook) (model.Pr
 // SetDefaultPriceBook picks the book for requests that name none.
 func (h *Handlers) SetDefaultPriceBook(c echo.Context, p params.DefaultPriceBook) (NoContent, error) {
 	return NoContent{}, h.Store.SetDefaultPriceBook(c.Request().Context(), transport.Actor(c), p.Name)
+}
+
+// SaveSLO stores bounds and a target under a name.
+func (h *Handlers) SaveSLO(c echo.Context, p params.NewSLO) (model.SLOFields, error) {
+	return p.SLO().Fields(), h.Store.SaveSLO(c.Request().Context(), transport.Actor(c), p.SLO())
+}
+
+// RemoveSLO deletes a saved SLO.
+func (h *Handlers) RemoveSLO(c echo.Context, p params.SLOName) (NoContent, error) {
+	return NoContent{}, h.Store.RemoveSLO(c.Request().Context(), transport.Actor(c), strings.ToLower(p.Name))
 }
 
 // MetricList is the registry of metrics.

@@ -88,11 +88,16 @@ func listResults(c echo.Context, src report.Source) error {
 	return err
 }
 
+type resultFileParams struct {
+	report.ResultListParams
+	export.Options
+}
+
 // ResultFile declares the route that streams a whole list of results as a file.
 func (h *Handlers) ResultFile(id string, format export.Format, doc string) []Route {
 	write := func(c echo.Context, src report.Source) error {
 		q := params.FromURL(c)
-		list := params.Decode[report.ResultListParams](q, src)
+		p := params.Decode[resultFileParams](q, src)
 		if err := q.Err(); err != nil {
 			return err
 		}
@@ -100,10 +105,12 @@ func (h *Handlers) ResultFile(id string, format export.Format, doc string) []Rou
 		if c.Request().Method == http.MethodHead {
 			return c.NoContent(http.StatusOK)
 		}
-		_, err := report.WriteResults(c.Request().Context(), src, list, report.ResultPage{}, c.Response(), format)
-		return err
+		return p.Write(c.Response(), format, func(w io.Writer, format export.Format) error {
+			_, err := report.WriteResults(c.Request().Context(), src, p.ResultListParams, report.ResultPage{}, w, format)
+			return err
+		})
 	}
-	return Download[report.ResultListParams](id, "/results."+format.Extension, format, func(c echo.Context) error {
+	return Download[resultFileParams](id, "/results."+format.Extension, format, func(c echo.Context) error {
 		if q := params.FromURL(c); q.Choice("scope", "current", "all") == "all" && q.Text("run") == "" {
 			return h.Reader.Streamed(h.Reader.FullExports, write)(c)
 		}

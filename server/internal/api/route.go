@@ -70,36 +70,46 @@ var releasedCSV = map[string]string{
 }
 
 func reportRoutes[P, V any](h *Handlers, base Route, serve func(transport.ReadHandler) echo.HandlerFunc, get report.Func[P, V]) (routes []Route) {
-	add := func(id, extension string, response content, send func(echo.Context, V) error) {
+	add := func(id, extension string, response content, send func(echo.Context, V, export.Options) error) {
 		r := base
 		r.Method, r.Path, r.id, r.parameters, r.response = http.MethodGet, r.Path+extension, id, params.Describe[P](), &response
+		isTable := extension == ".csv"
+		if isTable {
+			r.parameters = append(r.parameters, params.Describe[export.Options]()...)
+		}
 		r.Handler = serve(func(c echo.Context, src report.Source) error {
-			value, err := params.Run(params.FromURL(c), src, get)
+			q, options := params.FromURL(c), export.Options{}
+			if isTable {
+				options = params.Decode[export.Options](q, src)
+			}
+			value, err := params.Run(q, src, get)
 			if err != nil {
 				return err
 			}
-			return send(c, value)
+			return send(c, value, options)
 		})
 		routes = append(routes, r)
 	}
 
 	var zero V
 	if documenter, ok := any(zero).(report.Documenter); ok {
-		add(base.id, "", content{echo.MIMEApplicationJSON, documenter.Document().Schema}, func(c echo.Context, value V) error {
+		add(base.id, "", content{echo.MIMEApplicationJSON, documenter.Document().Schema}, func(c echo.Context, value V, _ export.Options) error {
 			return transport.JSON(c, any(value).(report.Documenter).Document())
 		})
 	} else {
-		add(base.id, "", content{echo.MIMEApplicationJSON, export.SchemaFor[V]}, func(c echo.Context, value V) error { return transport.JSON(c, value) })
+		add(base.id, "", content{echo.MIMEApplicationJSON, export.SchemaFor[V]}, func(c echo.Context, value V, _ export.Options) error {
+			return transport.JSON(c, value)
+		})
 	}
 	if tableOf(zero) != nil {
 		id := cmp.Or(releasedCSV[base.id], "export"+strings.TrimLeftFunc(base.id, unicode.IsLower))
-		add(id, ".csv", content{mediaType: "text/csv"}, func(c echo.Context, value V) error {
+		add(id, ".csv", content{mediaType: "text/csv"}, func(c echo.Context, value V, options export.Options) error {
 			h.Site.Attach(c, path.Base(base.Path), export.CSV)
-			return tableOf(value)().Write(c.Response(), export.CSV)
+			return options.Write(c.Response(), export.CSV, tableOf(value)().Write)
 		})
 	}
 	if _, ok := any(zero).(report.Markdowner); ok {
-		add(base.id+"AsMarkdown", ".md", content{mediaType: "text/markdown"}, func(c echo.Context, value V) error {
+		add(base.id+"AsMarkdown", ".md", content{mediaType: "text/markdown"}, func(c echo.Context, value V, _ export.Options) error {
 			return c.Blob(http.StatusOK, "text/markdown; charset=utf-8", []byte(any(value).(report.Markdowner).Markdown()))
 		})
 	}

@@ -1,6 +1,8 @@
 package pages
 
 import (
+	"io"
+
 	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/export"
@@ -17,7 +19,7 @@ func (h *Handlers) Chart(c echo.Context, src report.Source) error {
 	if err != nil {
 		return err
 	}
-	return render(c, pageStatus(chart.Selection, len(chart.Curves) > 0), chart.Page())
+	return render(c, pageStatus(chart.Selection, !chart.Empty()), chart.Page())
 }
 
 // ChartImage is the chart as an SVG file.
@@ -35,6 +37,11 @@ func (h *Handlers) ChartCSV(c echo.Context, src report.Source) error {
 	if err != nil {
 		return err
 	}
+	q := params.FromURL(c)
+	options := params.Decode[export.Options](q, src)
+	if err := q.Err(); err != nil {
+		return err
+	}
 	view := export.View{Axes: chart.Axes, Pricing: chart.Pricing, Deprecations: chart.Deprecations, Synthetic: chart.Synthetic}
 	var rows []*export.Result
 	for current, results := range chart.Drawn() {
@@ -43,12 +50,13 @@ func (h *Handlers) ChartCSV(c echo.Context, src report.Source) error {
 		}
 	}
 	h.Site.Attach(c, chart.FileName(), export.CSV)
-	return export.Results(src.ExtraNames(store.Listing{Filter: chart.Filter})).WriteAll(c.Response(), export.CSV, rows)
+	table := export.Results(src.ExtraNames(store.Listing{Filter: chart.Filter}))
+	return options.Write(c.Response(), export.CSV, func(w io.Writer, format export.Format) error { return table.WriteAll(w, format, rows) })
 }
 
 func (h *Handlers) chartWithCurves(c echo.Context, src report.Source) (*web.Chart, error) {
 	chart, err := h.chart(c, src)
-	if err == nil && len(chart.Curves) == 0 {
+	if err == nil && chart.Empty() {
 		return nil, errNoImage
 	}
 	return chart, err
@@ -65,9 +73,10 @@ func (h *Handlers) chart(c echo.Context, src report.Source) (*web.Chart, error) 
 	if err != nil {
 		return nil, err
 	}
-	options.Ghost = chart.Ghost
+	page := targetPage(selection, report.TargetParams{ReadParams: chart.ReadParams, Target: chart.Target}, src)
 	return web.NewChart(web.ChartData{
-		Selection: selection, Options: options, Axes: chart.Axes, Pricing: chart.Pricing, Books: src.PriceBooks, Curves: chart.Curves, Ghosts: chart.Ghosts,
+		TargetPage: page, Options: options, Axes: chart.Axes, ByGPU: chart.Group == report.ByHardware,
+		Curves: chart.Curves, GhostDates: chart.GhostDates, Ghosts: chart.Ghosts, Run: chart.Run, Overlay: chart.Overlay,
 	}), nil
 }
 

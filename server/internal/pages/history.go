@@ -4,7 +4,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/analysis"
-	"paretoboard/internal/model"
 	"paretoboard/internal/report"
 	"paretoboard/server/internal/params"
 	"paretoboard/web"
@@ -41,8 +40,11 @@ func (h *Handlers) history(c echo.Context, src report.Source) (page web.History,
 		return page, history, err
 	}
 	page = web.History{Scale: scale(q, "yscale"), Show: q.Choice("show", web.ShowAuto, web.ShowAll, web.ShowBest)}
-	page.Metric, _ = model.LookupMetric(q.Choice("y", web.HistoryMetrics...))
+	if q.Text("group") == "" && page.Show == web.ShowAuto && selection.Crowded() {
+		q.Values.Set("group", report.ByHardware)
+	}
 	history, err = params.Run(q, src, report.GetHistory)
-	page.TargetPage, page.Groups = targetPage(selection, history.TargetParams, src), analysis.GroupHistories(history.Series)
+	page.TargetPage, page.Groups = targetPage(selection, history.TargetParams, src), analysis.GroupHistories(history.Lines)
+	page.Metric, page.From, page.ByGPU = history.Metric(), history.Start(), history.Group == report.ByHardware
 	return page, history, err
 }

@@ -95,7 +95,7 @@ func (h *Handlers) selectionWithDefaults(c echo.Context, q *params.Query, src re
 }
 
 func targetPage(selection web.Selection, p report.TargetParams, src report.Source) web.TargetPage {
-	return web.TargetPage{Selection: selection, Target: p.Target, Pricing: p.Pricing, Books: src.PriceBooks}
+	return web.TargetPage{Selection: selection, Target: p.Target, ReadParams: p.ReadParams, Books: src.PriceBooks, SLOs: src.SLOs}
 }
 
 // pageStatus is 404 for a selection that found nothing, unless the database is simply empty.
@@ -113,6 +113,11 @@ func render(c echo.Context, status int, page templ.Component) error {
 
 // renderImage writes a standalone chart, which any site may embed.
 func renderImage(c echo.Context, image templ.Component) error {
+	q := params.FromURL(c)
+	q.Name("title", q.Text("title"))
+	if err := q.Err(); err != nil {
+		return err
+	}
 	c.Response().Header().Set(echo.HeaderContentSecurityPolicy, web.SheetPolicy)
 	return renderAs(c, http.StatusOK, "image/svg+xml; charset=utf-8", image)
 }

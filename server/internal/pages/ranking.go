@@ -36,5 +36,5 @@ func (h *Handlers) ranking(c echo.Context, src report.Source) (web.Ranking, erro
 		return web.Ranking{}, err
 	}
 	r, err := params.Run(q, src, report.GetRanking)
-	return web.Ranking{TargetPage: targetPage(selection, r.TargetParams, src), Options: r.Options(), Rankings: r.Groups, Accuracy: r.Accuracy}, err
+	return web.Ranking{TargetPage: targetPage(selection, r.TargetParams, src), Sizing: r.Sizing(), Rankings: r.Groups, Accuracy: r.Accuracy}, err
 }

@@ -13,7 +13,7 @@ import (
 // Result is the permanent page of a result.
 func (h *Handlers) Result(c echo.Context, src report.Source) error {
 	q := params.FromURL(c)
-	pricing := q.Pricing(src.Reference)
+	pricing, rule := q.Pricing(src.Reference), params.Decode[report.RuleParams](q, src).Rule
 	id, err := q.ID("result", 64)
 	if err != nil {
 		return err
@@ -24,5 +24,5 @@ func (h *Handlers) Result(c echo.Context, src report.Source) error {
 	}
 	series := details.Result.Series
 	frame := h.frame(c, src).With("model", series.Model).With("workload", series.Workload) // for the navigation to carry
-	return render(c, http.StatusOK, web.ResultView{Frame: frame, ResultDetails: details, Pricing: pricing, Deprecations: src.Deprecations}.Page())
+	return render(c, http.StatusOK, web.ResultView{Frame: frame, ResultDetails: details, Pricing: pricing, Rule: rule, Deprecations: src.Deprecations}.Page())
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"paretoboard/internal/analysis"
 	"paretoboard/internal/curve"
 	"paretoboard/internal/model"
 	"paretoboard/internal/reader"
@@ -27,8 +28,8 @@ func Run[P, V any](q *Query, src report.Source, get report.Func[P, V]) (value V,
 
 // Decode fills a struct of parameters, and leaves what is wrong with them in q.
 //
-// A field of the type [model.Filter], [model.Pricing] or [curve.Axes] takes the parameters that all routes share for
-// it, one of [reader.Options] those of an upload, and one of [url.Values] the whole query. An embedded struct is filled
+// A field of the type [model.Filter], [model.SLO], [model.Pricing] or [curve.Axes] takes the parameters that all routes
+// share for it, one of [reader.Options] those of an upload, and one of [url.Values] the whole query. An embedded struct is filled
 // in turn. Other fields have tags:
 //
 //	query:"NAME"     is a parameter of the query, and path:"NAME" one of the path
@@ -37,6 +38,7 @@ func Run[P, V any](q *Query, src report.Source, get report.Func[P, V]) (value V,
 //	enum:"a,b"       lists the values of a string, or of a slice of strings
 //	max:"N"          bounds an int
 //	only:"hardware"  limits a filter to one dimension
+//	side:"a"         gives an [analysis.SideChoice] the prefix of its parameters
 //	doc:"TEXT"       describes it in OpenAPI
 //
 // Numbers must be above 0, a [time.Time] is read as as_of is, and an [encoding.TextUnmarshaler] reads itself.
@@ -81,6 +83,10 @@ func (q *Query) decodeField(src report.Source, field reflect.StructField, into r
 		q.limitFilter(field.Tag.Get("only"))
 	case *model.Pricing:
 		*target = q.Pricing(src.Reference)
+	case *analysis.SideChoice:
+		*target = q.Side(field.Tag.Get("side"), q.Filter(src.Catalog), src.Catalog)
+	case *model.SLO:
+		*target = q.SLO(src.SLOs)
 	case *curve.Axes:
 		*target = curve.Axes{X: q.metric("x"), Y: q.metric("y")}
 	case *reader.Options:

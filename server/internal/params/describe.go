@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"paretoboard/internal/analysis"
 	"paretoboard/internal/curve"
 	"paretoboard/internal/model"
 	"paretoboard/internal/reader"
@@ -30,6 +31,18 @@ func Describe[P any]() (parameters []any) {
 			add("as_of", "Counts only the runs up to the end of this day (UTC), or up to this RFC 3339 timestamp.", text)
 		case model.Pricing:
 			add("prices", "The price book. A parameter such as price.b200=2.10 overrides the $ per GPU-hour of one GPU.", text)
+		case analysis.SideChoice:
+			side := field.Tag.Get("side")
+			for _, f := range model.SeriesFields {
+				add(side+"."+string(f.Name), "Takes the place of "+string(f.Name)+" on this side.", object{"type": "array", "items": text})
+			}
+			add(side+".as_of", "Takes the place of as_of on this side.", text)
+			add(side+".run", "Takes this run's curves, whatever its status, in place of the published ones.", text)
+		case model.SLO:
+			add("slo", "The name of a saved SLO, whose bounds and target apply unless the request gives its own. Parameters such as max.tpot_p99_s=0.05 "+
+				"and min.interactivity_p99=20 bound any metric, and max.error_rate the share of failed requests. Points that miss a bound, "+
+				"or lack its metric, are left out before the frontier is taken, and counted.", text)
+			add(ttftCap, "The same as max.ttft_p99_s.", object{"type": "number", "minimum": 0, "exclusiveMinimum": true})
 		case curve.Axes:
 			add("x", "A metric of /metrics. By default interactivity_median, or interactivity_p90 for agentic.", text)
 			add("y", "A metric of /metrics. By default total_tok_s_per_gpu.", text)

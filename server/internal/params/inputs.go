@@ -164,14 +164,14 @@ func (p *DefaultPriceBook) Check(checks *model.Checks) {
 	p.Name = strings.ToLower(strings.TrimSpace(p.Name))
 }
 
-// bookName keeps the names of price books plain, as they are typed into URLs.
-var bookName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
+// plainName keeps the names of price books and SLOs plain, as they are typed into URLs.
+var plainName = regexp.MustCompile(`^[a-z0-9][a-z0-9._-]*$`)
 
 // Check implements [Checker].
 func (p *NewPriceBook) Check(checks *model.Checks) {
 	p.Name, p.Source = strings.ToLower(strings.TrimSpace(p.Name)), strings.TrimSpace(p.Source)
 	switch {
-	case !bookName.MatchString(p.Name) || len(p.Name) > model.MaxNameLength:
+	case !plainName.MatchString(p.Name) || len(p.Name) > model.MaxNameLength:
 		checks.Fail("name", "must be 1 to %d letters, digits, dots, hyphens or underscores, such as ours-2026-10", model.MaxNameLength)
 	case p.Name == model.PriceOverride:
 		checks.Fail("name", "%q is what exports call a price that comes from no book: pick another", p.Name)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"paretoboard/internal/analysis"
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
 	"paretoboard/server/internal/transport"
@@ -36,24 +37,48 @@ func (q *Query) Filter(names *catalog.Catalog) model.Filter {
 	}
 	var filter model.Filter
 	for _, field := range model.SeriesFields {
-		name, wanted := string(field.Name), field.Wanted(&filter)
 		if field.Text != nil && !field.InCatalog {
-			*wanted = q.Raw(name) // a blank variant picks the series that have none
-			continue
-		}
-		for _, value := range q.List(name) {
-			if field.InCatalog {
-				value = names.Key(field.Name, value)
-			} else {
-				value = strconv.FormatBool(q.parseBool(name, value))
-			}
-			if !slices.Contains(*wanted, value) {
-				*wanted = append(*wanted, value)
-			}
+			*field.Wanted(&filter) = q.Raw(string(field.Name)) // a blank variant picks the series that have none
+		} else {
+			*field.Wanted(&filter) = q.keys(string(field.Name), field, names)
 		}
 	}
 	filter.AsOf = q.AsOf("as_of")
 	return filter
+}
+
+// keys reads the distinct values of a parameter that picks series by a field.
+func (q *Query) keys(name string, field model.SeriesField, names *catalog.Catalog) (keys []string) {
+	for _, value := range q.List(name) {
+		switch {
+		case field.InCatalog:
+			value = names.Key(field.Name, value)
+		case field.Flag != nil:
+			value = strconv.FormatBool(q.parseBool(name, value))
+		case value == web.NoVariant:
+			value = ""
+		}
+		if !slices.Contains(keys, value) {
+			keys = append(keys, value)
+		}
+	}
+	return keys
+}
+
+// Side reads one side of a comparison: the shared filter, with whatever parameters such as a.hardware put in its place.
+func (q *Query) Side(side string, shared model.Filter, names *catalog.Catalog) analysis.SideChoice {
+	choice := analysis.SideChoice{Filter: shared, Run: q.Text(side + ".run")}
+	for _, field := range model.SeriesFields {
+		if keys := q.keys(side+"."+string(field.Name), field, names); keys != nil {
+			*field.Wanted(&choice.Filter) = keys
+		}
+	}
+	if asOf := q.AsOf(side + ".as_of"); !asOf.IsZero() {
+		if choice.Filter.AsOf = asOf; choice.Run != "" {
+			q.Fail(side+".run", "names the curves, and so does %s.as_of: give one", side)
+		}
+	}
+	return choice
 }
 
 // metric reads a metric that has a better direction, which is nil where the parameter is absent.

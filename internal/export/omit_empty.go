@@ -1,0 +1,81 @@
+package export
+
+import "io"
+
+// WriteFunc writes a whole file in a format.
+type WriteFunc func(io.Writer, Format) error
+
+// Options are what a request can ask of any download.
+type Options struct {
+	OmitEmpty bool `query:"omit_empty" doc:"Leaves out the columns that are empty in every row."`
+}
+
+// Write writes a file with the options.
+func (o Options) Write(w io.Writer, format Format, write WriteFunc) error {
+	if o.OmitEmpty {
+		write = omitEmpty(write)
+	}
+	return write(w, format)
+}
+
+// omitEmpty leaves out the columns that are null or blank in every row, unless there are no rows. So that it holds no rows, it
+// calls write twice: once to see which columns those are, and once for the file.
+func omitEmpty(write WriteFunc) WriteFunc {
+	return func(w io.Writer, format Format) error {
+		seen := &usedColumns{}
+		survey := Format{NewEncoder: func(_ io.Writer, fields []Field) (Encoder, error) {
+			seen.fields = fields
+			return seen, nil
+		}}
+		if err := write(io.Discard, survey); err != nil {
+			return err
+		}
+		if seen.used == nil {
+			return write(w, format)
+		}
+		narrow := format
+		narrow.NewEncoder = func(w io.Writer, fields []Field) (Encoder, error) {
+			encoder, err := format.NewEncoder(w, keep(nil, fields, seen.used))
+			return &narrowEncoder{Encoder: encoder, used: seen.used}, err
+		}
+		return write(w, narrow)
+	}
+}
+
+// usedColumns is an encoder that only notes which columns have a value.
+type usedColumns struct {
+	fields []Field
+	used   []bool
+}
+
+func (u *usedColumns) Encode(cells []Cell) error {
+	if u.used == nil {
+		u.used = make([]bool, len(cells))
+	}
+	for i := range cells {
+		u.used[i] = u.used[i] || cells[i].Valid && (u.fields[i].Type != Text || cells[i].Text != "")
+	}
+	return nil
+}
+
+func (*usedColumns) Close() error { return nil }
+
+type narrowEncoder struct {
+	Encoder
+	used  []bool
+	cells []Cell
+}
+
+func (e *narrowEncoder) Encode(cells []Cell) error {
+	e.cells = keep(e.cells[:0], cells, e.used)
+	return e.Encoder.Encode(e.cells)
+}
+
+func keep[T any](kept, all []T, used []bool) []T {
+	for i, item := range all {
+		if used[i] {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
