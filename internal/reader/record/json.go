@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"fmt"
@@ -42,7 +43,17 @@ func JSON(text io.Reader, yield func(*Record) error) error {
 }
 
 func scanJSON(text io.Reader, yield func(*Record) error) error {
-	s := &jsonScanner{yield: yield}
+	s, buffered := &jsonScanner{yield: yield}, bufio.NewReader(text)
+	inList, err := s.flatRows(buffered)
+	if err != nil {
+		return err
+	} else if inList {
+		return s.decode(io.MultiReader(strings.NewReader("["), buffered))
+	}
+	return s.decode(buffered)
+}
+
+func (s *jsonScanner) decode(text io.Reader) error {
 	s.start(transform.NewReader(text, &strictJSON{}))
 	for {
 		kind := s.decoder.PeekKind()

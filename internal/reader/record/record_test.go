@@ -111,6 +111,31 @@ func FuzzStrictJSON(f *testing.F) {
 	})
 }
 
+// FuzzFlatRows holds that the quick reading of flat rows gives what the decoder alone does, errors included.
+func FuzzFlatRows(f *testing.F) {
+	const row = `{"A b": -1.5e+3, "c":"é", "d" : true,"e":null, "f": "", "g": 0}`
+	for _, odd := range []string{row, `{"a":01}`, `{"a":1.}`, `{"a":-}`, `{"a":1e}`, `{"a":"\n"}`, `{"a":NaN}`, `{"a":{"b":1}}`, `{"a":1,}`, `{}`, `{"a":truex}`, "{\"a\":\"\n"} {
+		f.Add("[" + row + ",\n" + odd + ", " + row + "," + row + "]")
+		f.Add(row + "\n" + odd + "\n" + row + row)
+	}
+	f.Add("[" + row + row + "]")
+	f.Add(row + "," + row)
+	f.Add("[" + strings.Repeat(row+",", 200) + "]")
+	f.Fuzz(func(t *testing.T, text string) {
+		var got [2]strings.Builder
+		note := func(i int) func(*Record) error {
+			return func(r *Record) error {
+				fmt.Fprintln(&got[i], r.Row, r.Fields, r.Err)
+				return nil
+			}
+		}
+		quick, slow := scanJSON(strings.NewReader(text), note(0)), (&jsonScanner{yield: note(1)}).decode(strings.NewReader(text))
+		if got[0].String() != got[1].String() || fmt.Sprint(quick) != fmt.Sprint(slow) {
+			t.Errorf("got %s%v, want %s%v", &got[0], quick, &got[1], slow)
+		}
+	})
+}
+
 func FuzzValues(f *testing.F) {
 	for _, seed := range []string{"1.234,5", "17/06/2026 2:30 PM", "June 2nd, 2026", "1e308", "46175.5"} {
 		f.Add(seed, false)
