@@ -23,6 +23,7 @@ func (r *Reference) newCurve(key ingest.CurveKey, rows []*resultRow) *ingest.Cur
 // recomputeCurves derives some curves from their stored results again, and updates them. A key may be repeated.
 func (w *writer) recomputeCurves(ctx context.Context, keys []ingest.CurveKey, changedRuns ...int32) error {
 	const curvesAtOnce = 500
+	keys = slices.Clone(keys)
 	slices.SortFunc(keys, func(a, b ingest.CurveKey) int {
 		return cmp.Or(cmp.Compare(a.Series, b.Series), cmp.Compare(a.Run, b.Run))
 	})
