@@ -101,6 +101,38 @@ func TestEvalsCommute(t *testing.T) {
 	}
 }
 
+func TestEvalsCanBePaged(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	s.Upload("run=2&date=2026-06-02", evalsCSV("h200,4,0.5", "b200,8,0.3", "b200,4,0.2"))
+	s.Upload("run=1&date=2026-06-01", evalsCSV("h200,4,0.4", "b200,4,0.1"))
+	for query, want := range map[string]string{"": "[0.1 0.2 0.3 0.4 0.5]", "limit=2": "[0.1 0.2][0.3 0.4][0.5]", "limit=3&run=2": "[0.2 0.3 0.5]"} {
+		got := ""
+		for after := ""; len(got) <= len(want); {
+			var page struct {
+				Evals []struct {
+					Score float64 `json:"score"`
+				} `json:"evals"`
+				Next string `json:"next"`
+			}
+			s.Get("/api/v1/evals?" + query + after).Want(http.StatusOK).Decode(&page)
+			var scores []float64
+			for _, e := range page.Evals {
+				scores = append(scores, e.Score)
+			}
+			if got, after = got+fmt.Sprint(scores), "&after="+page.Next; page.Next == "" {
+				break
+			}
+		}
+		if got != want {
+			t.Errorf("%q gives the pages %s, want %s", query, got, want)
+		}
+	}
+	s.Get("/api/v1/evals?after=99").Want(http.StatusBadRequest, "99 is no eval")
+	s.Get("/api/v1/evals?limit=10001").Want(http.StatusBadRequest, "limit")
+	s.Get("/api/v1/evals.csv?run=3").Want(http.StatusNotFound, "no run")
+}
+
 func TestOnlyPublishedEvalsAreShown(t *testing.T) {
 	t.Parallel()
 	s := servertest.Start(t, server.Config{})

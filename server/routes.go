@@ -80,7 +80,7 @@ func reports(h *api.Handlers) []api.Route {
 
 		api.Report(h, "getAccuracy", "/accuracy", read, report.GetAccuracy,
 			"Each series' accuracy on each task, in its latest published run. Evals have no workload. No filter but as_of changes a flag."),
-		api.Report(h, "listEvals", "/evals", read, report.GetEvals, "Evals, by series, task and date. The CSV can be uploaded again."),
+		h.Evals("Evals, by series, task and date. The CSV can be uploaded again."),
 		api.Report(h, "getJobSuccess", "/job-success", read, report.GetJobSuccess, "Job counts added up by hardware and period."),
 		api.Report(h, "listJobCounts", "/job-counts", read, report.GetJobCounts,
 			"Job counts as they were uploaded, oldest first. The CSV can be uploaded again."),

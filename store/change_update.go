@@ -10,7 +10,6 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"paretoboard/internal/model"
-	"paretoboard/internal/quality"
 	"paretoboard/internal/trend"
 )
 
@@ -53,55 +52,10 @@ func (w *writer) updateChanges(ctx context.Context, seriesIDs []int32) error {
 	return w.saveChanges(ctx, found, `series_id = ANY($1)`, seriesIDs)
 }
 
-// evalsChanged names the evals that a write added, withdrew, moved or renamed: by their spellings, or by their runs.
-type evalsChanged struct {
-	spellings, runs []int32
-	all             bool
-}
-
-// updateAccuracyChanges finds the changes in accuracy again, in the series whose evals the write has touched.
-func (w *writer) updateAccuracyChanges(ctx context.Context) error {
-	touched := w.evalsChanged
-	if len(unknownIDs(w.evaluated, touched.spellings)) > 0 {
-		if err := w.reloadReference(ctx); err != nil {
-			return err
-		}
-	}
-	ofRuns, err := w.spellingsOfRuns(ctx, touched.runs)
-	if touched.all {
-		ofRuns = slices.Collect(maps.Keys(w.evaluated))
-	}
-	if err != nil || len(ofRuns)+len(touched.spellings) == 0 {
-		return err
-	}
-	spellingIDs := w.withSynonyms(append(ofRuns, touched.spellings...))
-	evals, err := w.evalsOfSpellings(ctx, spellingIDs)
-	if err != nil {
-		return err
-	}
-
-	spellingOf, keyOf := map[model.Series]int32{}, map[*model.Run]int32{}
-	for _, id := range slices.Backward(spellingIDs) {
-		spellingOf[w.evaluated[id]] = id
-	}
-	for key, run := range w.runs {
-		keyOf[&run.Run] = key
-	}
-	found := column(quality.Changes(evals), func(c quality.Change) changeRow {
-		return changeRow{
-			ID: model.ChangeID(c.Series, c.Run.ID, model.Accuracy, c.Task), Spelling: spellingOf[c.Series], Task: c.Task,
-			Kind: model.Accuracy, State: c.State,
-			Run: keyOf[c.Run], BaseRun: keyOf[c.Fall.Base.Run], ConfirmedBy: keyOf[c.ConfirmedBy], RecoveredBy: keyOf[c.RecoveredBy],
-			Size: c.Fall.To.Value - c.Fall.From.Value, Noise: c.Fall.Margin, BaseScore: c.Fall.From.Value,
-		}
-	})
-	return w.saveChanges(ctx, found, `series_id = 0 AND spelling_id = ANY($1)`, spellingIDs)
-}
-
 // saveChanges makes the changes that were found replace the stored ones that meet a condition. It is the one place that
 // writes the table, and so the one that knows when a change takes a new state.
-func (w *writer) saveChanges(ctx context.Context, found []changeRow, condition string, ids []int32) error {
-	stored, err := w.queryChanges(ctx, condition, ids)
+func (w *writer) saveChanges(ctx context.Context, found []changeRow, condition string, args ...any) error {
+	stored, err := w.queryChanges(ctx, condition, args...)
 	if err != nil {
 		return err
 	}

@@ -15,74 +15,97 @@ import (
 const evalSpellings dictionary[model.Series] = "eval_spellings"
 
 func (r *Reference) loadEvaluated(ctx context.Context, tx pgx.Tx) error {
-	r.evaluated = map[int32]model.Series{}
+	r.evaluated, r.evalSpellingsOf = map[int32]model.Series{}, map[model.Series][]int32{}
 	err := evalSpellings.read(ctx, tx, r.evaluated, "")
-	for id, spelling := range r.evaluated {
-		r.evaluated[id] = r.Catalog.Normalize(spelling)
+	for _, id := range slices.Sorted(maps.Keys(r.evaluated)) {
+		series := r.Catalog.Normalize(r.evaluated[id])
+		r.evaluated[id], r.evalSpellingsOf[series] = series, append(r.evalSpellingsOf[series], id)
 	}
 	return err
 }
 
-// Evals returns the matching evals up to the filter's time, in the order of [model.Eval.Compare]. They are those of runs
-// of any status, and none that is withdrawn. Evals have no workload, so the filter's are ignored.
-func (s *Snapshot) Evals(ctx context.Context, filter model.Filter) ([]*model.Eval, error) {
+// evaluatedSeries lists in order the matching series that have or had evals. The filter's workloads are ignored.
+func (r *Reference) evaluatedSeries(filter model.Filter) (matching []model.Series) {
 	filter.Workloads = nil
-	spellingIDs := slices.DeleteFunc(slices.Collect(maps.Keys(s.evaluated)), func(id int32) bool { return !filter.Matches(new(s.evaluated[id])) })
-	evals, err := s.evalsOfSpellings(ctx, spellingIDs)
-	if !filter.AsOf.IsZero() {
-		evals = slices.DeleteFunc(evals, func(e *model.Eval) bool { return e.Date.After(filter.AsOf) })
+	for series := range r.evalSpellingsOf {
+		if filter.Matches(&series) {
+			matching = append(matching, series)
+		}
 	}
-	slices.SortFunc(evals, (*model.Eval).Compare)
-	return evals, err
+	slices.SortFunc(matching, model.Series.Compare)
+	return matching
 }
 
-// evalsOfSpellings returns evals in no order, each with a date.
-func (s *Snapshot) evalsOfSpellings(ctx context.Context, spellingIDs []int32) ([]*model.Eval, error) {
-	if len(spellingIDs) == 0 {
+// firstSpelling stands for an evaluated series in the derived tables. A new spelling never changes it.
+func (r *Reference) firstSpelling(series model.Series) int32 { return r.evalSpellingsOf[series][0] }
+
+func (r *Reference) byFirstSpelling(key accuracyKey) accuracyKey {
+	key.Spelling = r.firstSpelling(r.evaluated[key.Spelling])
+	return key
+}
+
+// accuracyKeys names the evals, withdrawn or not, that have one of some ids in a column. A key may come twice.
+func (s *Snapshot) accuracyKeys(ctx context.Context, idColumn string, ids []int32) ([]accuracyKey, error) {
+	if len(ids) == 0 || len(s.evaluated) == 0 {
 		return nil, nil
 	}
-	reports, err := s.queryEvals(ctx, `spelling_id = ANY($1)`, spellingIDs)
+	keys, err := collect(ctx, s.tx, "the series of evals", scanAccuracyKey,
+		`SELECT DISTINCT spelling_id, task, run_id FROM evals WHERE `+idColumn+` = ANY($1)`, ids)
+	return column(keys, s.byFirstSpelling), err
+}
+
+// unnestAccuracyKeys is the table of the arguments that [Reference.accuracyKeyArgs] gives.
+const unnestAccuracyKeys = `unnest($1::integer[], $2::integer[], $3::text[], $4::integer[]) AS key (first_spelling_id, spelling_id, task, run_id)`
+
+// accuracyKeyArgs has a row for each spelling of each distinct key.
+func (r *Reference) accuracyKeyArgs(keys []accuracyKey) []any {
+	var firstIDs, spellingIDs, runIDs []int32
+	var tasks []string
+	seen := make(map[accuracyKey]bool, len(keys))
+	for _, key := range keys {
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		for _, id := range r.evalSpellingsOf[r.evaluated[key.Spelling]] {
+			firstIDs, spellingIDs = append(firstIDs, key.Spelling), append(spellingIDs, id)
+			tasks, runIDs = append(tasks, key.Task), append(runIDs, key.Run)
+		}
+	}
+	return []any{firstIDs, spellingIDs, tasks, runIDs}
+}
+
+// evalsOf returns the evals of some keys, up to a time unless that is zero. A key that has none is left out.
+func (s *Snapshot) evalsOf(ctx context.Context, keys []accuracyKey, asOf time.Time) (map[accuracyKey][]*model.Eval, error) {
+	if len(keys) == 0 {
+		return nil, nil
+	}
+	// OFFSET 0 keeps this to an index probe for each key, where a join could read the whole table.
+	reports, err := s.queryEvals(ctx, `evals.id = ANY(ARRAY(
+		SELECT found.id FROM `+unnestAccuracyKeys+`, LATERAL (
+			SELECT id FROM evals WHERE spelling_id = key.spelling_id AND run_id = key.run_id AND task = key.task OFFSET 0
+		) AS found))`, s.accuracyKeyArgs(keys)...)
 	if err != nil {
 		return nil, err
 	}
-	evals := mergeReports(reports)
-	for _, e := range evals {
-		if e.Date.IsZero() {
-			e.Date = e.Run.Date
+	keyOf := map[*model.Run]int32{}
+	for _, key := range keys {
+		if run := s.runs[key.Run]; run != nil {
+			keyOf[&run.Run] = key.Run
 		}
 	}
-	return evals, nil
-}
-
-// spellingsOfRuns lists the spellings that the evals of some runs have, or had.
-func (s *Snapshot) spellingsOfRuns(ctx context.Context, runIDs []int32) ([]int32, error) {
-	if len(runIDs) == 0 || len(s.evaluated) == 0 {
-		return nil, nil
+	groups := make(map[accuracyKey][]*model.Eval, len(keys))
+	for _, e := range mergeReports(reports) {
+		if asOf.IsZero() || !e.Date.After(asOf) {
+			key := seriesTask{s.firstSpelling(e.Series), e.Task}.inRun(keyOf[e.Run])
+			groups[key] = append(groups[key], e)
+		}
 	}
-	return collect(ctx, s.tx, "the evals of runs", pgx.RowTo[int32], `SELECT DISTINCT spelling_id FROM evals WHERE run_id = ANY($1)`, runIDs)
-}
-
-// withSynonyms lists in order all the spellings that mean the same series as some.
-func (r *Reference) withSynonyms(spellingIDs []int32) []int32 {
-	wanted := map[model.Series]bool{}
-	for _, id := range spellingIDs {
-		wanted[r.evaluated[id]] = true
-	}
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r.evaluated)), func(id int32) bool { return !wanted[r.evaluated[id]] })
-}
-
-// EvaluatedModels lists the models of which a run has evals.
-func (s *Snapshot) EvaluatedModels(ctx context.Context, runID string) ([]string, error) {
-	spellingIDs, err := collect(ctx, s.tx, "the run's evals", pgx.RowTo[int32],
-		`
-		SELECT DISTINCT spelling_id FROM evals JOIN runs ON runs.id = run_id JOIN uploads ON uploads.id = upload_id
-		WHERE runs.name = $1 AND withdrawn_at IS NULL`, runID)
-	models := column(spellingIDs, func(id int32) string { return s.evaluated[id].Model })
-	slices.Sort(models)
-	return slices.Compact(models), err
+	return groups, nil
 }
 
 // mergeReports makes one eval of all the reports of a measurement, with their highest attempt and earliest date.
+// One that has no date takes its run's.
 func mergeReports(reports []*model.Eval) (evals []*model.Eval) {
 	first := make(map[model.EvalKey]*model.Eval, len(reports))
 	for _, report := range reports {
@@ -93,11 +116,20 @@ func mergeReports(reports []*model.Eval) (evals []*model.Eval) {
 			first[key], evals = report, append(evals, report)
 		}
 	}
+	for _, e := range evals {
+		if e.Date.IsZero() {
+			e.Date = e.Run.Date
+		}
+	}
 	return evals
 }
 
 // queryEvals selects the reports that meet a condition and aren't withdrawn, oldest first.
 func (s *Snapshot) queryEvals(ctx context.Context, condition string, args ...any) ([]*model.Eval, error) {
+	return s.queryReports(ctx, `withdrawn_at IS NULL AND `+condition, args...)
+}
+
+func (s *Snapshot) queryReports(ctx context.Context, condition string, args ...any) ([]*model.Eval, error) {
 	var runIDs, layoutIDs []int32
 	evals, err := collect(ctx, s.tx, "evals", func(row pgx.CollectableRow) (*model.Eval, error) {
 		var (
@@ -119,7 +151,7 @@ func (s *Snapshot) queryEvals(ctx context.Context, condition string, args ...any
 		SELECT evals.id, date, score, score_se, flexible_score, flexible_se, run_id, spelling_id, layout_id,
 			attempt, concurrency, questions, occurrence, task
 		FROM evals JOIN uploads ON uploads.id = upload_id
-		WHERE withdrawn_at IS NULL AND `+condition+` ORDER BY evals.id`, args...)
+		WHERE `+condition+` ORDER BY evals.id`, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +173,9 @@ func (w *writer) insertEvals(ctx context.Context, uploadID int64, evals []*model
 		return err
 	}
 	w.keepsReference = w.keepsReference && len(unknownIDs(w.evaluated, spellingIDs)) == 0
-	w.evalsChanged.spellings = append(w.evalsChanged.spellings, spellingIDs...)
+	for i, e := range evals {
+		w.evalsChanged.added = append(w.evalsChanged.added, seriesTask{spellingIDs[i], e.Task}.inRun(runKeys[e.Run.ID]))
+	}
 	layoutIDs, err := intern(ctx, w, layouts, evals, func(e *model.Eval) model.Layout { return e.Layout })
 	if err != nil {
 		return err

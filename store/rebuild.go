@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -79,6 +81,7 @@ func (w *writer) clearDerived(ctx context.Context) error {
 	err := w.exec(ctx, "clear the derived tables", `
 		SET LOCAL statement_timeout = 0;
 		DELETE FROM curves;
+		DELETE FROM accuracies;
 		DELETE FROM changes;
 		UPDATE series SET latest = NULL, extras = '{}', published_extras = '{}'`)
 	if err != nil {
@@ -87,7 +90,7 @@ func (w *writer) clearDerived(ctx context.Context) error {
 	if err := w.reloadReference(ctx); err != nil {
 		return err
 	}
-	w.evalsChanged.all = true
+	w.evalsChanged.spellings = slices.Collect(maps.Keys(w.evaluated))
 	names := map[int32]model.Series{}
 	if err := spellings.read(ctx, w.tx, names, ""); err != nil {
 		return err

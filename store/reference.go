@@ -30,6 +30,8 @@ type Reference struct {
 	// charted holds every series, with true for those that have a curve.
 	charted  map[model.Series]bool
 	webhooks []webhook.Webhook
+	// evalSpellingsOf holds in order the spellings that mean each evaluated series.
+	evalSpellingsOf map[model.Series][]int32
 	// evaluated holds the series that each spelling of an eval now means.
 	evaluated map[int32]model.Series
 	archives  archiveHistory

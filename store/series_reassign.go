@@ -11,18 +11,18 @@ import (
 
 // reassignSeries follows a change to the catalog: it moves each result to the series that its names as uploaded now mean.
 func (w *writer) reassignSeries(ctx context.Context) error {
-	before := w.Catalog
+	before := w.Reference
 	if err := w.reloadReference(ctx); err != nil {
 		return err
 	}
-	w.evalsChanged.all = true
+	w.evalsChanged.rename(before, w.Reference)
 	names := map[int32]model.Series{}
 	if err := spellings.read(ctx, w.tx, names, ""); err != nil {
 		return err
 	}
 	var assigned []assignment
 	for _, id := range slices.Sorted(maps.Keys(names)) {
-		if series := w.seriesByName[before.Normalize(names[id])]; series != nil {
+		if series := w.seriesByName[before.Catalog.Normalize(names[id])]; series != nil {
 			assigned = append(assigned, assignment{id, series.id})
 		}
 	}

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/judge"
 	"paretoboard/internal/model"
-	"paretoboard/internal/quality"
 )
 
 // fallsOf finds, by run, the falls in accuracy against the default base. Those of published runs are stored as changes.
@@ -18,7 +18,7 @@ func (s *Snapshot) fallsOf(ctx context.Context, runs []*ingest.Run, filter model
 	if len(s.evaluated) == 0 {
 		return nil, nil
 	}
-	filter.Workloads = nil
+	filter.Workloads, filter.AsOf = nil, time.Time{}
 	stored, err := s.queryChanges(ctx, `kind = 'accuracy' AND run_id = ANY($1) ORDER BY task COLLATE "C"`, column(runs, runKey))
 	if err != nil {
 		return nil, err
@@ -34,14 +34,9 @@ func (s *Snapshot) fallsOf(ctx context.Context, runs []*ingest.Run, filter model
 	}
 
 	unpublished := slices.DeleteFunc(slices.Clone(runs), func(r *ingest.Run) bool { return r.Status == model.Published })
-	spellingIDs, err := s.spellingsOfRuns(ctx, column(unpublished, runKey))
-	if err != nil {
-		return nil, err
-	}
-	evals, err := s.evalsOfSpellings(ctx, s.withSynonyms(spellingIDs))
-	record := quality.NewRecord(evals)
+	boards, err := s.accuracyOfRuns(ctx, unpublished, filter)
 	for _, run := range unpublished {
-		falls[run.Key] = analysis.FallsOf(record.OfRun(run.ID).Matching(filter))
+		falls[run.Key] = analysis.FallsOf(boards[run.Key])
 	}
 	return falls, err
 }

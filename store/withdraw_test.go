@@ -146,11 +146,10 @@ func (f fixture) state(name string) (lines []string) {
 				}
 			}
 		}
-		evals, err := s.Evals(ctx, filter)
-		f.must(err)
-		for _, e := range evals {
+		f.must(s.Evals(ctx, store.EvalListing{Filter: filter, All: true}, func(e *model.Eval) error {
 			add("eval", e.Run.ID, e.Series, e.Attempt, e.Date)
-		}
+			return nil
+		}))
 		counts, err := s.JobCounts(ctx, model.Filter{Hardware: []string{name}})
 		add("job counts", counts)
 		return err

@@ -24,7 +24,7 @@ type writer struct {
 	keepsReference bool
 	// discard is set by a write that must be rolled back, such as a dry run.
 	discard bool
-	// evalsChanged says whose changes in accuracy must be found again before the commit.
+	// evalsChanged says which accuracies must be updated before the commit.
 	evalsChanged evalsChanged
 }
 
@@ -63,7 +63,7 @@ func (s *Store) transact(ctx context.Context, by model.Actor, change func(*write
 	if err := change(w); err != nil || w.discard {
 		return err
 	}
-	if err := w.updateAccuracyChanges(ctx); err != nil {
+	if err := w.updateAccuracies(ctx); err != nil {
 		return err
 	}
 	err = w.exec(ctx, "raise the revision", `

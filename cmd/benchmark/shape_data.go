@@ -65,10 +65,23 @@ func (p *process) uploadAll(ctx context.Context, files ...[]byte) error {
 	return nil
 }
 
+const (
+	evalsHeader     = "run,date,model,hardware,framework,precision,variant,task,score,questions"
+	evaluatedSeries = 90
+)
+
+// writeEvals writes the evals of night n: each series on two tasks.
+func writeEvals(w io.Writer, run string, n int) {
+	for i := range 2 * evaluatedSeries {
+		fmt.Fprintf(w, "%s,%s,synthetic,%s,vllm,fp8,v%d,task-%d,%g,1319\n",
+			run, night(n), gpus[i/2%len(gpus)], i/2/len(gpus), i%2, 0.95+float64((i+n)%5)/1000)
+	}
+}
+
 // nightlyEvals has 180 evals a night, and the results of the last two nights. The last run is "latest".
 func nightlyEvals(evals int) (files [][]byte) {
-	const series, nightsAtOnce = 90, 110
-	nights := evals / (2 * series)
+	const nightsAtOnce = 110
+	nights := evals / (2 * evaluatedSeries)
 	run := func(n int) string {
 		if n == nights-1 {
 			return "latest"
@@ -76,17 +89,14 @@ func nightlyEvals(evals int) (files [][]byte) {
 		return fmt.Sprint("night-", n)
 	}
 	for first := 0; first < nights; first += nightsAtOnce {
-		files = append(files, csvOf("run,date,model,hardware,framework,precision,variant,task,score,questions", func(w io.Writer) {
+		files = append(files, csvOf(evalsHeader, func(w io.Writer) {
 			for n := first; n < min(first+nightsAtOnce, nights); n++ {
-				for i := range 2 * series {
-					fmt.Fprintf(w, "%s,%s,synthetic,%s,vllm,fp8,v%d,task-%d,%g,1319\n",
-						run(n), night(n), gpus[i/2%len(gpus)], i/2/len(gpus), i%2, 0.95+float64((i+n)%5)/1000)
-				}
+				writeEvals(w, run(n), n)
 			}
 		}))
 	}
 	for n := nights - 2; n < nights; n++ {
-		files = append(files, csvOf(sweepHeader, sweep{run: run(n), date: night(n), series: series, points: 6, speed: 1}.write))
+		files = append(files, csvOf(sweepHeader, sweep{run: run(n), date: night(n), series: evaluatedSeries, points: 6, speed: 1}.write))
 	}
 	return files
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"time"
 
@@ -96,6 +97,16 @@ var (
 		err = s.db.QueryRow(ctx, `SELECT pg_total_relation_size('curves') / 1000`).Scan(&size)
 		return size, err
 	}}
+	nightlyUpload = probe{"a night's upload", flat, "ms", func(ctx context.Context, s shapeServer) (float64, error) {
+		const rounds, afterAllHistory = 5, 2000
+		times, err := interleave(ctx, rounds, func(ctx context.Context, round int) error {
+			return s.uploadAll(ctx, csvOf(evalsHeader, func(w io.Writer) { writeEvals(w, fmt.Sprint("next-", round), afterAllHistory+round) }))
+		})
+		if err != nil {
+			return 0, err
+		}
+		return times[0].median().Seconds() * 1000, nil
+	}}
 	backdating = probe{"backdating a run", linear, "ms", func(ctx context.Context, s shapeServer) (float64, error) {
 		start := time.Now()
 		err := s.uploadAll(ctx, csvOf(sweepHeader, sweep{date: night(0), series: 2, points: 12, speed: 1, flags: "--week none"}.write))
@@ -119,7 +130,8 @@ func shapes() []shape {
 	history := "/history?" + shapeView
 	return []shape{
 		{"evals", [2]int{19_800, 198_000}, nightlyEvals, []probe{
-			timeOf("/ranking?"+shapeView, flat), timeOf("/accuracy", flat), timeOf("/api/v1/runs/latest/comparison", flat), timeOf("/api/v1/evals", linear),
+			timeOf("/ranking?"+shapeView, flat), timeOf("/accuracy", flat), timeOf("/api/v1/runs/latest/comparison", flat), timeOf("/runs", flat),
+			timeOf("/api/v1/evals", linear), timeOf("/inferencex/api/v1/evaluations", linear), nightlyUpload,
 		}},
 		{"series", [2]int{3000, 30_000}, manySeries, append(timed, sized...)},
 		{"day runs", [2]int{110, 1100}, dayRuns, []probe{sizeOfCurves, timeOf(history, linear), timeOf("/?"+shapeView, linear), backdating}},

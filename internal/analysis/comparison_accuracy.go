@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"slices"
-	"time"
 
 	"paretoboard/internal/model"
 	"paretoboard/internal/quality"
@@ -57,32 +56,6 @@ func (c *Comparison) addAccuracy(head quality.Board) {
 			c.FallenAccuracy = append(c.FallenAccuracy, accuracyChange(a))
 		}
 	}
-}
-
-// AccuracyBoard gives the accuracies of the comparison's head, each tested against its base. A run has only what it
-// measured itself, so that an earlier run's evals never vouch for it. evals are those of whole models.
-func (c *Comparison) AccuracyBoard(evals []*model.Eval) quality.Board {
-	currentAt := func(date *time.Time) quality.Board {
-		return quality.Current(slices.DeleteFunc(slices.Clone(evals), func(e *model.Eval) bool { return date != nil && e.Date.After(*date) }))
-	}
-	var head, base quality.Board
-	if c.Run == nil {
-		head = currentAt(c.To)
-	} else {
-		head = quality.OfRun(evals, c.Run.ID)
-	}
-	switch {
-	case c.Base != nil:
-		base = quality.NewRecord(evals).OfRun(*c.Base)
-	case c.From != nil:
-		base = currentAt(c.From)
-	default:
-		return head
-	}
-	for _, a := range head {
-		a.SetBase(base.Like(a))
-	}
-	return head
 }
 
 // HasAccuracy reports whether any series has an accuracy to show.

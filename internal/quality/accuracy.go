@@ -7,7 +7,6 @@ package quality
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
@@ -16,16 +15,13 @@ import (
 	"paretoboard/internal/model"
 )
 
-// FalseAlarms bounds the chance that any series of a model is flagged on a task when all are equally good.
-const FalseAlarms = 0.05
-
 // Accuracy is how well a series did on a task, in one run.
 type Accuracy struct {
 	Series model.Series
 	Task   string
 	Run    *model.Run
-	// Date is that of the last eval.
-	Date time.Time
+	// FirstDate is that of the first eval, and Date that of the last.
+	FirstDate, Date time.Time
 	// Evals are the run's, at any layout and load, lowest score first.
 	Evals []*model.Eval
 	// Score is their mean.
@@ -46,6 +42,22 @@ type Accuracy struct {
 	Fall *Fall
 }
 
+// Summarize takes the evals that one run has of one series on one task. It reorders them.
+func Summarize(evals []*model.Eval) *Accuracy {
+	byDate := func(a, b *model.Eval) int { return a.Date.Compare(b.Date) }
+	first, last := slices.MinFunc(evals, byDate), slices.MaxFunc(evals, byDate)
+	standing := LastAttempts(evals)
+	slices.SortFunc(standing, func(a, b *model.Eval) int { return cmp.Or(cmp.Compare(a.Score.Value, b.Score.Value), a.Compare(b)) })
+	return &Accuracy{
+		Series: last.Series, Task: last.Task, Run: last.Run, FirstDate: first.Date, Date: last.Date, Evals: standing, Score: meanScore(standing),
+	}
+}
+
+// Compare orders the accuracies of a series on a task, oldest first.
+func (a *Accuracy) Compare(other *Accuracy) int {
+	return cmp.Or(a.Date.Compare(other.Date), a.Run.Compare(other.Run))
+}
+
 // Flagged reports whether the accuracy is low among its peers, or has fallen.
 func (a *Accuracy) Flagged() bool { return a.Low || a.Fall != nil }
 
@@ -57,90 +69,26 @@ func (a *Accuracy) SetBase(base *Accuracy) {
 	a.Base, a.Fall = base, a.FallFrom(base)
 }
 
+// SetDefaultBase picks the base among published accuracies of the series and task. As for curves, it is the one that
+// the run replaced, or the latest for a run that has never been published.
+func (a *Accuracy) SetDefaultBase(published []*Accuracy) {
+	var base *Accuracy
+	for _, other := range published {
+		if (a.Run.NeverPublished() || other.Compare(a) < 0) && (base == nil || other.Compare(base) > 0) {
+			base = other
+		}
+	}
+	a.SetBase(base)
+}
+
 // Lowest returns the eval with the lowest score.
 func (a *Accuracy) Lowest() *model.Eval { return a.Evals[0] }
 
-// Board holds accuracies by model, task and series.
-type Board []*Accuracy
-
-// Current returns each series' accuracy on each task in its latest published run, tested against the model's other
-// series. So that a filter never changes a flag, give it all the evals of a model.
-func Current(evals []*model.Eval) Board { return NewRecord(evals).Current() }
-
-// OfRun returns the accuracies that one run measured, whatever its status. Each is tested against its default base, and
-// against the other series' current ones.
-func OfRun(evals []*model.Eval, runID string) Board {
-	record := NewRecord(evals)
-	board := record.OfRun(runID)
-	if len(board) > 0 {
-		board.testAgainst(record.Current())
+// LastAttempts deletes the evals that a higher attempt measured again.
+func LastAttempts(evals []*model.Eval) []*model.Eval {
+	if len(evals) < 2 {
+		return evals
 	}
-	return board
-}
-
-// Matching returns the accuracies of the series that a filter lets through, whatever its workloads.
-func (b Board) Matching(filter model.Filter) Board {
-	filter.Workloads = nil
-	return b.where(func(a *Accuracy) bool { return filter.Matches(&a.Series) })
-}
-
-// Of returns the accuracies of some charted series.
-func (b Board) Of(charted []model.Series) Board {
-	return b.where(func(a *Accuracy) bool {
-		return slices.ContainsFunc(charted, func(s model.Series) bool { return s.Evaluated() == a.Series })
-	})
-}
-
-// Covers reports whether any series of a model has an accuracy.
-func (b Board) Covers(modelKey string) bool {
-	return slices.ContainsFunc(b, func(a *Accuracy) bool { return a.Series.Model == modelKey })
-}
-
-// Headline returns the accuracy to show beside a charted series, or nil. Of several tasks it is a flagged one, or else
-// the one that most series have.
-func (b Board) Headline(series model.Series) *Accuracy {
-	own := b.Of([]model.Series{series})
-	if low := own.Low(); len(low) > 0 {
-		own = low
-	}
-	if len(own) == 0 {
-		return nil
-	}
-	return slices.MaxFunc(own, func(a, b *Accuracy) int { return cmp.Compare(a.Peers, b.Peers) })
-}
-
-// Like returns the board's accuracy of the same series on the same task as another, or nil.
-func (b Board) Like(other *Accuracy) *Accuracy {
-	if i := slices.IndexFunc(b, func(a *Accuracy) bool { return a.Series == other.Series && a.Task == other.Task }); i >= 0 {
-		return b[i]
-	}
-	return nil
-}
-
-// MixesTasks reports whether a model's accuracies are of more than one task, so that a score needs its task beside it.
-func (b Board) MixesTasks(modelKey string) bool {
-	own := b.where(func(a *Accuracy) bool { return a.Series.Model == modelKey })
-	return slices.ContainsFunc(own, func(a *Accuracy) bool { return a.Task != own[0].Task })
-}
-
-// Low returns the accuracies that are flagged.
-func (b Board) Low() Board { return b.where((*Accuracy).Flagged) }
-
-func (b Board) where(keep func(*Accuracy) bool) (kept Board) {
-	for _, a := range b {
-		if keep(a) {
-			kept = append(kept, a)
-		}
-	}
-	return kept
-}
-
-// Published returns the evals of published runs, less those that a higher attempt measured again.
-func Published(evals []*model.Eval) []*model.Eval {
-	return lastAttempts(slices.DeleteFunc(slices.Clone(evals), func(e *model.Eval) bool { return e.Run.Status != model.Published }))
-}
-
-func lastAttempts(evals []*model.Eval) []*model.Eval {
 	highest := make(map[model.EvalPoint]int, len(evals))
 	for _, e := range evals {
 		highest[e.Point()] = max(highest[e.Point()], e.Attempt)
@@ -148,47 +96,16 @@ func lastAttempts(evals []*model.Eval) []*model.Eval {
 	return slices.DeleteFunc(evals, func(e *model.Eval) bool { return e.Attempt < highest[e.Point()] })
 }
 
-// combine takes the centre of some scores, and that of the standard errors that are known.
-func combine(scores []model.Score, centre func([]float64) float64) model.Score {
+// meanScore takes the mean of the scores, and that of the standard errors that are known.
+func meanScore(evals []*model.Eval) model.Score {
 	var values, errors []float64
-	for _, score := range scores {
-		if values = append(values, score.Value); score.HasSE() {
-			errors = append(errors, score.SE)
+	for _, e := range evals {
+		if values = append(values, e.Score.Value); e.Score.HasSE() {
+			errors = append(errors, e.Score.SE)
 		}
 	}
 	if len(errors) == 0 {
-		return model.Score{Value: centre(values)}
+		return model.Score{Value: stats.Mean(values)}
 	}
-	return model.Score{Value: centre(values), SE: centre(errors)}
-}
-
-func median(values []float64) float64 {
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-}
-
-// testAgainst holds each accuracy's lowest eval against the median of the other series. It is the lowest because a
-// fault often shows at one layout or load only, and the median because one broken series must not hide another.
-//
-// The test is one-sided. Its errors are added as if independent, which on shared questions overstates them, and its
-// level is divided among all the evals of the model and task (Bonferroni), which holds however they are correlated.
-func (b Board) testAgainst(current Board) {
-	for _, a := range b {
-		var peers []model.Score
-		tests := len(a.Evals)
-		for _, other := range current {
-			if other.Series.Model == a.Series.Model && other.Task == a.Task && other.Series != a.Series {
-				peers, tests = append(peers, other.Score), tests+len(other.Evals)
-			}
-		}
-		if a.Peers = len(peers); a.Peers == 0 {
-			continue
-		}
-		a.Typical = combine(peers, median)
-		lowest := a.Lowest().Score
-		if a.Tested = lowest.HasSE() && a.Typical.HasSE(); a.Tested {
-			a.Margin = stats.StdNormal.InvCDF(1-FalseAlarms/float64(tests)) * math.Hypot(lowest.SE, a.Typical.SE)
-			a.Low = a.Typical.Value-lowest.Value > a.Margin
-		}
-	}
+	return model.Score{Value: stats.Mean(values), SE: stats.Mean(errors)}
 }

@@ -75,39 +75,3 @@ func standardError(score model.Score) float64 {
 	}
 	return math.Sqrt(score.Value * (1 - score.Value) / assumedQuestions)
 }
-
-// Change is a fall in a series' published history, with what became of it.
-type Change struct {
-	*Accuracy
-	Fall  *Fall
-	State model.ChangeState
-	// ConfirmedBy and RecoveredBy are nil until a run does so.
-	ConfirmedBy, RecoveredBy *model.Run
-}
-
-// Changes lists the falls of each series on each task, from one published run to the next. A fall is confirmed if the
-// next run keeps over half of it, and has recovered once any run doesn't.
-func Changes(evals []*model.Eval) (changes []Change) {
-	for _, history := range NewRecord(evals).published {
-		changes = append(changes, history.changes()...)
-	}
-	return changes
-}
-
-func (h history) changes() (changes []Change) {
-	for i := 1; i < len(h); i++ {
-		for n := range changes {
-			switch c := &changes[n]; {
-			case c.State == model.Recovered:
-			case !slices.ContainsFunc(h[i].steps(c.Fall.Base), func(now Fall) bool { return now.size() > c.Fall.size()/2 }):
-				c.State, c.RecoveredBy = model.Recovered, h[i].Run
-			case c.State == model.Suspected:
-				c.State, c.ConfirmedBy = model.Confirmed, h[i].Run
-			}
-		}
-		if fall := h[i].FallFrom(h[i-1]); fall != nil {
-			changes = append(changes, Change{Accuracy: h[i], Fall: fall, State: model.Suspected})
-		}
-	}
-	return changes
-}

@@ -10,23 +10,24 @@ import (
 )
 
 // nightly gives published runs 1, 2 and so on, with an eval for each score, at concurrency 1, 2 and so on.
-func nightly(se float64, runs ...[]float64) (evals []*model.Eval) {
+func nightly(se float64, runs ...[]float64) (accuracies []*Accuracy) {
 	for i, scores := range runs {
 		run := &model.Run{ID: strconv.Itoa(i + 1), Status: model.Published, Date: june.Date}
+		evals := make([]*model.Eval, len(scores))
 		for n, score := range scores {
-			e := evalOf("a", n+1, score, se)
-			e.Run = run
-			evals = append(evals, e)
+			evals[n] = evalOf("a", n+1, score, se)
+			evals[n].Run = run
 		}
+		accuracies = append(accuracies, Summarize(evals))
 	}
-	return evals
+	return accuracies
 }
 
 func TestFalls(t *testing.T) {
 	// One eval a run is tested at 2.5%, so the margin is 1.96 × √2 × 0.01 = 0.0277.
 	for name, test := range map[string]struct {
-		evals []*model.Eval
-		want  string
+		runs []*Accuracy
+		want string
 	}{
 		"within the margin":     {nightly(0.01, []float64{0.9}, []float64{0.873}), ""},
 		"beyond the margin":     {nightly(0.01, []float64{0.9}, []float64{0.872}), "2 suspected"},
@@ -37,12 +38,17 @@ func TestFalls(t *testing.T) {
 		"no error, small fall":  {nightly(0, []float64{0.9}, []float64{0.85}), ""},
 		"no error, a large one": {nightly(0, []float64{0.96}, []float64{0.41}), "2 suspected"},
 	} {
+		var history History
+		var recovered []Change
+		for _, a := range test.runs {
+			recovered = append(recovered, history.Add(a)...)
+		}
 		var got []string
 		open := false
-		for _, c := range Changes(test.evals) {
-			got, open = append(got, fmt.Sprint(c.Run.ID, " ", c.State)), c.State.IsOpen()
+		for _, c := range append(recovered, history.Open...) {
+			got, open = append(got, fmt.Sprint(c.Run.ID, " ", c.State())), c.State().IsOpen()
 		}
-		if strings.Join(got, "; ") != test.want || Current(test.evals)[0].Flagged() != open {
+		if strings.Join(got, "; ") != test.want || Current([]*History{&history})[0].Flagged() != open {
 			t.Errorf("%s: got %q and the flag %t, want %q", name, got, !open, test.want)
 		}
 	}
@@ -52,9 +58,10 @@ func TestTheDefaultBaseIsThatOfCurves(t *testing.T) {
 	for status, want := range map[[2]model.Status]string{
 		{model.Published}: "1", {model.Retracted, model.Published}: "1", {model.Candidate}: "3", {model.Retracted, model.Candidate}: "3",
 	} {
-		evals := nightly(0.01, []float64{0.9}, []float64{0.5}, []float64{0.9})
-		evals[1].Run.Status, evals[1].Run.RetractedFrom = status[0], status[1]
-		if a := OfRun(evals, "2")[0]; a.Base.Run.ID != want || a.Fall == nil {
+		runs := nightly(0.01, []float64{0.9}, []float64{0.5}, []float64{0.9})
+		a := runs[1]
+		a.Run.Status, a.Run.RetractedFrom = status[0], status[1]
+		if a.SetDefaultBase([]*Accuracy{runs[2], runs[0]}); a.Base.Run.ID != want || a.Fall == nil {
 			t.Errorf("%v: the base is run %s and the fall %v, want a fall from run %s", status, a.Base.Run.ID, a.Fall, want)
 		}
 	}

@@ -20,6 +20,20 @@ func evalOf(hardware string, concurrency int, score, se float64) *model.Eval {
 	}
 }
 
+// currentOf takes evals of one run.
+func currentOf(evals []*model.Eval) Board {
+	groups := map[model.EvalPoint][]*model.Eval{}
+	for _, e := range evals {
+		key := model.EvalPoint{Series: e.Series, Task: e.Task}
+		groups[key] = append(groups[key], e)
+	}
+	var histories []*History
+	for _, group := range groups {
+		histories = append(histories, &History{Latest: Summarize(group)})
+	}
+	return Current(histories)
+}
+
 func flagged(board Board) (hardware []string) {
 	for _, a := range board.Low() {
 		hardware = append(hardware, a.Series.Hardware)
@@ -28,7 +42,7 @@ func flagged(board Board) (hardware []string) {
 }
 
 func TestRepeatsDoNotShrinkTheError(t *testing.T) {
-	board := Current([]*model.Eval{evalOf("a", 1, 0.5, 0.25), evalOf("a", 2, 0.75, 0.25), evalOf("a", 4, 0.25, 0.25)})
+	board := currentOf([]*model.Eval{evalOf("a", 1, 0.5, 0.25), evalOf("a", 2, 0.75, 0.25), evalOf("a", 4, 0.25, 0.25)})
 	if a := board[0]; a.Score != (model.Score{Value: 0.5, SE: 0.25}) || a.Lowest().Concurrency != 4 || a.Tested {
 		t.Errorf("accuracy = %+v", a)
 	}
@@ -51,7 +65,7 @@ func TestTheFlag(t *testing.T) {
 			[]*model.Eval{evalOf("a", 1, 0.9, 0.01), evalOf("b", 1, 0.9, 0.01), evalOf("c", 1, 0.1, 0.01), evalOf("d", 1, 0.8, 0.01)}, []string{"c", "d"},
 		},
 	} {
-		if got := flagged(Current(test.evals)); !slices.Equal(got, test.want) {
+		if got := flagged(currentOf(test.evals)); !slices.Equal(got, test.want) {
 			t.Errorf("%s: flagged %q, want %q", name, got, test.want)
 		}
 	}
@@ -60,10 +74,69 @@ func TestTheFlag(t *testing.T) {
 func TestOtherModelsAndTasksAreNoPeers(t *testing.T) {
 	otherModel, otherTask := evalOf("b", 1, 0.2, 0.01), evalOf("a", 1, 0.2, 0.01)
 	otherModel.Series.Model, otherTask.Task = "n", "proofs"
-	board := Current([]*model.Eval{evalOf("a", 1, 0.9, 0.01), evalOf("c", 1, 0.9, 0.01), otherModel, otherTask})
+	board := currentOf([]*model.Eval{evalOf("a", 1, 0.9, 0.01), evalOf("c", 1, 0.9, 0.01), otherModel, otherTask})
 	headline := board.Headline(model.Series{Model: "m", Workload: "8k1k", Hardware: "a"})
 	if len(board.Low()) > 0 || headline.Task != "sums" || !board.MixesTasks("m") || board.MixesTasks("n") {
 		t.Errorf("flagged %q, with the headline %+v", flagged(board), headline)
+	}
+}
+
+func TestTheTypicalScoreIsTheMedianOfTheOtherSeries(t *testing.T) {
+	median := func(values []float64) float64 {
+		if slices.Sort(values); len(values) == 0 {
+			return 0
+		}
+		return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+	}
+	random := rand.New(rand.NewPCG(3, 4))
+	draw := func(series int) (evals []*model.Eval) {
+		for i := range series {
+			evals = append(evals, evalOf(strconv.Itoa(i), 1, float64(random.IntN(5))/4, float64(random.IntN(4))/100))
+		}
+		return evals
+	}
+	for range 200 {
+		current, run := currentOf(draw(random.IntN(7))), currentOf(draw(random.IntN(7)))
+		run.TestAgainst(current)
+		for _, a := range slices.Concat(current, run) {
+			var scores, errors []float64
+			for _, other := range current.where(func(other *Accuracy) bool { return other.Series != a.Series }) {
+				if scores = append(scores, other.Score.Value); other.Score.HasSE() {
+					errors = append(errors, other.Score.SE)
+				}
+			}
+			if want := (model.Score{Value: median(scores), SE: median(errors)}); a.Peers != len(scores) || a.Typical != want {
+				t.Fatalf("%d peers with %v, want %d with %v", a.Peers, a.Typical, len(scores), want)
+			}
+		}
+	}
+}
+
+func TestABoardFillsItsGapsFromAnother(t *testing.T) {
+	board := currentOf([]*model.Eval{evalOf("b", 1, 0.5, 0)}).Or(currentOf([]*model.Eval{evalOf("a", 1, 0.25, 0), evalOf("b", 1, 0.25, 0), evalOf("c", 1, 0.25, 0)}))
+	for hardware, want := range map[string]float64{"a": 0.25, "b": 0.5, "c": 0.25} {
+		if a := board.Headline(model.Series{Model: "m", Hardware: hardware}); len(board) != 3 || a == nil || a.Score.Value != want {
+			t.Errorf("%s has %+v among %d, want %g among 3", hardware, a, len(board), want)
+		}
+	}
+}
+
+// BenchmarkManySeries does what a ranking does: it flags every series, and looks up each.
+func BenchmarkManySeries(b *testing.B) {
+	for _, series := range []int{3000, 30_000} {
+		evals := make([]*model.Eval, series)
+		for i := range evals {
+			evals[i] = evalOf(strconv.Itoa(i), 1, 0.9+float64(i%50)/1000, 0.01)
+		}
+		b.Run(strconv.Itoa(series), func(b *testing.B) {
+			for b.Loop() {
+				board := currentOf(evals)
+				for _, e := range evals {
+					board.Headline(e.Series)
+					board.MixesTasks(e.Series.Model)
+				}
+			}
+		})
 	}
 }
 
@@ -84,7 +157,7 @@ func TestFalseAlarmsAreRare(t *testing.T) {
 			share := right / questions
 			evals = append(evals, evalOf(strconv.Itoa(i%series), i, share, math.Sqrt(share*(1-share)/(questions-1))))
 		}
-		alarms += min(len(Current(evals).Low()), 1)
+		alarms += min(len(currentOf(evals).Low()), 1)
 	}
 	if alarms > FalseAlarms*trials {
 		t.Errorf("%d of %d boards of equal series have a flag", alarms, trials)

@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -25,49 +24,19 @@ type Accuracy struct {
 }
 
 // GetAccuracy gives the accuracies of a run, or else those of each series' latest published run.
-func GetAccuracy(ctx context.Context, src Source, p AccuracyParams) (Accuracy, error) {
+func GetAccuracy(ctx context.Context, src Source, p AccuracyParams) (_ Accuracy, err error) {
+	var board quality.Board
 	if p.Run == "" {
-		board, err := currentAccuracy(ctx, src, p.Filter)
-		return Accuracy{board.Matching(p.Filter), src.Synthetic}, err
+		board, err = src.CurrentAccuracy(ctx, p.Filter)
+	} else {
+		board, err = src.RunAccuracy(ctx, p.Run, p.Filter)
 	}
-	if _, err := src.Run(ctx, p.Run); err != nil {
-		return Accuracy{}, err
-	}
-	evals, err := src.Evals(ctx, model.Filter{Models: p.Filter.Models, AsOf: p.Filter.AsOf})
-	return Accuracy{quality.OfRun(evals, p.Run).Matching(p.Filter), src.Synthetic}, err
+	return Accuracy{board.Matching(p.Filter), src.Synthetic}, err
 }
 
 // GetEvaluatedSeries lists in order the series that have a published eval, at any date.
 func GetEvaluatedSeries(ctx context.Context, src Source) ([]model.Series, error) {
-	board, err := currentAccuracy(ctx, src, model.Filter{})
-	evaluated := map[model.Series]bool{}
-	for _, a := range board {
-		evaluated[a.Series] = true
-	}
-	return slices.SortedFunc(maps.Keys(evaluated), model.Series.Compare), err
-}
-
-type cachedAccuracy struct {
-	revision string
-	models   []string
-	asOf     time.Time
-	board    quality.Board
-}
-
-// currentAccuracy returns the accuracy of every series of the filter's models, since flagging one takes them all.
-// The last answer is cached, because a ranking asks again for each target, price and filter that is tried.
-func currentAccuracy(ctx context.Context, src Source, filter model.Filter) (quality.Board, error) {
-	if last := src.Cache.accuracy.Load(); last != nil && last.revision == src.Revision &&
-		slices.Equal(last.models, filter.Models) && last.asOf.Equal(filter.AsOf) {
-		return last.board, nil
-	}
-	evals, err := src.Evals(ctx, model.Filter{Models: filter.Models, AsOf: filter.AsOf})
-	if err != nil {
-		return nil, err
-	}
-	board := quality.Current(evals)
-	src.Cache.accuracy.Store(&cachedAccuracy{src.Revision, filter.Models, filter.AsOf, board})
-	return board, nil
+	return src.EvaluatedSeries(ctx)
 }
 
 // Document has a row for each series and task.

@@ -13,6 +13,7 @@ import (
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 	"paretoboard/internal/present"
+	"paretoboard/internal/quality"
 	"paretoboard/store"
 )
 
@@ -129,11 +130,11 @@ func (p ComparisonParams) start(src Source, page string) Comparison {
 
 // finish judges the pairs of a comparison with their accuracy, and words the outcome.
 func (p ComparisonParams) finish(ctx context.Context, src Source, c Comparison, pairs []analysis.Pair, filter model.Filter) error {
-	evals, err := c.evals(ctx, src, filter)
+	accuracy, err := c.accuracy(ctx, src, filter)
 	if err != nil {
 		return err
 	}
-	c.Compare(pairs, c.AccuracyBoard(evals).Matching(filter), analysis.ComparisonOptions{Threshold: p.Threshold.fraction, Rule: p.Rule, Target: p.Target})
+	c.Compare(pairs, accuracy.Matching(filter), analysis.ComparisonOptions{Threshold: p.Threshold.fraction, Rule: p.Rule, Target: p.Target})
 	for _, change := range c.AccuracyChanges() {
 		change.Finding = present.Finding(change.Accuracy)
 	}
@@ -144,13 +145,27 @@ func (p ComparisonParams) finish(ctx context.Context, src Source, c Comparison, 
 	return nil
 }
 
-// evals reads those of whole models. The comparison of a run needs only the models that the run evaluated.
-func (c Comparison) evals(ctx context.Context, src Source, filter model.Filter) (evals []*model.Eval, err error) {
-	models := filter.Models
-	if c.Run != nil {
-		if models, err = src.EvaluatedModels(ctx, c.Run.ID); len(models) == 0 {
-			return nil, err
-		}
+// accuracy gives the accuracies of the comparison's head in whole models, each tested against its base. A run has only
+// what it measured itself, so that an earlier run's evals never vouch for it.
+func (c Comparison) accuracy(ctx context.Context, src Source, filter model.Filter) (head quality.Board, err error) {
+	if c.Run == nil {
+		head, err = src.CurrentAccuracy(ctx, filter)
+	} else {
+		head, err = src.RunAccuracy(ctx, c.Run.ID, model.Filter{Models: filter.Models})
 	}
-	return src.Evals(ctx, model.Filter{Models: models})
+	var base quality.Board
+	switch {
+	case err != nil || len(head) == 0:
+		return nil, err
+	case c.Base != nil:
+		base, err = src.RunAccuracy(ctx, *c.Base, model.Filter{Models: head.Models()})
+	case c.From != nil:
+		base, err = src.CurrentAccuracy(ctx, model.Filter{Models: head.Models(), AsOf: *c.From})
+	default:
+		return head, nil
+	}
+	for _, a := range head {
+		a.SetBase(base.Like(a))
+	}
+	return head, err
 }

@@ -2,45 +2,50 @@ package report
 
 import (
 	"context"
+	"io"
 	"slices"
 	"time"
 
 	"paretoboard/internal/export"
 	"paretoboard/internal/model"
-	"paretoboard/internal/quality"
+	"paretoboard/store"
 )
 
-// EvalParams are the parameters of [GetEvals].
+// EvalParams are the parameters of [WriteEvals].
 type EvalParams struct {
 	Filter model.Filter
 	Scope  string `query:"scope" enum:"published,all" default:"published" doc:"all adds candidate and retracted runs, and superseded attempts."`
 	Run    string `query:"run" doc:"Only what this run measured, whatever its status."`
 }
 
-// Evals is a list of evals. Its CSV can be uploaded again.
-type Evals struct {
-	Evals     []*model.Eval
-	synthetic bool
+// EvalPage picks a part of a list of evals. The zero value is the whole list.
+type EvalPage struct {
+	Limit int `query:"limit" max:"10000" doc:"By default there is none."`
+	After int `query:"after" doc:"The next of the page before."`
 }
 
-// GetEvals lists evals by series, task and date. Withdrawn ones are never listed.
-func GetEvals(ctx context.Context, src Source, p EvalParams) (Evals, error) {
-	evals, err := src.Evals(ctx, p.Filter)
-	switch {
-	case err != nil:
-	case p.Run != "":
-		_, err = src.Run(ctx, p.Run)
-		evals = slices.DeleteFunc(evals, func(e *model.Eval) bool { return e.Run.ID != p.Run })
-	case p.Scope != "all":
-		evals = quality.Published(evals)
+// WriteEvals streams evals by series, task and date, as there may be too many to hold. If the page leaves some out, it
+// returns the id of the last one written.
+func WriteEvals(ctx context.Context, src Source, p EvalParams, page EvalPage, w io.Writer, format export.Format) (last int64, err error) {
+	file, err := EvalColumns(src.Synthetic).NewWriter(w, format)
+	if err != nil {
+		return 0, err
 	}
-	return Evals{evals, src.Synthetic}, err
+	listing, written := store.EvalListing{Filter: p.Filter, All: p.Scope == "all", Run: p.Run, After: int64(page.After)}, 0
+	err = src.Evals(ctx, listing, func(e *model.Eval) error {
+		if written == page.Limit && page.Limit > 0 {
+			return errPageFull
+		}
+		written, last = written+1, e.ID
+		return file.Write(e)
+	})
+	return closePage(file, last, err)
 }
 
-// Document has a row for each eval.
-func (l Evals) Document() export.Document {
+// EvalColumns are the fields of an eval. A CSV of them can be uploaded again.
+func EvalColumns(synthetic bool) export.Table[*model.Eval] {
 	type row = *model.Eval
-	return export.List("evals", slices.Concat(
+	return slices.Concat(
 		export.Table[row]{
 			export.TextColumn("run", func(e row) string { return e.Run.ID }).NotNull(),
 			export.CountColumn("attempt", func(e row) int { return e.Attempt }).NotNull(),
@@ -59,6 +64,6 @@ func (l Evals) Document() export.Document {
 			export.CountColumn("concurrency", func(e row) int { return e.Concurrency }),
 		},
 		export.LayoutColumns(func(e row) *model.Layout { return &e.Layout }),
-		export.Table[row]{syntheticColumn[row](l.synthetic)},
-	), l.Evals)
+		export.Table[row]{syntheticColumn[row](synthetic)},
+	)
 }

@@ -91,7 +91,7 @@ func GetRanking(ctx context.Context, src Source, p RankingParams) (Ranking, erro
 	if err != nil {
 		return Ranking{}, err
 	}
-	accuracy, err := currentAccuracy(ctx, src, p.Filter)
+	accuracy, err := src.CurrentAccuracy(ctx, p.Filter)
 	groups := analysis.Rank(curves, analysis.RankOptions{ReadOptions: p.ReadOptions(), Sizing: p.Sizing()})
 	return Ranking{p, groups, accuracy, unmeasured(src, p.Filter), src.view(p.Pricing)}, err
 }

@@ -77,7 +77,7 @@ func GetRecipes(ctx context.Context, src Source, p FilterParams) (Recipes, error
 	if err != nil {
 		return Recipes{}, err
 	}
-	accuracy, err := currentAccuracy(ctx, src, p.Filter)
+	accuracy, err := src.CurrentAccuracy(ctx, p.Filter)
 	if err != nil {
 		return Recipes{}, err
 	}

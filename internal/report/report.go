@@ -12,7 +12,6 @@ package report
 
 import (
 	"context"
-	"sync/atomic"
 	"time"
 
 	"paretoboard/internal/export"
@@ -26,14 +25,8 @@ type Source struct {
 	// Synthetic is true where all the data is made up.
 	Synthetic bool
 	// URL is the server's address, for links. It has no final slash.
-	URL   string
-	Now   time.Time
-	Cache *Cache
-}
-
-// Cache keeps work that many reports share, for as long as the database's revision lasts. The zero value is empty.
-type Cache struct {
-	accuracy atomic.Pointer[cachedAccuracy]
+	URL string
+	Now time.Time
 }
 
 // Func computes a report.

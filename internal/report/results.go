@@ -51,6 +51,11 @@ func WriteResults(ctx context.Context, src Source, p ResultListParams, page Resu
 		}
 		return nil
 	})
+	return closePage(file, last, err)
+}
+
+// closePage ends a file whose listing stopped with err, and returns last if that was because the page is full.
+func closePage(file io.Closer, last int64, err error) (int64, error) {
 	switch {
 	case errors.Is(err, errPageFull):
 		return last, file.Close()

@@ -82,15 +82,14 @@ func checkOneModelWorkload(curves []*curve.Curve, side string) error {
 	return nil
 }
 
-// sideAccuracy gives the accuracies that a side's run measured, then the current ones of the series that it didn't evaluate.
+// sideAccuracy gives the accuracies that a side's run measured, and the current ones of the series that it didn't evaluate.
 func sideAccuracy(ctx context.Context, src Source, side analysis.SideChoice) (quality.Board, error) {
-	current, err := currentAccuracy(ctx, src, side.Filter)
+	current, err := src.CurrentAccuracy(ctx, side.Filter)
 	if err != nil || side.Run == "" {
 		return current, err
 	}
-	evals, err := src.Evals(ctx, model.Filter{Models: side.Filter.Models})
-	own := quality.OfRun(evals, side.Run)
-	return append(own, slices.DeleteFunc(slices.Clone(current), func(a *quality.Accuracy) bool { return own.Like(a) != nil })...), err
+	own, err := src.RunAccuracy(ctx, side.Run, model.Filter{Models: side.Filter.Models})
+	return own.Or(current), err
 }
 
 // Document has a row for each target.

@@ -11,7 +11,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/model"
-	"paretoboard/internal/quality"
 	"paretoboard/internal/report"
 	"paretoboard/server/inferencex"
 	"paretoboard/server/internal/params"
@@ -68,13 +67,7 @@ func (h *Handlers) InferenceXEvaluations(ctx context.Context, q *params.Query, s
 	if err := q.Err(); err != nil {
 		return err
 	}
-	evals, err := src.Evals(ctx, model.Filter{})
-	if err != nil {
-		return err
-	}
-	evals = quality.Published(evals)
-	slices.SortStableFunc(evals, func(a, b *model.Eval) int { return b.Date.Compare(a.Date) })
-	return emitEach(emit, evals, func(e *model.Eval) any { return h.shapes().Evaluation(e) })
+	return src.Evals(ctx, store.EvalListing{NewestFirst: true}, func(e *model.Eval) error { return emit(h.shapes().Evaluation(e)) })
 }
 
 // InferenceXReliability gives the job counts, newest first.

@@ -80,11 +80,16 @@ func listResults(c echo.Context, src report.Source) error {
 	if err != nil {
 		return err
 	}
+	return endPage(out, last)
+}
+
+// endPage closes the JSON object of a page. last is the id that the next page follows, or 0 if there is none.
+func endPage(out io.Writer, last int64) error {
 	next := "null"
 	if last != 0 {
 		next = strconv.Quote(strconv.FormatInt(last, 10))
 	}
-	_, err = fmt.Fprintf(out, ",\"next\":%s}\n", next)
+	_, err := fmt.Fprintf(out, ",\"next\":%s}\n", next)
 	return err
 }
 

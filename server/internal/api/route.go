@@ -66,7 +66,7 @@ func SlowReport[P, V any](h *Handlers, id, path string, scope model.Scope, get r
 
 // releasedCSV holds the operationIds of CSV routes that were released under other ids than they would get now.
 var releasedCSV = map[string]string{
-	"getAccuracy": "exportAccuracyCSV", "listEvals": "exportEvalsCSV", "getJobSuccess": "exportJobSuccessCSV", "listJobCounts": "exportJobCountsCSV",
+	"getAccuracy": "exportAccuracyCSV", "getJobSuccess": "exportJobSuccessCSV", "listJobCounts": "exportJobCountsCSV",
 }
 
 func reportRoutes[P, V any](h *Handlers, base Route, serve func(transport.ReadHandler) echo.HandlerFunc, get report.Func[P, V]) (routes []Route) {

@@ -36,7 +36,6 @@ type Reader struct {
 	replies  *otter.Cache[cacheKey, cacheEntry]
 	flights  flights
 	revision *revisionReader
-	shared   report.Cache
 }
 
 // NewReader returns a reader whose cached handlers give up on the database after a timeout.
@@ -59,7 +58,7 @@ func (r *Reader) Read(c echo.Context, handle ReadHandler) error {
 				return err
 			}
 		}
-		return handle(c, report.Source{Snapshot: snapshot, Synthetic: r.site.Synthetic, URL: r.site.URL(c), Now: r.site.Now(), Cache: &r.shared})
+		return handle(c, report.Source{Snapshot: snapshot, Synthetic: r.site.Synthetic, URL: r.site.URL(c), Now: r.site.Now()})
 	})
 }
 
