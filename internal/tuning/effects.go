@@ -80,9 +80,11 @@ func Effects(results []*model.Result, run string, noise judge.Noise) []Effect {
 	return effects
 }
 
-// counts reports whether a pair can show an effect. A result with no image on record says nothing of what changed.
+// counts reports whether a pair can show an effect. An image or a checkpoint that only one side has on record is no change.
 func (p Pair) counts(run string) bool {
-	return (p.From.Recipe.Image == "") == (p.To.Recipe.Image == "") && (run == "" || p.From.Run.ID == run || p.To.Run.ID == run)
+	from, to := p.From.Recipe, p.To.Recipe
+	return (from.Image == "") == (to.Image == "") && (from.Checkpoint == "") == (to.Checkpoint == "") &&
+		(run == "" || p.From.Run.ID == run || p.To.Run.ID == run)
 }
 
 // group takes each recipe apart, and lists for each job, in order, one result of each of its recipes.

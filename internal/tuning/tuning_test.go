@@ -131,7 +131,10 @@ func TestEffects(t *testing.T) {
 		}
 		return lines
 	}
-	base := sweep("1", "--a 0 --b 0", 1, 1)
+	base, named := sweep("1", "--a 0 --b 0", 1, 1), sweep("2", "--a 0 --b 0", 2, 2)
+	for _, r := range named {
+		r.Recipe.Checkpoint = "example/Heron"
+	}
 	for name, test := range map[string]struct{ got, want []string }{
 		"a grid": {
 			describe("", base, sweep("1", "--a 1 --b 0", 1.1, 1.1), sweep("1", "--a 0 --b 1", 1, 1), sweep("1", "--a 1 --b 1", 1.1, 1.1)),
@@ -139,6 +142,7 @@ func TestEffects(t *testing.T) {
 		},
 		"together":       {describe("", base, sweep("2", "--a 1 --b 1", 0.9, 0.9)), []string{"--a+--b -0.10 7 slower true all"}},
 		"under load":     {describe("", base, sweep("2", "--a 1 --b 0", 1, 1.2)), []string{"--a +0.00 7 faster false slow_half"}},
+		"not on record":  {describe("", base, named), nil},
 		"in another run": {describe("3", base, sweep("2", "--a 1 --b 0", 1, 1.2)), nil},
 	} {
 		if diff := cmp.Diff(test.want, test.got); diff != "" {
