@@ -116,7 +116,8 @@ func TestAnAliasIsPreviewed(t *testing.T) {
 	form.Set("key", "vlllm")
 	browser.Submit("/catalog/aliases", form).Want(http.StatusOK, "vlllm is new here")
 	form.Set("key", "vllm")
-	page := browser.Submit("/catalog/aliases", form).Want(http.StatusOK, "moves 7 results of 3 series", "narrows 2 curves").HTML()
+	page := browser.Submit("/catalog/aliases", form).Want(http.StatusOK, "moves 7 results of 3 series", "narrows 2 curves",
+		"top interactivity falls from 100 to 50").HTML()
 	if !slices.Equal(before, s.Get("/api/v1/results.csv").Body) {
 		t.Error("a preview changed the results")
 	}

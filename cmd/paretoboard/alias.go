@@ -59,7 +59,7 @@ func printAliasPreview(c *console, preview model.AliasPreview) error {
 	for _, move := range preview.Moves {
 		points := fmt.Sprintf("%d and %d become %d", move.FromPoints, move.IntoPoints, move.Points)
 		if move.Narrowed {
-			points += ", narrowed"
+			points += "; narrowed: " + move.Loss
 		}
 		rows = append(rows, []string{move.From.String(), strconv.Itoa(move.Results), points})
 	}

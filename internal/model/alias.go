@@ -34,4 +34,5 @@ type AliasMove struct {
 
 	Run      *string `json:"run" doc:"The run whose curve would be current, or null for none."`
 	Narrowed bool    `json:"narrowed" doc:"Whether the chart would cover much less than one of the two curves does now."`
+	Loss     string  `json:"loss" doc:"What a narrowed curve would lose, in words."`
 }
