@@ -21,7 +21,7 @@ var adminPages = []struct{ name, path string }{
 	{"Tokens", "/tokens"},
 	{"Price books", "/prices"},
 	{"Webhooks", "/webhooks"},
-	{"Recorded changes", "/events"},
+	{"Audit log", "/events"},
 }
 
 // AdminPage is the frame of each page of administration. The lead is a line under its title.
@@ -321,7 +321,7 @@ func EventsPage(f Frame, events []model.Event, next string) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = Scrolling("Recorded changes").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = Scrolling("Audit log").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -353,7 +353,7 @@ func EventsPage(f Frame, events []model.Event, next string) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = AdminPage(f, "Recorded changes", "Who changed what, newest first.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = AdminPage(f, "Audit log", "Who changed what, newest first.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
