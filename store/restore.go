@@ -97,7 +97,7 @@ func load(ctx context.Context, pool *pgxpool.Pool, backup *backupReader) (*Backu
 		if err != nil {
 			return err
 		}
-		if !slices.EqualFunc(tables, backup.Tables, func(a, b table) bool { return a.copyTarget() == b.copyTarget() }) {
+		if !slices.EqualFunc(tables, backup.Tables, sameColumns) {
 			return cmp.Or(backup.verify(), model.Errorf(model.Invalid,
 				"the backup's tables are not those of schema version %d, so nothing was restored: use the release that wrote it", backup.Schema))
 		}
@@ -110,6 +110,11 @@ func load(ctx context.Context, pool *pgxpool.Pool, backup *backupReader) (*Backu
 		}
 		return withoutForeignKeys(ctx, tx, tables, func() error { return fillTables(ctx, tx, backup, summary) })
 	})
+}
+
+// sameColumns ignores the order of columns, since undoing a migration puts a dropped one back at the end.
+func sameColumns(a, b table) bool {
+	return a.Name == b.Name && slices.Equal(slices.Sorted(slices.Values(a.Columns)), slices.Sorted(slices.Values(b.Columns)))
 }
 
 // withoutForeignKeys lets fill take the tables in any order. Checking the keys afterwards is faster than by the row, too.
