@@ -71,9 +71,9 @@ func (v ComparisonView) fileLink(f Frame, prefix, extension string) string {
 
 // apiLink keeps only the parameters that the API takes, as it refuses any other.
 func (v ComparisonView) apiLink(extension string) string {
-	f := v.Only("threshold", "estimate", "interactivity", "as_of", "base")
+	f := v.Only("threshold", "slo", "estimate", "interactivity", "as_of", "base")
 	if v.Comparison.Run == nil {
-		f = v.Only("threshold", "estimate", "interactivity", "as_of", "from", "to")
+		f = v.Only("threshold", "slo", "estimate", "interactivity", "as_of", "from", "to")
 	}
 	maps.Copy(f.Query, v.filterQuery())
 	return v.fileLink(f, "/api/v1", extension)

@@ -24,12 +24,16 @@ var faultTests = []struct {
 	{"latency", func(s *analysis.SeriesComparison) bool { return s.Latency.Bad() }},
 	{accuracyFault, func(s *analysis.SeriesComparison) bool { return s.AccuracyFell }},
 	{"missing", func(s *analysis.SeriesComparison) bool { return s.MissingJobs > 0 }},
+	{sloFault, func(s *analysis.SeriesComparison) bool { return s.SLO != nil && s.SLO.Fell }},
 	{"sweep", func(s *analysis.SeriesComparison) bool { return s.Sweep.Bad() }},
 	{present.OutcomeNarrowed, func(s *analysis.SeriesComparison) bool { return s.Narrowed }},
 	{"failed", func(s *analysis.SeriesComparison) bool { return s.Unrecovered() > 0 }},
 }
 
-const accuracyFault = "accuracy"
+const (
+	accuracyFault = "accuracy"
+	sloFault      = "slo"
+)
 
 var errEmptyRun = errors.New("the run's id is empty: check the variable that should hold it")
 
@@ -40,7 +44,8 @@ type compareCommand struct {
 	Threshold     string       `placeholder:"0.05" help:"The least change that counts, as a fraction. By default it is 0.05 for a frontier, and follows from the noise for points that were measured again."`
 	Interactivity string       `env:"PARETOBOARD_COMPARE_INTERACTIVITY" placeholder:"50" help:"A target at which to read both frontiers, in tokens/s per user."`
 	Estimate      string       `env:"PARETOBOARD_COMPARE_ESTIMATE" placeholder:"layout" help:"The rule that reads a frontier between points: layout, log, cubic or none."`
-	FailOn        []string     `sep:"none" placeholder:"LIST" help:"Exit with 8 on any of these: slower, latency, accuracy, missing, sweep, narrowed, failed, or a verdict."`
+	SLO           string       `name:"slo" env:"PARETOBOARD_COMPARE_SLO" placeholder:"NAME" help:"A saved SLO, within which to read both frontiers."`
+	FailOn        []string     `sep:"none" placeholder:"LIST" help:"Exit with 8 on any of these: slower, latency, accuracy, missing, slo, sweep, narrowed, failed, or a verdict."`
 	AllowNew      bool         `help:"Let a run pass --fail-on although none of its series has a base."`
 	Series        seriesFilter `embed:"" group:"Which series" envprefix:"PARETOBOARD_COMPARE_"`
 	format
@@ -55,13 +60,16 @@ func (m *compareCommand) Run(ctx context.Context, c *console) error {
 	if m.ID == "" {
 		return usageError{errEmptyRun}
 	}
+	if slices.Contains(faults, sloFault) && m.SLO == "" {
+		return usageError{errors.New("--fail-on slo needs an SLO: give --slo NAME")}
+	}
 	api, err := m.connect(c)
 	if err != nil {
 		return err
 	}
 	// The text and the exit code come from one reply, so they agree even while results are still arriving.
 	var comparison analysis.Comparison
-	query := m.Series.add(url.Values{"base": {m.Base}, "threshold": {m.Threshold}, "interactivity": {m.Interactivity}, "estimate": {m.Estimate}})
+	query := m.Series.add(url.Values{"base": {m.Base}, "threshold": {m.Threshold}, "interactivity": {m.Interactivity}, "estimate": {m.Estimate}, "slo": {m.SLO}})
 	reply, err := api.Call(ctx, client.Request{Path: client.API("runs", m.ID, "comparison"), Query: query}, &comparison)
 	switch {
 	case err != nil:
@@ -138,6 +146,8 @@ func (m *compareCommand) judge(comparison *analysis.Comparison, faults []string)
 		return failOnError{"the run", failing}
 	case len(comparison.Series) == 0:
 		return model.Errorf(model.NotFound, "%s", reason)
+	case reason == "" && slices.Contains(faults, sloFault) && !slices.ContainsFunc(comparison.Series, meetsSLO):
+		return model.Errorf(model.NotFound, "no point of the run meets the SLO %q: check that the results have its metrics", m.SLO)
 	case reason == "" || len(faults) == 0 || allNew && m.AllowNew:
 		return nil
 	case allNew:
@@ -146,6 +156,8 @@ func (m *compareCommand) judge(comparison *analysis.Comparison, faults []string)
 		return model.Errorf(model.NotFound, "%s", reason)
 	}
 }
+
+func meetsSLO(s *analysis.SeriesComparison) bool { return s.SLO != nil && s.SLO.Head != nil }
 
 // failOnError lists what fails --fail-on, each with its faults.
 type failOnError struct {

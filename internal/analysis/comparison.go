@@ -44,6 +44,7 @@ type Comparison struct {
 	Threshold      float64               `json:"threshold" doc:"The change of a frontier that counts."`
 	Estimate       frontier.Rule         `json:"estimate" enum:"layout,log,cubic,none" doc:"The rule that reads a frontier between points."`
 	Interactivity  float64               `json:"interactivity" doc:"The target, in tokens/s per user."`
+	SLO            *model.SLOFields      `json:"slo" doc:"The SLO that was asked for. Its name is empty for bounds alone."`
 	Synthetic      bool                  `json:"synthetic"`
 	URL            string                `json:"url" doc:"The comparison's page."`
 	Verdicts       VerdictCounts         `json:"verdicts"`
@@ -74,6 +75,7 @@ type SeriesComparison struct {
 	Head    *CurveEnds     `json:"head"`
 	Targets []TargetChange `json:"targets" doc:"Both frontiers at round targets."`
 	Target  *TargetChange  `json:"target" doc:"Both frontiers at the target that was asked for."`
+	SLO     *SLOChange     `json:"slo" doc:"The same within the SLO, if one was asked for."`
 
 	Recipe []recipe.Difference `json:"recipe"`
 	// Unrecorded is "base" or "head" where only the other one has flags or variables on record, so that those that seem

@@ -131,6 +131,9 @@ func Remarks(s *analysis.SeriesComparison) []string {
 	case s.Base == nil && s.BaseRun != nil:
 		remarks = append(remarks, "No point of the base has both a throughput and an interactivity, so it has no frontier to compare with.")
 	}
+	if s.SLO != nil {
+		remarks = append(remarks, SLOChange(s.SLO))
+	}
 	if s.Backdated {
 		remarks = append(remarks, "The run is dated before the current curve. Publishing keeps its date, and later runs still supersede it on the chart.")
 	}

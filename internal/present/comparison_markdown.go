@@ -33,6 +33,7 @@ func ComparisonMarkdown(c *analysis.Comparison) string {
 	writeHeading(&text, c)
 	writeAccuracyWarnings(&text, c)
 	writeMissingJobs(&text, c)
+	writeSLO(&text, c)
 	if len(c.Series) == 0 {
 		return text.String()
 	}

@@ -32,6 +32,9 @@ func (t *Threshold) UnmarshalText(text []byte) error {
 
 // ComparisonParams are those that both kinds of comparison take.
 type ComparisonParams struct {
+	SLO model.SLO
+	// Pricing serves only bounds on cost.
+	Pricing   model.Pricing
 	Threshold Threshold     `query:"threshold" doc:"The change of a frontier that counts, as a fraction: by default 0.05. If given, it is also the least paired change that counts."`
 	Rule      frontier.Rule `query:"estimate" default:"layout" enum:"layout,log,cubic,none" doc:"The rule that reads a frontier between points."`
 	Target    float64       `query:"interactivity" default:"50" doc:"The target at which to read both frontiers, in tokens/s per user."`
@@ -135,6 +138,7 @@ func (p ComparisonParams) finish(ctx context.Context, src Source, c Comparison, 
 		return err
 	}
 	c.Compare(pairs, accuracy.Matching(filter), analysis.ComparisonOptions{Threshold: p.Threshold.fraction, Rule: p.Rule, Target: p.Target})
+	c.ApplySLO(p.SLO, p.Pricing)
 	for _, change := range c.AccuracyChanges() {
 		change.Finding = present.Finding(change.Accuracy)
 	}

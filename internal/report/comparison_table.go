@@ -59,6 +59,10 @@ func (c Comparison) Table() export.Document {
 			number("threshold", func(row) *float64 { return &c.Threshold }),
 			syntheticColumn[row](c.Synthetic),
 		},
+		export.Via("slo_", func(s row) *analysis.SLOChange { return s.SLO }, export.Table[*analysis.SLOChange]{
+			optionalNumberColumn("change", func(s *analysis.SLOChange) *float64 { return s.Change }),
+			export.BoolColumn("fell", func(s *analysis.SLOChange) bool { return s.Fell }),
+		}),
 	), c.Series)
 }
 
