@@ -143,7 +143,7 @@ func (c *Chart) method() []string {
 	notes := []string{
 		"A line is a series' frontier, estimated between its points " + present.Rule(c.Axes.Rule(c.Rule)) +
 			". Where it is thin and pale the estimate is rough, and its band holds the truth 9 times in 10.",
-		"A faint point is dominated: another of its series beats it on both axes.",
+		"A faint point is dominated: another of its series beats it on both axes. A solid one under its line is beaten by another layout's curve.",
 	}
 	switch {
 	case c.ByGPU:
@@ -154,7 +154,7 @@ func (c *Chart) method() []string {
 	if note := leftOutNote(c.SLO.Bounds, c.Curves); note != "" {
 		notes = append(notes, note)
 	}
-	if c.Run != "" {
+	if len(c.Overlay) > 0 {
 		notes = append(notes, "Heavy lines are the curves of run "+c.Run+", as they are or would be once it is published.")
 	}
 	if len(c.GhostDates) > 0 {

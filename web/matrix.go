@@ -135,7 +135,7 @@ func (m Matrix) change(cell *analysis.Cell) string {
 	case math.Abs(change.Value-1) < 1e-12:
 		return "0%"
 	case cell.Basis == frontier.Interpolated || cell.Base.Basis == frontier.Interpolated:
-		return "≈" + number.Change(change.Value-1)
+		return "≈" + map[bool]string{true: "+"}[change.Value >= 1.005] + number.Fixed(100*(change.Value-1), 0) + "%"
 	default:
 		return number.Change(change.Value - 1)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"paretoboard/internal/analysis"
+	"paretoboard/internal/frontier"
 	"paretoboard/internal/model"
 	"paretoboard/internal/present"
 )
@@ -47,7 +48,11 @@ func (r Ranking) panels(ranking analysis.Ranking) []barPanel {
 		if metric.Better == model.Higher {
 			slices.SortStableFunc(entries, func(a, b *analysis.Entry) int { return cmp.Compare(value(b), value(a)) })
 		}
-		longest := value(slices.MaxFunc(entries, func(a, b *analysis.Entry) int { return cmp.Compare(value(a), value(b)) }))
+		longest := 0.0
+		for _, e := range entries {
+			_, high, _ := e.Interval(metric)
+			longest = max(longest, value(e), high)
+		}
 
 		panel := barPanel{metric: metric}
 		for _, e := range entries {
@@ -56,7 +61,7 @@ func (r Ranking) panels(ranking analysis.Ranking) []barPanel {
 			if value(e) > 0 {
 				bar.value, bar.length = present.Estimate(&e.Estimate, metric), value(e)/longest
 				low, high, _ := e.Interval(metric)
-				bar.low, bar.high = low/longest, min(high/longest, 1)
+				bar.low, bar.high = low/longest, high/longest
 			}
 			panel.bars = append(panel.bars, bar)
 		}
@@ -97,6 +102,14 @@ type barBlock struct {
 	panels  []barPanel
 }
 
+// barEstimateNote explains the whiskers too, where the rule makes any.
+func (r Ranking) barEstimateNote() string {
+	if r.Rule == frontier.None {
+		return r.estimateNote()
+	}
+	return r.estimateNote() + " A whisker holds an estimate 9 times in 10."
+}
+
 func (b barBlock) answerRoom() int {
 	if len(b.answers) == 0 {
 		return 0
@@ -122,7 +135,7 @@ func (r Ranking) sheetNotes() []string {
 	if r.Sizing.Asked() {
 		notes = append(notes, fleetNote)
 	}
-	return slices.Concat(notes, withCaveats, []string{r.estimateNote()}, r.barNotes())
+	return slices.Concat(notes, withCaveats, []string{r.barEstimateNote()}, r.barNotes())
 }
 
 func (r Ranking) sheet() (Sheet, []barBlock) {

@@ -170,8 +170,8 @@ func (v Versus) Course(quote func(string) string) string {
 		if mean < 1 {
 			ahead, peak, mean = "b", peak.Inverse(), 1/mean
 		}
-		sentences = append(sentences, fmt.Sprintf("Up to %s tok/s, %s averages %s, and peaks at %s (%s) at %s.",
-			number.Format(v.High), names[ahead], times(mean), times(peak.Value), RatioInterval(peak), number.Format(v.Peak)))
+		sentences = append(sentences, fmt.Sprintf("Over the range that both span, %s averages %s, and peaks at %s (%s) at %s tok/s.",
+			names[ahead], times(mean), times(peak.Value), RatioInterval(peak), number.Format(v.Peak)))
 	}
 	faster, top, other := "a", ours[len(ours)-1].X, theirs[len(theirs)-1].X
 	if other > top {
