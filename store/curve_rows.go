@@ -20,10 +20,19 @@ func keyColumns(keys []ingest.CurveKey) (seriesIDs, runIDs []int32) {
 }
 
 const curveColumns = `c.run_id, c.series_id, c.results, c.failed, c.own, c.base_run_id, c.narrowed, c.verdict,
-	c.charted, c.appends, c.position, c.result_ids, c.marks, c.trend`
+	c.charted, c.appends, c.position, c.result_ids, c.marks, c.since_whole, c.trend`
 
-// queryCurves selects curveColumns.
+// queryCurves selects curveColumns, and gives each curve all its marks.
 func (s *Snapshot) queryCurves(ctx context.Context, query string, args ...any) ([]*ingest.Curve, error) {
+	rows, err := s.queryCurveRows(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	return rows, s.addInherited(ctx, rows)
+}
+
+// queryCurveRows selects curveColumns, and leaves a partial curve with only its own marks.
+func (s *Snapshot) queryCurveRows(ctx context.Context, query string, args ...any) ([]*ingest.Curve, error) {
 	var (
 		c            ingest.Curve
 		baseRun      zeronull.Int4
@@ -33,7 +42,7 @@ func (s *Snapshot) queryCurves(ctx context.Context, query string, args ...any) (
 	)
 	targets := []any{
 		&c.Run, &c.Series, &c.Results, &c.Failed, &c.Own, &baseRun, &c.Narrowed, &verdict,
-		&c.Charted, &c.Appends, &c.Position, &resultIDs, &marks, &state,
+		&c.Charted, &c.Appends, &c.Position, &resultIDs, &marks, &c.SinceWhole, &state,
 	}
 	return collect(ctx, s.tx, "curves", func(row pgx.CollectableRow) (*ingest.Curve, error) {
 		if err := row.Scan(targets...); err != nil {
@@ -73,19 +82,20 @@ func (w *writer) deleteCurves(ctx context.Context, curves []*ingest.Curve) ([]*i
 		return nil, nil
 	}
 	seriesIDs, runIDs := keyColumns(column(curves, func(c *ingest.Curve) ingest.CurveKey { return c.CurveKey }))
-	return w.queryCurves(ctx, `
+	return w.queryCurveRows(ctx, `
 		DELETE FROM curves c USING unnest($1::integer[], $2::integer[]) AS key (series_id, run_id)
 		WHERE c.run_id = ANY($2) AND c.run_id = key.run_id AND c.series_id = key.series_id
 		RETURNING `+curveColumns, seriesIDs, runIDs)
 }
 
 func (w *writer) insertCurves(ctx context.Context, rows []*ingest.Curve) error {
-	columns := "run_id series_id results failed own base_run_id narrowed verdict charted appends position result_ids marks trend eventful"
+	columns := "run_id series_id results failed own base_run_id narrowed verdict charted appends position result_ids marks since_whole trend eventful"
 	return copyRows(ctx, w, "curves", columns, rows, func(_ int, c *ingest.Curve) []any {
+		marks := c.StoredMarks()
 		return []any{
 			c.Run, c.Series, c.Results, c.Failed, c.Own, model.OrNil(c.BaseRun), c.Narrowed, model.OrNil(string(c.Verdict)),
-			c.Charted, c.Appends, c.Position, column(c.Marks, func(m curve.Mark) int64 { return m.Result }), c.Marks.Encode(),
-			c.Trend.Encode(), c.Eventful(),
+			c.Charted, c.Appends, c.Position, column(marks, func(m curve.Mark) int64 { return m.Result }), marks.Encode(),
+			c.SinceWhole, c.Trend.Encode(), c.Eventful(),
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	_ "embed"
@@ -110,9 +111,15 @@ var neighboursSQL string
 
 func (w *writer) neighbours(ctx context.Context, spans map[int32]ingest.Span) ([]*ingest.Curve, error) {
 	ids := slices.Collect(maps.Keys(spans))
-	return w.queryCurves(ctx, `SELECT `+curveColumns+` FROM (`+neighboursSQL+`) AS c`, ids,
+	rows, err := w.queryCurveRows(ctx, `SELECT `+curveColumns+` FROM (`+neighboursSQL+`) AS c`, ids,
 		column(ids, func(id int32) []byte { return spans[id].First }),
 		column(ids, func(id int32) []byte { return spans[id].Last }), trend.Memory+1)
+	if err != nil {
+		return nil, err
+	}
+	// The others get their inherited marks from the chain.
+	bases := slices.DeleteFunc(slices.Clone(rows), func(c *ingest.Curve) bool { return bytes.Compare(c.Position, spans[c.Series].First) >= 0 })
+	return rows, w.addInherited(ctx, bases)
 }
 
 // saveLatest stores the position of the latest curve of some series.

@@ -29,11 +29,13 @@ func (s *Snapshot) Outlines(ctx context.Context, filter model.Filter) ([]curve.O
 }
 
 // History returns every curve that the matching series have had up to the filter's time: by series, then oldest first.
+// Of the points that a large curve inherits, it has only the [curve.Summary.Contenders].
 func (s *Snapshot) History(ctx context.Context, filter model.Filter) ([]curve.Outline, error) {
 	rows, err := s.historyRows(ctx, s.seriesIDs(filter), filter.AsOf)
 	if err != nil {
 		return nil, err
 	}
+	ingest.KeepContenders(rows)
 	return s.outline(ctx, rows)
 }
 
@@ -43,6 +45,9 @@ func (s *Snapshot) HistoryWithResults(ctx context.Context, filter model.Filter, 
 		rows, err := s.historyRows(ctx, []int32{id}, filter.AsOf)
 		if err != nil {
 			return err
+		}
+		for i, c := range rows {
+			c.Marks = ingest.WholeMarks(rows[:i+1])
 		}
 		curves, err := s.withResults(ctx, rows)
 		if err != nil {
@@ -54,7 +59,7 @@ func (s *Snapshot) HistoryWithResults(ctx context.Context, filter model.Filter, 
 }
 
 func (s *Snapshot) historyRows(ctx context.Context, seriesIDs []int32, asOf time.Time) ([]*ingest.Curve, error) {
-	rows, err := s.queryCurves(ctx, `
+	rows, err := s.queryCurveRows(ctx, `
 		SELECT `+curveColumns+` FROM curves c WHERE c.series_id = ANY($1) AND c.charted AND c.position < $2`,
 		seriesIDs, positionAfter(asOf))
 	s.sortCurves(rows)

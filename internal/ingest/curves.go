@@ -25,6 +25,8 @@ type Curve struct {
 	// Marks starts with the run's own, of which there are Own. A charted run in mode append inherits the rest.
 	Marks curve.Summary
 	Own   int
+	// SinceWhole is 0 for a curve that is stored whole. Otherwise it counts the own marks of the rows since the last such.
+	SinceWhole int
 	// Charted is true where the run is published, and has a result here that counts.
 	Charted bool
 	// Appends and Position are copied from the run.
@@ -68,7 +70,7 @@ func NewCurve(key CurveKey, workload string, results []*model.Result, ids func(*
 
 // Place copies the date, status and mode of the curve's run, and drops what the curve took from the one before it.
 func (c *Curve) Place(run *model.Run) {
-	c.Marks, c.Judgement = c.OwnMarks(), Judgement{}
+	c.Marks, c.SinceWhole, c.Judgement = c.OwnMarks(), 0, Judgement{}
 	c.Charted, c.Appends, c.Position = run.Status == model.Published && c.Own > 0, run.Mode == model.Append, run.Position()
 }
 
@@ -106,7 +108,13 @@ func (c *Curve) follow(base *Curve) {
 		mode = model.Append
 	}
 	c.Marks = base.Marks.Then(c.OwnMarks(), mode)
-	j, state := trend.Next(&base.Trend, base.ToJudge(), c.ToJudge())
+	c.SinceWhole = c.sinceWhole(base)
+	before, after := base.ToJudge(), c.ToJudge()
+	if c.Appends && len(base.Marks)-base.Own > curve.FewMarks {
+		before.Marks = base.contendersBeside(c.OwnMarks())
+		after.Marks = before.Marks.Then(c.OwnMarks(), mode)
+	}
+	j, state := trend.Next(&base.Trend, before, after)
 	c.Judgement = Judgement{BaseRun: base.Run, Verdict: j.Verdict, Narrowed: j.Narrowed, Trend: state, KeptPoints: j.Dropped == 0}
 }
 
@@ -144,11 +152,11 @@ func Spans(changed []*Curve) map[int32]Span {
 }
 
 // Chain makes each charted curve follow the one before it. changed are the new curves, and neighbours some stored ones:
-// from the one before a series' span to any after it.
+// from the one before a series' span, with all its marks, to any after it. A partial curve may be left with only its own.
 //
 // It returns the neighbours that came out different, and the position of the latest curve of each series where that
-// may have changed, which is nil if no curve is left. Where the last neighbour of a series came out different, so may
-// the curves after it: rest holds the span from which to go on.
+// may have changed, which is nil if no curve is left. Where the last neighbour of a series may have come out different,
+// so may the curves after it: rest holds the span from which to go on.
 func Chain(changed, neighbours []*Curve, spans map[int32]Span) (affected []*Curve, latest map[int32][]byte, rest map[int32]Span) {
 	stored := make(map[*Curve]Curve, len(neighbours))
 	for _, c := range neighbours {
@@ -160,6 +168,7 @@ func Chain(changed, neighbours []*Curve, spans map[int32]Span) (affected []*Curv
 	}
 	chain := slices.DeleteFunc(slices.Concat(changed, neighbours), func(c *Curve) bool { return !c.Charted })
 	slices.SortFunc(chain, (*Curve).Compare)
+	unchanged := false // whether the curve before is known to be as it was, with all that it inherits
 	for i, c := range chain {
 		span := spans[c.Series]
 		if latest[c.Series] = c.Position; bytes.Compare(c.Position, span.Last) > 0 {
@@ -173,10 +182,19 @@ func Chain(changed, neighbours []*Curve, spans map[int32]Span) (affected []*Curv
 			base = chain[i-1]
 		}
 		c.follow(base)
-		delete(rest, c.Series)
-		if was, ok := stored[c]; ok && (!was.equal(&c.Judgement) || !slices.Equal(was.Marks, c.Marks)) {
+		if base.IsPartial() { // or a long chain would hold every curve whole
+			base.Marks = slices.Clone(base.OwnMarks())
+		}
+		was, isStored := stored[c]
+		differs := isStored && (!was.equal(&c.Judgement) || was.SinceWhole != c.SinceWhole || !slices.Equal(was.StoredMarks(), c.StoredMarks()))
+		if differs {
+			affected = append(affected, c)
+		}
+		afterSpan := bytes.Compare(base.Position, span.Last) > 0
+		unchanged = isStored && !differs && (!c.IsPartial() || afterSpan && unchanged)
+		if delete(rest, c.Series); isStored && !unchanged {
 			next := append(slices.Clone(c.Position), 0)
-			affected, rest[c.Series] = append(affected, c), Span{next, next}
+			rest[c.Series] = Span{next, next}
 		}
 	}
 	return affected, latest, rest
