@@ -63,6 +63,9 @@ func reports(h *api.Handlers) []api.Route {
 		api.Report(h, "compareRun", "/runs/:id/comparison", read, report.CompareRun,
 			"Whether a run moved each frontier, and why. The default base is the curve that the run replaced, or for a candidate the current one. "+
 				"With as_of, it is the curve at that date."),
+		api.Report(h, "listChanges", "/changes", read, report.GetChanges,
+			"The shifts in each series' published history, newest first, with their likely causes. With as_of, they are as the runs up to then left them."),
+		api.Report(h, "getChange", "/changes/:id", read, report.GetChange, "One change, with the runs around it."),
 		api.Report(h, "compareDates", "/comparison", read, report.CompareDates, "How each frontier moved between two dates."),
 
 		api.Report(h, "listPlans", "/plans", read, report.GetPlans, "Every version of every sweep plan, by name and then newest first."),
@@ -122,6 +125,8 @@ func actions(h *api.Handlers) []api.Route {
 				"If any series would be narrowed, the reply is a 409 that names it."),
 		api.Action("retractRun", "POST /runs/:id/retract", publish, h.RetractRun, "Take a run off the charts, so that the earlier curves return."),
 		api.Action("restoreRun", "POST /runs/:id/restore", publish, h.RestoreRun, "Give a retracted run the status that it had."),
+		api.Action("acceptChange", "POST /changes/:id/accept", publish, h.AcceptChange, "Say that a change is intended, so that it is no longer open."),
+		api.Action("reopenChange", "POST /changes/:id/reopen", publish, h.ReopenChange, "Undo the acceptance of a change."),
 		api.Action("setRunMode", "POST /runs/:id/mode", candidate, h.SetRunMode, "Correct a run's mode. A run that is not a candidate takes the scope publish."),
 
 		api.Action("uploadPlan", "POST /plans", publish, h.UploadPlan,
@@ -200,6 +205,11 @@ func pageRoutes(h *pages.Handlers, actions *api.Handlers) []route {
 		{post, "/runs/:id/retract", publish, pages.RunForm(h, actions.RetractRun)},
 		{post, "/runs/:id/restore", publish, pages.RunForm(h, actions.RestoreRun)},
 		{post, "/runs/:id/mode", candidate, pages.RunForm(h, actions.SetRunMode)},
+		{get, "/changes", read, cached(h.Changes)},
+		{get, "/changes.atom", read, cached(h.ChangeFeed)},
+		{get, "/changes/:id", read, cached(h.Change)},
+		{post, "/changes/accept", publish, h.AcceptChanges},
+		{post, "/changes/reopen", publish, h.ReopenChanges},
 		{get, "/comparison", read, cached(h.DateComparison)},
 		{get, "/comparison.svg", read, cached(h.DateComparisonImage)},
 

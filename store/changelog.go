@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/jackc/pgx/v5"
@@ -11,9 +12,23 @@ import (
 )
 
 // Changelog returns the entries that were uploaded for some runs, and all those that name no run.
+// Where an upload gave no date to the last pull request that it added, its entries have the day of that upload.
 func (s *Snapshot) Changelog(ctx context.Context, runs ...string) ([]model.ChangelogEntry, error) {
-	rows, err := s.queryChangelog(ctx, runs)
-	return valuesOf(rows), err
+	return collect(ctx, s.tx, "the changelog", func(row pgx.CollectableRow) (entry model.ChangelogEntry, err error) {
+		var encoded []byte
+		var uploaded time.Time
+		var last bool
+		if err := row.Scan(&entry.Run, &encoded, &uploaded, &last); err != nil {
+			return entry, err
+		}
+		if err = json.Unmarshal(encoded, &entry); last && entry.Run == "" && entry.Date == "" {
+			entry.Date = model.DayOf(uploaded)
+		}
+		return entry, err
+	}, `
+		SELECT run, entry, created_at, entry -> 'pr' = first_value(entry -> 'pr') OVER (PARTITION BY upload_id ORDER BY changelog.id DESC)
+		FROM changelog JOIN uploads ON uploads.id = upload_id
+		WHERE run = ANY($1) AND withdrawn_at IS NULL`, append([]string{""}, runs...))
 }
 
 func (s *Snapshot) queryChangelog(ctx context.Context, runs []string) ([]ingest.Row[model.ChangelogEntry], error) {

@@ -47,25 +47,34 @@ type (
 
 // Feed writes published runs, newest first, as an Atom feed. verdicts holds those of each run by its id.
 func Feed(s Selection, runs []analysis.RunSummary, verdicts map[string][]*analysis.SeriesVerdict) ([]byte, error) {
-	mark := ""
-	if s.Synthetic {
-		mark = "[Synthetic] "
-	}
-	self := s.Origin + s.Here()
-	feed := atomFeed{
-		ID: self, Title: mark + "Paretoboard: " + s.Heading(), Author: "Paretoboard", Updated: time.Unix(0, 0).UTC(),
-		Links: []atomLink{{"self", self}, {"alternate", s.Origin + s.To("/runs")}},
-	}
+	var entries []atomEntry
 	for _, run := range runs {
 		page := s.Origin + s.RunLink(run.ID)
-		feed.Entries = append(feed.Entries, atomEntry{
+		entries = append(entries, atomEntry{
 			ID: page, Updated: run.Date, Link: atomLink{"alternate", page},
-			Title:   fmt.Sprintf("%s%s: %s (run %s)", mark, cmp.Or(s.Names(model.DimModel, run.Models...), "No results"), present.Verdicts(run.Verdicts), run.ID),
+			Title:   fmt.Sprintf("%s: %s (run %s)", cmp.Or(s.Names(model.DimModel, run.Models...), "No results"), present.Verdicts(run.Verdicts), run.ID),
 			Content: atomContent{"html", s.feedContent(run, verdicts[run.ID])},
 		})
 	}
-	if len(runs) > 0 {
-		feed.Updated = runs[0].Date
+	return s.atom("Paretoboard: ", "/runs", entries)
+}
+
+// atom writes entries, newest first, as the feed of the page at a path.
+func (s Selection) atom(title, path string, entries []atomEntry) ([]byte, error) {
+	self := s.Origin + s.Here()
+	feed := atomFeed{
+		ID: self, Title: title + s.Heading(), Author: "Paretoboard", Updated: time.Unix(0, 0).UTC(),
+		Links: []atomLink{{"self", self}, {"alternate", s.Origin + s.To(path)}}, Entries: entries,
+	}
+	if len(entries) > 0 {
+		feed.Updated = entries[0].Updated
+	}
+	if s.Synthetic {
+		const mark = "[Synthetic] "
+		feed.Title = mark + feed.Title
+		for i := range entries {
+			entries[i].Title = mark + entries[i].Title
+		}
 	}
 	body, err := xml.Marshal(feed)
 	if err != nil {

@@ -26,6 +26,8 @@ type Frame struct {
 	Synthetic bool
 	// Token is the token that is signed in, or nil.
 	Token *model.Token
+	// OpenRegressions counts those of all the series, for the navigation.
+	OpenRegressions int
 	// Catalog and Palette may be empty on a page that names no series, such as an error.
 	Catalog *catalog.Catalog
 	Palette Palette

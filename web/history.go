@@ -42,6 +42,8 @@ type History struct {
 	// ByGPU is true where each history is the best of one GPU's series.
 	ByGPU  bool
 	Groups []analysis.HistoryGroup
+	// Changes are those of the series in view, in any state.
+	Changes []*model.Change
 }
 
 // metrics lists those that the page offers, the default first.
@@ -195,6 +197,7 @@ func (c historyChart) figure(linked bool) plot.Figure {
 		}
 	}
 	figure.Lines = append(figure.Lines, partial...)
+	figure.Lines = append(figure.Lines, c.changeLines(linked)...)
 	for _, d := range covering(c.Deprecations, c.all) {
 		if day := d.Date.Start(); !day.Before(c.From) && (c.Filter.AsOf.IsZero() || !day.After(c.Filter.AsOf)) {
 			figure.Rules = append(figure.Rules, plot.Rule{X: plot.At(day), Label: c.scope(d) + " deprecated"})

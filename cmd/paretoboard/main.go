@@ -26,6 +26,7 @@ type commands struct {
 	Withdraw  withdrawCommand  `cmd:"" help:"Take back the results that one upload added."`
 	Run       runCommand       `cmd:"" help:"List, publish, retract and restore runs."`
 	Compare   compareCommand   `cmd:"" help:"Say whether a run moved the frontiers, and why."`
+	Changes   changesCommand   `cmd:"" help:"List and accept the shifts in published history."`
 	Export    exportCommand    `cmd:"" help:"Download results as CSV, JSON Lines, XLSX or Parquet."`
 	Plan      planCommand      `cmd:"" help:"Expand, compare and store sweep plans."`
 	Alias     aliasCommand     `cmd:"" help:"Merge two names of one model, GPU or framework."`

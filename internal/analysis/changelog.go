@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
@@ -25,19 +26,23 @@ func EntriesOf(run *model.Run, changelog []model.ChangelogEntry) []model.Changel
 // uploaded for one of their runs, or if its config keys name one of their series. Those of no such run come last.
 func Annotate(histories []History, changelog []model.ChangelogEntry, names *catalog.Catalog) []RunNotes {
 	keys, runs := map[string]bool{}, map[string]*model.Run{}
+	index, inferred := NewChangelog(changelog, names), map[string][]model.ChangelogEntry{}
 	for _, history := range histories {
 		for _, key := range configKeys(history.Series, names) {
 			keys[key] = true
 		}
-		for _, step := range history.Steps {
-			runs[step.Run.ID] = step.Run
+		var since time.Time
+		for i := range history.Steps {
+			step := &history.Steps[i]
+			inferred[step.Run.ID] = append(inferred[step.Run.ID], index.Inferred(step.Series, step.Run, since)...)
+			runs[step.Run.ID], since = step.Run, step.Run.Date
 		}
 	}
 	byRun, byNumber := map[string][]model.ChangelogEntry{}, map[string][]model.ChangelogEntry{}
 	for _, e := range changelog {
 		if e.Run != "" {
 			byRun[e.Run] = append(byRun[e.Run], e)
-		} else if slices.ContainsFunc(e.ConfigKeys, func(pattern string) bool { return matchesAny(strings.ToLower(pattern), keys) }) {
+		} else if namesAny(e, keys) {
 			number := model.ParsePullRequest(e.PullRequest).Number
 			byNumber[number] = append(byNumber[number], e)
 		}
@@ -47,7 +52,7 @@ func Annotate(histories []History, changelog []model.ChangelogEntry, names *cata
 	shown := map[string]bool{}
 	for _, run := range slices.Backward(slices.SortedFunc(maps.Values(runs), (*model.Run).Compare)) {
 		entries := EntriesOf(run, slices.Concat(byRun[run.ID], byNumber[model.ParsePullRequest(run.PullRequest).Number]))
-		if len(entries) > 0 || run.Note != "" {
+		if entries = tidyEntries(append(entries, inferred[run.ID]...)); len(entries) > 0 || run.Note != "" {
 			notes = append(notes, RunNotes{run, entries})
 		}
 		for _, e := range entries {
@@ -68,7 +73,7 @@ func tidyEntries(entries []model.ChangelogEntry) []model.ChangelogEntry {
 		if order := cmp.Or(len(second)-len(first), cmp.Compare(second, first)); order != 0 {
 			return order
 		}
-		return cmp.Compare(entryText(a), entryText(b))
+		return cmp.Or(cmp.Compare(entryText(a), entryText(b)), cmp.Compare(a.Link, b.Link), cmp.Compare(b.Date, a.Date))
 	})
 	return slices.CompactFunc(entries, func(a, b model.ChangelogEntry) bool { return entryText(a) == entryText(b) })
 }

@@ -179,7 +179,7 @@ func TestStoryHasItsEvents(t *testing.T) {
 		"stale":           {2, func(s step) bool { return isCurrent(s) && model.DayOf(s.Run.Date) == "2026-06-01" }},
 		"retracted":       {2, func(s step) bool { return s.Run.Status == model.Retracted && s.Verdict == frontier.Improved }},
 		"candidate gain":  {2, func(s step) bool { return s.Run.Status == model.Candidate && s.Verdict == frontier.Improved }},
-		"candidate trade": {2, func(s step) bool { return s.Run.Status == model.Candidate && s.Verdict == frontier.Mixed }},
+		"candidate trade": {1, func(s step) bool { return s.Run.Status == model.Candidate && s.Verdict == frontier.Mixed }},
 		"disaggregated":   {4, func(s step) bool { return isCurrent(s) && s.Series.Disagg }},
 		"agentic":         {3, func(s step) bool { return isCurrent(s) && s.Series.Workload == model.Agentic }},
 		"deprecated":      {8, func(s step) bool { return isCurrent(s) && model.Deprecations(data.Deprecations).For(s.Series) != nil }},

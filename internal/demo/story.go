@@ -169,7 +169,7 @@ func (s *story) propose(day model.Day) {
 	gain.tunings = []efficiency{{memory: 1.12, compute: 1.25, dispatch: 1.05}}
 	gain.space = []arm{tensorParallel(8, 4, 16), expertParallel(4, 8, 64), attentionParallel(4, 128, 512)}
 	trade.flags = "--enable-two-batch-overlap"
-	trade.tunings = []efficiency{{memory: 1.7, compute: 2, dispatch: 0.38}}
+	trade.tunings = []efficiency{{memory: 1.35, compute: 1.5, dispatch: 0.45}}
 
 	a := s.start(day, "Overlap two batches in SGLang, and prefill in larger chunks on B200.")
 	a.run.Status, a.run.Branch = model.Candidate, "two-batch-overlap"

@@ -123,6 +123,9 @@ func Median(values []float64) float64 {
 	return values[(len(values)-1)/2]/2 + values[len(values)/2]/2
 }
 
+// Match pairs the points that a run measured again with those of a base.
+func Match(base, head Curve) Pairs { return match(base, head).pairs }
+
 // matching lines up the standing marks of two curves that have both metrics.
 type matching struct {
 	pairs Pairs

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"math"
 	"time"
 )
 
@@ -34,6 +35,18 @@ type Change struct {
 	UsualDays *float64 `json:"usual_days" doc:"The median time between the last runs of a stale series."`
 
 	Acceptance *Acceptance `json:"acceptance"`
+}
+
+// Strength is the size of the change over the least that counted. It is 0 where there is no such limit.
+func (c *Change) Strength() float64 {
+	switch {
+	case c.Limit == nil || *c.Limit == 0:
+		return 0
+	case c.Shift == nil:
+		return (*c.BaseScore - *c.Score) / *c.Limit
+	default:
+		return math.Abs(c.Shift.Change) / *c.Limit
+	}
 }
 
 // ChangeID names a change. Links and feeds hold it, so it never changes.

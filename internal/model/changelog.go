@@ -9,7 +9,12 @@ type ChangelogEntry struct {
 	Description []string `json:"description"`
 	// PullRequest is a number or an address, or is empty.
 	PullRequest string `json:"pr"`
+	Date        Day    `json:"date,omitzero" doc:"When it came in, if that is known."`
+	Link        string `json:"link,omitzero" enum:"inferred" doc:"Set where the run was found by the entry's config keys and date."`
 }
+
+// InferredLink is the Link of an entry that neither names its run nor shares a pull request with it.
+const InferredLink = "inferred"
 
 // BelongsTo reports whether the entry tells of a run.
 func (e ChangelogEntry) BelongsTo(run *Run) bool {

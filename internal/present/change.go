@@ -1,8 +1,11 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
+	"paretoboard/internal/analysis"
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 )
@@ -46,4 +49,40 @@ func ChangeSentence(c *model.Change) string {
 	default:
 		return fmt.Sprintf("Suspected: %s, in run %s.", what, c.Run)
 	}
+}
+
+// AgainstNoise sets the size of a change against the least that counts in its series.
+func AgainstNoise(c *model.Change) string {
+	switch times := number.Fixed(c.Strength(), 1) + " times the "; {
+	case c.Strength() == 0:
+		return "Beyond any noise"
+	case c.Kind == model.Accuracy:
+		return times + number.Fixed(100**c.Limit, 1) + " points that chance explains"
+	default:
+		return times + Percent(*c.Limit) + " that noise explains"
+	}
+}
+
+// Causes lists what came in with a change, in one line. It is empty where nothing is on record.
+func Causes(causes analysis.Causes) string {
+	var parts []string
+	for _, d := range causes.Recipe {
+		parts = append(parts, cmp.Or(d.Name, string(d.Part))+" "+Usage(d, d.Base, Verbatim)+" → "+Usage(d, d.Head, Verbatim))
+	}
+	for _, entry := range causes.Changelog {
+		text := strings.Join(entry.Description, ", ")
+		if entry.Link == model.InferredLink {
+			text += " (inferred)"
+		}
+		parts = append(parts, text)
+	}
+	if commits := causes.Commits; commits != nil {
+		parts = append(parts, "commits "+commits.From+" to "+commits.To)
+	}
+	return strings.Join(parts, "; ")
+}
+
+// ChangeTitle is [Change] at the start of a line.
+func ChangeTitle(c *model.Change) string {
+	return strings.TrimSuffix(sentence([]string{Change(c)}), ".")
 }

@@ -1,12 +1,14 @@
 package reader
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"go.yaml.in/yaml/v4"
 
@@ -69,11 +71,12 @@ func readProjectChangelog(f *file) error {
 	}
 
 	var entries []model.ChangelogEntry
+	var date time.Time
 	for i, item := range items {
 		entry := &format{read: func(r *row) {
 			read := r.changelogEntry(r.yamlFields(item))
 			if r.noteChangelogRun(); r.valid() {
-				entries = append(entries, read)
+				entries, date = append(entries, read), r.statedRun().Date
 			}
 		}}
 		if err := f.readRow(place{file: f.name, row: i + 1, line: item.Line}, entry, &record.Record{}); err != nil {
@@ -85,12 +88,20 @@ func readProjectChangelog(f *file) error {
 	if changelog.Run != nil && len(entries) > 0 && tellOfOneRun(entries, changelog.Run) {
 		changelog.Own = append(changelog.Own, entries...)
 	} else {
+		dateLastEntries(entries, date)
 		changelog.Shared = append(changelog.Shared, entries...)
 	}
 	if len(changelog.Own)+len(changelog.Shared) > maxChangelogEntries {
 		return &limitError{model.Problem{File: f.name, Message: "the upload is over the limit of 20,000 changelog entries: send it in parts"}}
 	}
 	return nil
+}
+
+// dateLastEntries gives the date of a changelog, which may be zero, to the entries of its last pull request.
+func dateLastEntries(entries []model.ChangelogEntry, date time.Time) {
+	for i := len(entries) - 1; !date.IsZero() && i >= 0 && entries[i].PullRequest == entries[len(entries)-1].PullRequest; i-- {
+		entries[i].Date = cmp.Or(entries[i].Date, model.DayOf(date))
+	}
 }
 
 func tellOfOneRun(entries []model.ChangelogEntry, run *model.Run) bool {
@@ -132,7 +143,7 @@ func (r *row) yamlFields(entry *yaml.Node) (fields []record.Field) {
 	}
 	for pair := range slices.Chunk(entry.Content, 2) {
 		name, values := pair[0].Value, pair[1:]
-		if name != "config-keys" && name != "description" && name != "pr-link" {
+		if name != "config-keys" && name != "description" && name != "pr-link" && name != "date" {
 			continue
 		}
 		if pair[1].Kind == yaml.SequenceNode {
@@ -168,6 +179,10 @@ func (r *row) changelogEntry(fields []record.Field) (entry model.ChangelogEntry)
 			entry.ConfigKeys = add(entry.ConfigKeys, f, parseName)
 		case name == "description":
 			entry.Description = add(entry.Description, f, parseText(maxNoteLength))
+		case name == "date":
+			if date, err := f.Date(); r.check(f, err) {
+				entry.Date = model.DayOf(date)
+			}
 		case name == "pr-link":
 			entry.PullRequest = strings.Join(add(nil, f, parseLine(maxPathLength)), "")
 		}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"time"
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
@@ -91,7 +92,14 @@ func GetRun(ctx context.Context, src Source, p RunParams) (run RunDetails, err e
 	if err != nil {
 		return run, err
 	}
-	run.Changelog = analysis.EntriesOf(run.Run, changelog)
+	var since map[model.Series]time.Time
+	index := analysis.NewChangelog(changelog, src.Catalog)
+	if index.HasDates() {
+		if since, err = src.SeriesSince(ctx, p.ID); err != nil {
+			return run, err
+		}
+	}
+	run.Changelog = index.OfRun(run.Run, since)
 	if run.Uploads, err = src.UploadsOf(ctx, p.ID, latest); err != nil {
 		return run, err
 	}

@@ -43,7 +43,10 @@ func (h *Handlers) history(c echo.Context, src report.Source) (page web.History,
 	if q.Text("group") == "" && page.Show == web.ShowAuto && selection.Crowded() {
 		q.Values.Set("group", report.ByHardware)
 	}
-	history, err = params.Run(q, src, report.GetHistory)
+	if history, err = params.Run(q, src, report.GetHistory); err != nil {
+		return page, history, err
+	}
+	page.Changes, err = report.GetMeasuredChanges(c.Request().Context(), src, selection.Filter)
 	page.TargetPage, page.Groups = targetPage(selection, history.TargetParams, src), analysis.GroupHistories(history.Lines)
 	page.Metric, page.From, page.ByGPU = history.Metric(), history.Start(), history.Group == report.ByHardware
 	return page, history, err

@@ -43,6 +43,9 @@ func (h *Handlers) Model(c echo.Context, src report.Source) error {
 		TargetPage: targetPage(selection, models.TargetParams, src), Key: key, Overviews: models.Overviews, Archived: archived, Today: h.Site.Today(),
 		AllDeprecations: src.Reference.Deprecations,
 	}
+	if page.Changes, err = report.GetOpenChanges(c.Request().Context(), src, selection.Filter); err != nil {
+		return err
+	}
 	return render(c, http.StatusOK, page.Page())
 }
 

@@ -73,6 +73,8 @@ func (h *Handlers) bareFrame(c echo.Context) web.Frame {
 // frame is the frame of a page.
 func (h *Handlers) frame(c echo.Context, src report.Source) web.Frame {
 	frame := h.bareFrame(c)
+	// A failed query ends the snapshot's transaction, so the page's own reports return its error.
+	frame.OpenRegressions, _ = report.CountOpenRegressions(c.Request().Context(), src)
 	frame.Catalog, frame.Palette = src.Catalog, web.NewPalette(src.Series(model.Filter{}))
 	return frame
 }
