@@ -137,7 +137,7 @@ func TestChangesDontDependOnTheOrderOfUploads(t *testing.T) {
 				s.Upload(night(n+1), with(runs[n], "variant", variant))
 			}
 			return slices.Concat(
-				csvCells(s, "/api/v1/changes.csv?state=all&kind=slower,faster,latency&variant="+variant, "run", "kind", "state", "paired_change", "limit", "recovered_by"),
+				csvCells(s, "/api/v1/changes.csv?state=all&kind=slower&kind=faster&kind=latency&variant="+variant, "run", "kind", "state", "paired_change", "limit", "recovered_by"),
 				csvCells(s, "/api/v1/changes.csv?state=all&kind=accuracy&variant="+variant, "run", "base_run", "state", "score"))
 		}
 		shuffled := random.Perm(nights)

@@ -72,7 +72,7 @@ func idsIn(group analysis.ChangeGroup, states ...model.ChangeState) (joined stri
 			ids = append(ids, c.ID)
 		}
 	}
-	return strings.Join(ids, ","), len(ids)
+	return strings.Join(ids, " "), len(ids)
 }
 
 // The size of a change's plot, in pixels.

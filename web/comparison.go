@@ -151,7 +151,7 @@ func (v ComparisonView) estimateCell(s *analysis.SeriesComparison, target *analy
 		Better: *target.Change > v.Comparison.Threshold && s.Verdict.Better(), Worse: *target.Change < -v.Comparison.Threshold && s.Verdict.Worse(),
 	}
 	if target.Base.Basis == frontier.Interpolated || target.Head.Basis == frontier.Interpolated {
-		cell.Text = "≈" + cell.Text
+		cell.Text = "≈ " + cell.Text
 	}
 	return cell
 }

@@ -73,7 +73,7 @@ func newParser(ctx context.Context, c *console) *kong.Kong {
 	var all commands
 	all.Upload.Parameters = newParameterFlags()
 	for _, filter := range []*seriesFilter{
-		&all.Run.List.Series, &all.Compare.Series, &all.Export.Results.Series, &all.Plan.Expand.Series, &all.Plan.Suggest.Series,
+		&all.Run.List.Series, &all.Compare.Series, &all.Changes.List.Series, &all.Export.Results.Series, &all.Plan.Expand.Series, &all.Plan.Suggest.Series,
 	} {
 		*filter = newSeriesFilter()
 	}

@@ -115,6 +115,15 @@ func TestJudge(t *testing.T) {
 	}
 }
 
+func TestAPartThatMovedMuchFurtherIsNamedToo(t *testing.T) {
+	base := append(sweep(), mark(2, 32, 45, 1400), mark(2, 64, 40, 2600))
+	head := slices.Concat(rerun(base[:2], times(0.7)), rerun(base[2:], times(0.96)))
+	shifts := judge.Judge(whole(base), whole(head), judge.Options{}).Shifts
+	if len(shifts) < 2 || shifts[0].Scope != judge.AllPoints || shifts[1].Scope != judge.FastHalf || math.Abs(shifts[1].Change()+0.3) > 1e-9 {
+		t.Errorf("got %+v, want all the points and then the fast half, 30%% slower", shifts)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	var repeated curve.Summary
 	for _, m := range sweep() {

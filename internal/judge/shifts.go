@@ -104,7 +104,7 @@ func commonMove(moves ...float64) float64 {
 	return max(slices.Min(moves), 0) + min(slices.Max(moves), 0)
 }
 
-// SpeedShifts finds whether the pairs got faster, and whether they got slower. For each it gives the broadest evidence.
+// SpeedShifts finds whether the pairs got faster, and whether they got slower. For each it gives the broadest evidence first.
 func (pairs Pairs) SpeedShifts(limits Limits) (shifts []Shift) {
 	if !slices.ContainsFunc(pairs, func(p Pair) bool {
 		return reaches(p.Move(Throughput), limits.Speed) || reaches(p.Move(Interactivity), limits.Speed)
@@ -117,8 +117,16 @@ func (pairs Pairs) SpeedShifts(limits Limits) (shifts []Shift) {
 		}
 	}
 	consider(pairs.Shift(Speed), limits.Speed)
-	for _, part := range pairs.partShifts() {
+	whole, parts := slices.Clone(shifts), pairs.partShifts()
+	for _, part := range parts {
 		consider(part, limits.Part)
+	}
+	// The median of all must not hide a part that went much further the same way.
+	if len(whole) > 0 && len(parts) > 0 {
+		furthest := slices.MaxFunc(parts, func(a, b Shift) int { return cmp.Compare(a.Move/whole[0].Move, b.Move/whole[0].Move) })
+		if furthest.Move/whole[0].Move > 2 && reaches(furthest.Move-whole[0].Move, limits.Part) {
+			shifts = append(shifts, furthest)
+		}
 	}
 	consider(pairs.Shift(Interactivity), limits.Part)
 	// Stalls strike single jobs. A move of throughput alone counts where every job made it.

@@ -17,7 +17,7 @@ func ChangePath(id string) string { return "/changes/" + id }
 func Change(c *model.Change) string {
 	switch {
 	case c.Kind == model.Stale:
-		return "no run since " + string(model.DayOf(c.Date)) + ", after one " + every(*c.UsualDays)
+		return "no run since " + string(model.DayOf(c.Date)) + ", though it used to run " + every(*c.UsualDays)
 	case c.Kind == model.Accuracy:
 		return "accuracy on " + *c.Task + " fell from " + Percent(*c.BaseScore) + " to " + Percent(*c.Score)
 	case c.Drift:

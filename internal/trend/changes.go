@@ -88,8 +88,8 @@ func (h *history) add(entry Entry, f Finding) {
 }
 
 // undoEarlier sets a shift against the open ones of the other direction, newest first. Those that it takes back have
-// recovered, and it is a change only if it goes beyond them. But a gain that has lasted is the norm, and losing it is
-// a regression.
+// recovered, and it is a change only if it goes beyond them. A fall takes back only the last gain, or a regression
+// could hide behind a row of them. And a gain that has lasted is the norm, so losing it is a regression too.
 func (s *shift) undoEarlier(earlier history) {
 	lasted, rest := s.State != model.Recovered, s.Move
 	for _, e := range slices.Backward(earlier) {
@@ -108,6 +108,8 @@ func (s *shift) undoEarlier(earlier history) {
 		}
 		if rest = after; after*s.Move <= 0 {
 			rest = 0
+		}
+		if rest == 0 || s.Worse() {
 			break
 		}
 	}

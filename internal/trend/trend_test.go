@@ -86,6 +86,7 @@ func TestChanges(t *testing.T) {
 		"a step on a bad night":     {nights(1, 1, 0.85, 0.9, 0.9, 0.9), "2 slower confirmed"},
 		"a small step behind a dip": {nights(1, 1, 0.8, 0.95, 0.95), "2 slower recovered; 3 slower confirmed"},
 		"a brief gain":              {nights(1, 1, 1.1, 1.1, 1, 1), "2 faster recovered"},
+		"a fall after many gains":   {nights(1, 1.03, 1.06, 1.09, 1, 1), "1 faster confirmed; 2 faster recovered; 3 faster recovered; 4 slower confirmed"},
 		"a lasting gain is lost":    {nights(1, 1.1, 1.1, 1.1, 1.1, 1.1, 1, 1), "1 faster recovered; 6 slower confirmed"},
 		"a slow drift":              {nights(creep...), "13 slower confirmed"},
 		"latency":                   {withTTFT(1, 1, 3, 1, 2, 2), "2 latency recovered; 4 latency confirmed"},

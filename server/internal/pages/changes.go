@@ -3,6 +3,7 @@ package pages
 import (
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -73,7 +74,7 @@ func (h *Handlers) ReopenChanges(c echo.Context) error {
 
 // editChanges edits the changes that a form names, and goes to a page that shows them in any state.
 func (h *Handlers) editChanges(c echo.Context, form *params.Query, edit func(ids []string) ([]*model.Change, error)) error {
-	ids := form.List("id")
+	ids := strings.Fields(form.Text("id"))
 	if len(ids) == 0 {
 		form.Fail("id", "is missing: name a change")
 	}
