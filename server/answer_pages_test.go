@@ -178,10 +178,13 @@ func TestALongHistoryMarksOnlyItsNotableRuns(t *testing.T) {
 	s.Upload("model=egret&workload=8k1k&framework=vllm&precision=fp8&tp=4", strings.Join(rows, "\n"))
 
 	best := s.Get("/history").Want(http.StatusOK).HTML()
+	wantElements(t, best, map[string]int{".plot .improvement a": 2})
+	best.Find(".plot .improvement").Remove()
 	if lines, marks := best.Find(".plot .series").Length(), best.Find(".plot a").Length(); lines != 2 || marks != 64 {
 		t.Errorf("the best of each GPU has %d lines and %d marks, want 2 and 64", lines, marks)
 	}
 	all := s.Get(linkNamed(t, best, "By series")).Want(http.StatusOK).HTML()
+	all.Find(".plot .improvement").Remove()
 	runs := all.Find(".plot .series").First().Find("a").Map(func(_ int, a *goquery.Selection) string { return a.AttrOr("href", "") })
 	if slices.Sort(runs); all.Find(".plot .series").Length() != 13 || !slices.Equal(runs, []string{"/runs/1", "/runs/10", "/runs/20", "/runs/32"}) {
 		t.Errorf("one of %d lines links to %v", all.Find(".plot .series").Length(), runs)
