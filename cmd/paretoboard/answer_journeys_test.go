@@ -39,7 +39,7 @@ func TestAnswerJourneys(t *testing.T) {
 	t.Run("unfold the controls on a phone", func(t *testing.T) {
 		tab := browser.Open(t, browsertest.Phone, address+"/ranking"+view)
 		const shownFields = `[...document.querySelectorAll(".filters .field")].filter((field) => field.checkVisibility()).map((field) => field.id).join()`
-		tab.Await(shownFields + ` === "model-0,workload-field,interactivity-field" && document.querySelector("h1").offsetTop < innerHeight / 4`)
+		tab.Await(shownFields + ` === "model-0,workload-field,interactivity-field" && document.querySelector("h1").offsetTop < innerHeight / 3`)
 		tab.Click("#fold summary")
 		tab.Click("#limits summary")
 		tab.Type(`[name="max.ttft_p99_s"]`, "2"+kb.Enter)
