@@ -28,12 +28,13 @@ type RunListing struct {
 }
 
 // These are true or null for a row of runs. LIMIT keeps each a probe, where EXISTS under an OR could become a scan.
+// ORDER BY and the inner SELECT keep the planner from scanning curves or uploads for each run, in hope of an early match.
 const (
-	liveResults          = `(SELECT true FROM curves WHERE run_id = runs.id AND results > 0 LIMIT 1)`
+	liveResults          = `(SELECT true FROM curves WHERE run_id = runs.id AND results > 0 ORDER BY series_id LIMIT 1)`
 	liveEvalsOrChangelog = `(
-		SELECT true FROM uploads WHERE withdrawn_at IS NULL AND id IN (
+		SELECT true FROM (
 			SELECT upload_id FROM evals WHERE run_id = runs.id UNION ALL SELECT upload_id FROM changelog WHERE run = runs.name
-		) LIMIT 1)`
+		) AS sent WHERE (SELECT withdrawn_at IS NULL FROM uploads WHERE id = upload_id) LIMIT 1)`
 )
 
 // Runs lists the runs that hold anything that isn't withdrawn, newest first. more reports whether others follow them.
