@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -171,13 +172,13 @@ func TestStoredAccuracyFollowsFromTheEvalsAfterAnyWrites(t *testing.T) {
 			}
 		}
 		for _, c := range f.checkAccuracy(model.Filter{Models: []string{name}}).changes {
-			line := fmt.Sprint(model.ChangeID(c.Series, c.Run.ID, model.Accuracy, c.Task), " ", c.State())
+			words := []string{model.ChangeID(c.Series, c.Run.ID, model.Accuracy, c.Task), string(c.State())}
 			for _, run := range []*model.Run{c.Run, c.Fall.Base.Run, c.ConfirmedBy, c.RecoveredBy} {
 				if run != nil {
-					line += " " + run.ID
+					words = append(words, run.ID)
 				}
 			}
-			wantChanges, states[c.State()] = append(wantChanges, line), true
+			wantChanges, states[c.State()] = append(wantChanges, strings.Join(words, " ")), true
 		}
 	}
 	gotChanges := queryTexts(t, url, `

@@ -77,8 +77,9 @@ func (r *Reference) accuracyKeyArgs(keys []accuracyKey) []any {
 
 // evalsOf returns the evals of some keys, up to a time unless that is zero. A key that has none is left out.
 func (s *Snapshot) evalsOf(ctx context.Context, keys []accuracyKey, asOf time.Time) (map[accuracyKey][]*model.Eval, error) {
+	groups := make(map[accuracyKey][]*model.Eval, len(keys))
 	if len(keys) == 0 {
-		return nil, nil
+		return groups, nil
 	}
 	// OFFSET 0 keeps this to an index probe for each key, where a join could read the whole table.
 	reports, err := s.queryEvals(ctx, `evals.id = ANY(ARRAY(
@@ -94,7 +95,6 @@ func (s *Snapshot) evalsOf(ctx context.Context, keys []accuracyKey, asOf time.Ti
 			keyOf[&run.Run] = key.Run
 		}
 	}
-	groups := make(map[accuracyKey][]*model.Eval, len(keys))
 	for _, e := range mergeReports(reports) {
 		if asOf.IsZero() || !e.Date.After(asOf) {
 			key := seriesTask{s.firstSpelling(e.Series), e.Task}.inRun(keyOf[e.Run])
