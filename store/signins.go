@@ -45,7 +45,8 @@ func (s *Store) SignInFor(ctx context.Context, actor model.Actor, key string, li
 	hash, tokenID, person := keyedHash(id, key), "", model.Actor{}
 	if actorType == model.ActorToken {
 		hash, tokenID = hashSecret(id), actor.ID
-	} else if actorType == model.ActorPerson {
+	}
+	if actorType == model.ActorPerson {
 		person = actor
 	}
 	_, err := s.primary.Exec(ctx, `

@@ -24,7 +24,7 @@ type tokenCommand struct {
 type tokenCreateCommand struct {
 	Name    string      `arg:"" help:"Whom the token is for, as the record of changes will show it."`
 	Scope   model.Scope `required:"" env:"PARETOBOARD_TOKEN_SCOPE" enum:"read,candidate,publish,admin" placeholder:"SCOPE" help:"One of ${enum}."`
-	Expires string      `env:"PARETOBOARD_TOKEN_EXPIRES" placeholder:"WHEN" help:"Its last day (UTC), a timestamp, or a number of days such as 90d. By default it never expires."`
+	Expires string      `env:"PARETOBOARD_TOKEN_EXPIRES" placeholder:"WHEN" help:"Its last day (UTC), a timestamp, or days such as 90d. By default never."`
 	format
 	remote
 }
