@@ -22,19 +22,29 @@ func loadCatalog(ctx context.Context, tx pgx.Tx) (*catalog.Catalog, error) {
 
 // seedCatalog adds the built-in entries and aliases that the catalog lacks, and leaves an admin's edits alone.
 func (s *Store) seedCatalog(ctx context.Context) error {
+	// Most starts have nothing to add, and so need not wait for the lock.
+	var fresh []catalog.Entry
+	err := s.Read(ctx, func(snapshot *Snapshot) (err error) {
+		fresh, err = snapshot.missingSeedEntries(ctx)
+		return err
+	})
+	if err != nil || len(fresh) == 0 {
+		return err
+	}
 	return s.write(ctx, serverItself, func(w *writer) error {
-		// Events are never deleted, so they tell what an admin has removed, under any release.
-		removals, err := collect(ctx, w.tx, "removed names", pgx.RowToStructByPos[ingest.Removal],
-			`SELECT action, detail, subject FROM events WHERE action IN ($1, $2)`, model.AliasRemoved, model.CatalogEntryRemoved)
-		if err != nil {
+		fresh, err := w.missingSeedEntries(ctx)
+		if w.discard = len(fresh) == 0; err != nil || w.discard {
 			return err
-		}
-		fresh := ingest.PlanSeed(w.Catalog, catalog.Seed(), removals)
-		if w.discard = len(fresh) == 0; w.discard {
-			return nil
 		}
 		return w.saveEntries(ctx, fresh...)
 	})
+}
+
+func (s *Snapshot) missingSeedEntries(ctx context.Context) ([]catalog.Entry, error) {
+	// Events are never deleted, so they tell what an admin has removed, under any release.
+	removals, err := collect(ctx, s.tx, "removed names", pgx.RowToStructByPos[ingest.Removal],
+		`SELECT action, detail, subject FROM events WHERE action IN ($1, $2)`, model.AliasRemoved, model.CatalogEntryRemoved)
+	return ingest.PlanSeed(s.Catalog, catalog.Seed(), removals), err
 }
 
 // SaveEntry is [Store.EditEntry] with all of an entry's name, vendor and power.

@@ -18,11 +18,16 @@ func Unavailable(err error) (reason string, ok bool) {
 			return mismatch.Error(), true
 		}
 	}
+	if locked, ok := errors.AsType[lockedError](err); ok {
+		return locked.Error(), true
+	}
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		// The codes are those of "PostgreSQL Error Codes" in its manual.
 		switch code := refusal.Code; {
 		case code == "53100":
 			return "the database's disk is full", true
+		case code == lockNotAvailable:
+			return "another transaction has locked one of the database's tables", true
 		case code == "25006":
 			return "the database is read-only", true
 		case code == "40001":

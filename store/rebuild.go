@@ -28,7 +28,7 @@ func (s *Store) rebuildIfOutdated(ctx context.Context, logger *slog.Logger) erro
 	if err := s.primary.QueryRow(ctx, `SELECT rules FROM revision`).Scan(&rules); err != nil || rules == ingest.RulesVersion {
 		return err
 	}
-	return s.transact(ctx, serverItself, func(w *writer) error {
+	rebuild := func(w *writer) error {
 		if w.rules > ingest.RulesVersion {
 			return errNewerRules
 		}
@@ -39,7 +39,16 @@ func (s *Store) rebuildIfOutdated(ctx context.Context, logger *slog.Logger) erro
 			return fmt.Errorf("rebuild the charts: %w", err)
 		}
 		return w.exec(ctx, "note the version of the rules", `UPDATE revision SET rules = $1`, ingest.RulesVersion)
-	})
+	}
+	for {
+		err := s.transact(ctx, serverItself, rebuild)
+		locked, ok := errors.AsType[lockedError](err)
+		if !ok {
+			return err
+		}
+		logger.WarnContext(ctx, "waiting to rebuild the charts, which another server may be doing", "for", locked.holder)
+		s.lockedOut = false // nothing else writes yet
+	}
 }
 
 func (w *writer) rebuild(ctx context.Context, logger *slog.Logger) error {

@@ -27,6 +27,8 @@ type Options struct {
 	URL string
 	// ReadURL is that of a replica which serves snapshots. Empty means URL.
 	ReadURL string
+	// LockTimeout is how long a write waits for that of another server, or for any other holder of the lock. Zero means 20 s.
+	LockTimeout time.Duration
 	// Now tells the time. Nil means time.Now.
 	Now func() time.Time
 	// Logger is told how an upgrade is going. Nil means slog's default.
@@ -40,6 +42,9 @@ type Store struct {
 	now     func() time.Time
 	// writing is held during a write, so that writes waiting for the revision's lock don't hold all the connections.
 	writing chan struct{}
+	// lockedOut, which writing guards, is true if the last write timed out waiting for that lock.
+	lockedOut   bool
+	lockTimeout time.Duration
 	// reading is held during a read. It has room for fewer than the pool, so that writes, sign-ins and probes get a connection.
 	reading   chan struct{}
 	reference atomic.Pointer[Reference]
@@ -53,6 +58,7 @@ func Open(ctx context.Context, options Options) (*Store, error) {
 		return nil, err
 	}
 	s := newStore(primary)
+	s.lockTimeout = cmp.Or(options.LockTimeout, defaultLockTimeout)
 	if options.Now != nil {
 		s.now = options.Now
 	}
@@ -77,6 +83,9 @@ func (s *Store) prepare(ctx context.Context, options Options) error {
 	if err := s.rebuildIfOutdated(ctx, cmp.Or(options.Logger, slog.Default())); err != nil {
 		return err
 	}
+	if err := s.seedCatalog(ctx); err != nil {
+		return err
+	}
 	if options.ReadURL != "" {
 		replica, err := connect(ctx, options.ReadURL)
 		if err != nil {
@@ -84,7 +93,7 @@ func (s *Store) prepare(ctx context.Context, options Options) error {
 		}
 		s.replica = replica
 	}
-	return s.seedCatalog(ctx)
+	return nil
 }
 
 // Connections says how busy a store's connections to Postgres are.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
-	"fmt"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -69,12 +68,18 @@ func (s *Store) CreateTokenUntil(
 
 // EnsureAdminToken makes an admin token if the database has none that works, and returns its secret. Otherwise it returns "".
 func (s *Store) EnsureAdminToken(ctx context.Context) (secret string, err error) {
-	err = s.write(ctx, serverItself, func(w *writer) error {
-		err := w.tx.QueryRow(ctx, `
-			SELECT EXISTS (SELECT FROM tokens WHERE scope = 'admin' AND revoked_at IS NULL AND coalesce(expires_at > $1, true))`,
-			w.now).Scan(&w.discard)
-		if err != nil {
-			return fmt.Errorf("look for an admin token: %w", err)
+	exists := func(db querier) (bool, error) {
+		ids, err := collect(ctx, db, "admin tokens", pgx.RowTo[int64],
+			`SELECT id FROM tokens WHERE scope = 'admin' AND revoked_at IS NULL AND coalesce(expires_at > $1, true) LIMIT 1`, s.now())
+		return len(ids) > 0, err
+	}
+	// Most starts find one, and so need not wait for the lock.
+	if found, err := exists(s.primary); err != nil || found {
+		return "", err
+	}
+	err = s.write(ctx, serverItself, func(w *writer) (err error) {
+		if w.discard, err = exists(w.tx); err != nil {
+			return err
 		}
 		if !w.discard {
 			_, secret, err = s.insertToken(ctx, w, firstAdminName, model.ScopeAdmin, time.Time{})

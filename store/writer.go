@@ -47,17 +47,11 @@ func (s *Store) transact(ctx context.Context, by model.Actor, change func(*write
 		return fmt.Errorf("wait for other writes: %w", ctx.Err())
 	}
 
-	// Under read committed, every statement after the lock sees the writes that held it before.
-	tx, err := s.primary.BeginTx(ctx, pgx.TxOptions{IsoLevel: pgx.ReadCommitted})
-	if err != nil {
-		return fmt.Errorf("begin writing: %w", err)
-	}
-	defer tx.Rollback(ctx)
-
-	snapshot, err := s.snapshot(ctx, tx, `SELECT data::text, reference::text, rules FROM revision FOR UPDATE`)
+	tx, snapshot, err := s.beginWrite(ctx)
 	if err != nil {
 		return err
 	}
+	defer tx.Rollback(ctx)
 	by.Type = cmp.Or(by.Type, model.ActorToken)
 	w := &writer{Snapshot: snapshot, by: by, now: s.now().UTC().Truncate(time.Microsecond)}
 	if err := change(w); err != nil || w.discard {
