@@ -77,9 +77,9 @@ func (s *Snapshot) RunCurves(ctx context.Context, id string, filter model.Filter
 	return s.withResults(ctx, rows)
 }
 
-// ResultsByID returns those of some results that exist.
+// ResultsByID returns those of some results that exist. Like the results of curves, they have no extras until [Snapshot.LoadExtras].
 func (s *Snapshot) ResultsByID(ctx context.Context, ids []int64) (map[int64]*model.Result, error) {
-	results, err := s.resultsByID(ctx, ids)
+	results, err := s.queryResults(ctx, `SELECT `+resultColumnsWithoutExtras+` FROM results r WHERE r.id = ANY($1)`, ids)
 	byID := make(map[int64]*model.Result, len(results))
 	for _, r := range results {
 		byID[r.ID] = r.Result

@@ -28,6 +28,21 @@ func (s *seriesRow) extraNames(onlyPublished bool) []string {
 	return s.extras
 }
 
+// LoadExtras gives results their extras.
+func (s *Snapshot) LoadExtras(ctx context.Context, results []*model.Result) error {
+	results = slices.DeleteFunc(slices.Clone(results), func(r *model.Result) bool { return len(s.seriesByName[r.Series].extras) == 0 })
+	if len(results) == 0 {
+		return nil
+	}
+	encoded, err := collect(ctx, s.tx, "extras", pgx.RowTo[[]byte],
+		`SELECT extras FROM unnest($1::bigint[]) WITH ORDINALITY AS wanted (id, place) JOIN results USING (id) ORDER BY place`,
+		column(results, func(r *model.Result) int64 { return r.ID }))
+	for i := 0; err == nil && i < len(encoded); i++ {
+		results[i].Extras, err = decodeExtras(encoded[i])
+	}
+	return err
+}
+
 // extraName is the name of an extra that a result of a series has.
 type extraName struct {
 	Series    int32

@@ -118,11 +118,18 @@ func (l *lister) currentCurves(ctx context.Context, seriesIDs []int32) (map[int3
 		return nil, err
 	}
 	curves, err := l.withResults(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	var results []*model.Result
 	bySeries := make(map[int32]*curve.Curve, len(curves))
 	for i, c := range curves {
 		bySeries[rows[i].Series] = c
+		for _, point := range c.Points {
+			results = append(results, point.Result)
+		}
 	}
-	return bySeries, err
+	return bySeries, l.LoadExtras(ctx, results)
 }
 
 func (l *lister) visitStanding(current *curve.Curve) error {

@@ -22,8 +22,14 @@ type resultRow struct {
 	spelling, layout, recipe int32
 }
 
-const resultColumns = `r.id, r.request_rate, r.series_id, r.run_id, r.upload_id, r.spelling_id, r.layout_id, r.recipe_id,
-	r.attempt, r.concurrency, r.failed, r.withdrawn, r.kv_offload, r.fingerprint, r.metrics, r.extras`
+// Most readers show no extras, of which a result may have a thousand. They select NULL in their place.
+const (
+	resultColumns              = resultColumnsBeforeExtras + `, r.extras`
+	resultColumnsWithoutExtras = resultColumnsBeforeExtras + `, NULL::jsonb`
+)
+
+const resultColumnsBeforeExtras = `r.id, r.request_rate, r.series_id, r.run_id, r.upload_id, r.spelling_id, r.layout_id, r.recipe_id,
+	r.attempt, r.concurrency, r.failed, r.withdrawn, r.kv_offload, r.fingerprint, r.metrics`
 
 // Result returns one result, and the names of its series as they were uploaded.
 func (s *Snapshot) Result(ctx context.Context, id int64) (result *model.Result, uploadedAs model.Series, err error) {

@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"paretoboard/internal/export"
+	"paretoboard/internal/model"
 	"paretoboard/internal/report"
 	"paretoboard/server/internal/params"
 	"paretoboard/store"
@@ -44,10 +45,15 @@ func (h *Handlers) ChartCSV(c echo.Context, src report.Source) error {
 	}
 	view := export.View{Axes: chart.Axes, Pricing: chart.Pricing, Deprecations: chart.Deprecations, Synthetic: chart.Synthetic}
 	var rows []*export.Result
+	var drawn []*model.Result
 	for current, results := range chart.Drawn() {
+		drawn = append(drawn, results...)
 		for _, row := range view.Rows(results, current) {
 			rows = append(rows, &row)
 		}
+	}
+	if err := src.LoadExtras(c.Request().Context(), drawn); err != nil {
+		return err
 	}
 	h.Site.Attach(c, chart.FileName(), export.CSV)
 	table := export.Results(src.ExtraNames(store.Listing{Filter: chart.Filter}))
