@@ -25,6 +25,8 @@ type ChartData struct {
 	Axes    curve.Axes
 	// ByGPU draws each GPU as one line: the best of its series.
 	ByGPU bool
+	// Paged limits the chart to a page of its series. Files have them all.
+	Paged bool
 	// Curves are those of the selection, and Ghosts the same at each of the GhostDates.
 	Curves     []*curve.Curve
 	GhostDates []time.Time
@@ -52,6 +54,7 @@ type Chart struct {
 	newest  time.Time
 	// bestOnly is true where the chart is reduced to the best series of each GPU.
 	bestOnly bool
+	pager    pager
 }
 
 type chartSeries struct {
@@ -152,12 +155,25 @@ func (c *Chart) choose() {
 		s.listed = s.BestOfGPU || !c.bestOnly || isolated || overlaid[s.Series]
 		s.shown = isolated || len(c.Options.Only) == 0 && s.listed && !slices.Contains(c.Options.Hide, s.id)
 	}
+	if c.Paged && !c.ByGPU {
+		c.keepPage()
+	}
 	if c.drawn = c.shown(); c.ByGPU {
 		rivals := c.drawn
 		c.drawn = c.bestOfGPUs(rivals)
 		for _, s := range rivals {
 			s.listed, s.shown = s.stretches != nil, s.stretches != nil
 		}
+	}
+}
+
+// keepPage takes off the chart and its legend the series of other pages, but for those that were picked by name.
+func (c *Chart) keepPage() {
+	listed := slices.DeleteFunc(slices.Clone(c.series), func(s *chartSeries) bool { return !s.listed })
+	_, c.pager = paginate(c.Frame, listed, blocksPerPage)
+	for _, s := range slices.Concat(listed[:c.pager.from], listed[c.pager.to:]) {
+		s.listed = slices.Contains(c.Options.Only, s.id)
+		s.shown = s.listed
 	}
 }
 
@@ -214,6 +230,9 @@ func (c *Chart) hidden(s *chartSeries) bool {
 
 func (c *Chart) addOverlay() {
 	for _, one := range c.Overlay {
+		if current := c.current[one.Series]; current != nil && !current.listed && !c.ByGPU {
+			continue // it is on another page
+		}
 		if s := c.besides(one); s != nil && !c.hidden(s) {
 			s.overlay = true
 			c.drawn = append(c.drawn, s)

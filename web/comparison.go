@@ -45,9 +45,9 @@ func (v ComparisonView) cards() []*analysis.SeriesComparison {
 	return v.Comparison.Series[:min(len(v.Comparison.Series), maxComparisonCards)]
 }
 
-func (v ComparisonView) cardLink(s *analysis.SeriesComparison) string {
+func (v ComparisonView) cardLink(s *analysis.SeriesComparison, cards []*analysis.SeriesComparison) string {
 	id := SeriesID(s.Series)
-	if slices.Contains(v.cards(), s) {
+	if slices.Contains(cards, s) {
 		return "#series-" + id
 	}
 	return v.With(focusParameter, id).Here() + "#series-" + id

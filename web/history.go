@@ -20,6 +20,8 @@ import (
 const (
 	// manySteps is the most steps on a chart that all get a mark. Past it, a step needs to be notable.
 	manySteps = 400
+	// The lines share maxMarks among them, but each may have minMarks.
+	maxMarks, minMarks = 600, 30
 	// notable is the change in throughput that earns a mark: above the 1% by which reruns differ.
 	notable = 0.02
 	// fewLines is the most lines on which new images are labelled.
@@ -44,6 +46,8 @@ type History struct {
 	Groups []analysis.HistoryGroup
 	// Changes are those of the series in view, in any state.
 	Changes []*model.Change
+	// paged limits the lines to those of a page of the table. The image has them all.
+	paged bool
 }
 
 // metrics lists those that the page offers, the default first.
@@ -77,11 +81,15 @@ func (h History) histories() []analysis.History {
 	return all
 }
 
-// drawn lists the histories that have a line. Series of different model and workload can share the chart, each named for its own.
+// drawn lists the histories that have a line. Several models and workloads can share the chart, each named for its own.
 func (h History) drawn() []analysis.History {
 	var drawn []analysis.History
 	for _, group := range h.Groups {
-		lines := slices.DeleteFunc(slices.Clone(group.Histories), func(one analysis.History) bool { return !h.drawable(one) })
+		lines := group.Histories
+		if h.paged && h.Show != ShowBest {
+			lines, _ = paginate(h.Frame, lines, blocksPerPage)
+		}
+		lines = slices.DeleteFunc(slices.Clone(lines), func(one analysis.History) bool { return !h.drawable(one) })
 		if h.Show == ShowBest {
 			lines = analysis.BestOfEachGPU(lines, func(one analysis.History) model.Series { return one.Series })
 		}
@@ -159,7 +167,9 @@ func (c *historyChart) nameByGPU() {
 }
 
 // reduced reports whether series that could be drawn are not.
-func (c historyChart) reduced() bool { return len(c.lines)+c.undrawable < len(c.all) }
+func (c historyChart) reduced() bool {
+	return c.Show == ShowBest && len(c.lines)+c.undrawable < len(c.all)
+}
 
 func (c historyChart) extent() string {
 	extent := number.Count(len(c.all), "series")
@@ -249,7 +259,7 @@ func (c historyChart) path(one analysis.History, partial bool) []plot.Point {
 
 // marks are those of the steps that are partial, or else of the others.
 func (c historyChart) marks(one analysis.History, partial, linked bool) []plot.Mark {
-	var marks []plot.Mark
+	var picked []stepMark
 	marked := math.NaN() // the value of the last mark, unless the line has broken since
 	for i := range one.Steps {
 		step := &one.Steps[i]
@@ -267,7 +277,33 @@ func (c historyChart) marks(one analysis.History, partial, linked bool) []plot.M
 		if !changed && (c.thinned && minor || step.MadeBy.ID != step.Run.ID && mark.Y == marked) {
 			continue
 		}
-		mark.Faint = partial || len(marks) > 0 && !changed
+		mark.Faint = partial || len(picked) > 0 && !changed
+		move := math.Abs(math.Log(mark.Y / marked))
+		if math.IsNaN(move) || step == one.Latest() {
+			move = math.Inf(1)
+		} else if changed {
+			move = max(move, notable)
+		}
+		picked, marked = append(picked, stepMark{mark, i, move}), mark.Y
+	}
+	if limit := max(minMarks, maxMarks/len(c.lines)); len(picked) > limit {
+		slices.SortFunc(picked, func(a, b stepMark) int { return cmp.Or(cmp.Compare(b.move, a.move), cmp.Compare(b.step, a.step)) })
+		picked = picked[:limit]
+		slices.SortFunc(picked, func(a, b stepMark) int { return cmp.Compare(a.step, b.step) })
+	}
+	return c.labelled(one, picked, linked)
+}
+
+// stepMark is the mark of a history's step. move is how far the line has moved since the mark before, as a logarithm.
+type stepMark struct {
+	plot.Mark
+	step int
+	move float64
+}
+
+func (c historyChart) labelled(one analysis.History, picked []stepMark, linked bool) (marks []plot.Mark) {
+	for _, p := range picked {
+		mark, step := p.Mark, &one.Steps[p.step]
 		switch {
 		case mark.Faint || len(c.lines) > fewLines:
 		case c.ByGPU:
@@ -276,9 +312,9 @@ func (c historyChart) marks(one analysis.History, partial, linked bool) []plot.M
 			mark.Label = imageTags(step.Images)
 		}
 		if linked {
-			mark.Title, mark.Href = c.describe(one, i), c.RunLink(step.Run.ID)
+			mark.Title, mark.Href = c.describe(one, p.step), c.RunLink(step.Run.ID)
 		}
-		marks, marked = append(marks, mark), mark.Y
+		marks = append(marks, mark)
 	}
 	return marks
 }
@@ -369,7 +405,8 @@ func (c historyChart) notes() []string {
 		marks = "Each mark is a run of the GPU's best recipe: solid where another recipe takes over. In a gap, none could reach the target."
 	}
 	if c.thinned {
-		marks += fmt.Sprintf(" Other runs that moved the line by under %.0f%% have no mark here; the page of one series has them all.", 100*notable)
+		marks += fmt.Sprintf(" The line follows every run, but of the others only the largest moves have a mark, and none under %.0f%%. "+
+			"The page of one series lists them all.", 100*notable)
 	}
 	notes := []string{marks, partialNote, c.targetNote() + " " + c.tokensNote(), c.estimateNote()}
 	if !slices.Contains(analysis.EstimateMetrics, c.Metric) {

@@ -53,12 +53,12 @@ func (p Palette) Color(hardware string) string {
 // Styles gives the look of series that are shown together. Colour means hardware, the marker means the framework,
 // and the dash means the rest. The first series gets circles and a solid line.
 func (p Palette) Styles(series []model.Series) map[model.Series]plot.Style {
-	var frameworks, rests []model.Series
-	number := func(seen *[]model.Series, part model.Series) int {
-		if !slices.Contains(*seen, part) {
-			*seen = append(*seen, part)
+	frameworks, rests := map[model.Series]int{}, map[model.Series]int{}
+	number := func(seen map[model.Series]int, part model.Series) int {
+		if _, ok := seen[part]; !ok {
+			seen[part] = len(seen)
 		}
-		return slices.Index(*seen, part)
+		return seen[part]
 	}
 	styles := make(map[model.Series]plot.Style, len(series))
 	taken := map[plot.Style]bool{}
@@ -67,8 +67,8 @@ func (p Palette) Styles(series []model.Series) map[model.Series]plot.Style {
 		rest.Hardware, rest.Framework, rest.Disagg = "", "", false
 		style := plot.Style{
 			Color:  p.Color(s.Hardware),
-			Marker: number(&frameworks, model.Series{Framework: s.Framework, Disagg: s.Disagg}) % plot.Markers,
-			Dash:   number(&rests, rest) % plot.Dashes,
+			Marker: number(frameworks, model.Series{Framework: s.Framework, Disagg: s.Disagg}) % plot.Markers,
+			Dash:   number(rests, rest) % plot.Dashes,
 		}
 		// Where the patterns run out, telling two lines apart matters more than what a pattern means.
 		for tries := 1; taken[style] && tries < plot.Dashes*plot.Markers; tries++ {

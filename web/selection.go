@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"paretoboard/internal/model"
 )
@@ -162,19 +163,31 @@ func (s Selection) choices(f facet) []string {
 		f.set(&others, nil)
 	}
 	var keys []string
+	names := map[string]string{}
 	for i := range s.All {
 		series := &s.All[i]
-		if key := f.of(series); !slices.Contains(keys, key) && others.Matches(series) && !later[*series] {
-			keys = append(keys, key)
+		if key := f.of(series); others.Matches(series) && names[key] == "" && !later[*series] {
+			keys, names[key] = append(keys, key), strings.ToLower(s.choiceName(f, key))
 		}
 	}
-	slices.SortFunc(keys, func(a, b string) int { return compareFolded(s.choiceName(f, a), s.choiceName(f, b)) })
+	slices.SortFunc(keys, func(a, b string) int { return cmp.Compare(names[a], names[b]) })
 	return keys
+}
+
+// A menu lists only its first maxChoices, unless choicesParameter is set.
+const maxChoices, choicesParameter = 200, "choices"
+
+func (s Selection) hasLongMenus() bool {
+	return len(s.All) > maxChoices && !s.Query.Has(choicesParameter) &&
+		slices.ContainsFunc(facets, func(f facet) bool { return len(s.choices(f)) > maxChoices })
 }
 
 // offered is the choices, and whatever else is chosen, so that it can be seen and undone.
 func (s Selection) offered(f facet) []string {
 	keys := s.choices(f)
+	if !s.Query.Has(choicesParameter) {
+		keys = keys[:min(len(keys), maxChoices)]
+	}
 	for _, key := range f.get(s.Filter) {
 		if !slices.Contains(keys, key) {
 			keys = append(keys, key)

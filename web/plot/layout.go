@@ -80,11 +80,12 @@ func (d *drawing) letter(r room) lettering {
 			text.rules = append(text.rules, placed)
 		}
 	}
-	text.lines = make([]lineLabels, len(d.Lines))
-	for i := range d.Lines {
+	const maxLabelled = 100 // more than any figure has room for
+	text.lines = make([]lineLabels, min(len(d.Lines), maxLabelled))
+	for i := range text.lines {
 		text.lines[i] = lineLabels{line: &d.Lines[i], name: d.labelLine(p, i, spots[i])}
 	}
-	for i := range d.Lines {
+	for i := range text.lines {
 		text.lines[i].marks = d.labelMarks(p, d.Lines[i].Marks)
 	}
 	text.lines = slices.DeleteFunc(text.lines, func(l lineLabels) bool { return l.name == nil && l.marks == nil })

@@ -44,6 +44,9 @@ func (p projection) spot(point Point) spot { return spot{p.x.at(point.X), 1 - p.
 
 // trace turns a path into strokes of straight pieces, or of steps. There is more than one where the path is broken.
 func (p projection) trace(path []Point, shape Shape) [][]spot {
+	if shape == Steps {
+		path = p.thin(path)
+	}
 	var strokes [][]spot
 	for i, point := range path {
 		if i == 0 || !p.takes(path[i-1]) {
@@ -61,6 +64,32 @@ func (p projection) trace(path []Point, shape Shape) [][]spot {
 		}
 	}
 	return strokes
+}
+
+// thin bounds the size of a path that runs from left to right. Of the points in each narrow column it keeps the lowest,
+// the highest and the last, so that no rise or fall is lost, however brief.
+func (p projection) thin(path []Point) []Point {
+	const columns = 400
+	if len(path) <= columns {
+		return path
+	}
+	var kept []Point
+	for len(path) > 0 {
+		column, low, high, end := math.Floor(columns*p.x.at(path[0].X)), 0, 0, 1
+		for ; end < len(path) && math.Floor(columns*p.x.at(path[end].X)) == column; end++ {
+			if y := path[end].Y; y < path[low].Y || math.IsNaN(path[low].Y) {
+				low = end
+			}
+			if y := path[end].Y; y > path[high].Y || math.IsNaN(path[high].Y) {
+				high = end
+			}
+		}
+		for _, i := range slices.Compact([]int{min(low, high), max(low, high), end - 1}) {
+			kept = append(kept, path[i])
+		}
+		path = path[end:]
+	}
+	return kept
 }
 
 // outline goes out along one path and back along another.

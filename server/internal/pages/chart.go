@@ -16,7 +16,7 @@ import (
 
 // Chart is the page of frontiers.
 func (h *Handlers) Chart(c echo.Context, src report.Source) error {
-	chart, err := h.chart(c, src)
+	chart, err := h.chart(c, src, true)
 	if err != nil {
 		return err
 	}
@@ -61,14 +61,14 @@ func (h *Handlers) ChartCSV(c echo.Context, src report.Source) error {
 }
 
 func (h *Handlers) chartWithCurves(c echo.Context, src report.Source) (*web.Chart, error) {
-	chart, err := h.chart(c, src)
+	chart, err := h.chart(c, src, false)
 	if err == nil && chart.Empty() {
 		return nil, errNoImage
 	}
 	return chart, err
 }
 
-func (h *Handlers) chart(c echo.Context, src report.Source) (*web.Chart, error) {
+func (h *Handlers) chart(c echo.Context, src report.Source, paged bool) (*web.Chart, error) {
 	q := params.FromURL(c)
 	selection, err := h.selectionWithDefaults(c, q, src)
 	if err != nil {
@@ -81,7 +81,7 @@ func (h *Handlers) chart(c echo.Context, src report.Source) (*web.Chart, error) 
 	}
 	page := targetPage(selection, report.TargetParams{ReadParams: chart.ReadParams, Target: chart.Target}, src)
 	return web.NewChart(web.ChartData{
-		TargetPage: page, Options: options, Axes: chart.Axes, ByGPU: chart.Group == report.ByHardware,
+		TargetPage: page, Options: options, Paged: paged, Axes: chart.Axes, ByGPU: chart.Group == report.ByHardware,
 		Curves: chart.Curves, GhostDates: chart.GhostDates, Ghosts: chart.Ghosts, Run: chart.Run, Overlay: chart.Overlay,
 	}), nil
 }
