@@ -100,7 +100,7 @@ func New(st *store.Store, config Config) *Server {
 		if r.method == http.MethodGet {
 			methods = append(methods, http.MethodHead)
 		}
-		e.Match(methods, r.path, r.handler, authenticator.Require(r.scope), pageHandlers.KeepInput)
+		e.Match(methods, r.path, r.handler, authenticator.Require(r.scope), pages.ReadControls, pageHandlers.KeepInput)
 	}
 	return &Server{prefix: site.Prefix(), router: e, handler: transport.WithDeadlines(gzhttp.GzipHandler(e), timeout), deliveries: deliveries}
 }

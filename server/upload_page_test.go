@@ -156,6 +156,9 @@ func TestACandidateTokenCannotPublishThroughThePage(t *testing.T) {
 	browser := s.SignIn(s.Token(model.ScopeCandidate))
 	given := url.Values{"hardware": {"h200"}, "precision": {"fp8"}, "run": {"7"}, "status": {"published"}}
 	sendUploadForm(browser, given, "sweep.csv", gpuless).Want(http.StatusForbidden, "upload-review")
+	if page := sendUploadForm(browser, url.Values{}, "sweep.csv", gpuless).HTML(); page.Find("#upload-asked [name=run]").Length() != 1 || page.Find("[name=status]").Length() != 0 {
+		t.Error("a candidate token must be asked for a run, and offered no status")
+	}
 	browser.Submit("/uploads/"+s.Upload("hardware=h200&precision=fp8", gpuless).Upload+"/withdraw", nil).Want(http.StatusForbidden)
 	wantStoredResults(t, s, "h200 4", "h200 16")
 }

@@ -58,6 +58,13 @@ func (s *Snapshot) queryCurveRows(ctx context.Context, query string, args ...any
 
 // curvesBefore returns, in the order of the series, the last charted curve that each has before a position.
 func (s *Snapshot) curvesBefore(ctx context.Context, seriesIDs []int32, position []byte) ([]*ingest.Curve, error) {
+	if s.seen != 0 {
+		return s.pastCurvesBefore(ctx, seriesIDs, position)
+	}
+	return s.storedCurvesBefore(ctx, seriesIDs, position)
+}
+
+func (s *Snapshot) storedCurvesBefore(ctx context.Context, seriesIDs []int32, position []byte) ([]*ingest.Curve, error) {
 	return s.queryCurves(ctx, `
 		SELECT `+curveColumns+`
 		FROM unnest($1::integer[]) WITH ORDINALITY AS wanted (series_id, n)

@@ -59,6 +59,9 @@ func (s *Snapshot) HistoryWithResults(ctx context.Context, filter model.Filter, 
 }
 
 func (s *Snapshot) historyRows(ctx context.Context, seriesIDs []int32, asOf time.Time) ([]*ingest.Curve, error) {
+	if s.seen != 0 {
+		return s.pastHistory(ctx, seriesIDs, positionAfter(asOf))
+	}
 	rows, err := s.queryCurveRows(ctx, `
 		SELECT `+curveColumns+` FROM curves c WHERE c.series_id = ANY($1) AND c.charted AND c.position < $2`,
 		seriesIDs, positionAfter(asOf))

@@ -16,11 +16,16 @@ type Snapshot struct {
 	*Reference
 	// Revision names the state of the database. Whatever is computed from the snapshot holds while it stays the same.
 	Revision string
+	// Seen marks this moment, for [Snapshot.Rewind] to come back to.
+	Seen model.Seen
 	// Deprecations are those in force today, or at the time given to [Snapshot.SetDate]. The Reference has those of all dates.
 	Deprecations model.Deprecations
 
 	tx    pgx.Tx
 	today model.Day
+	// seen is the moment that the snapshot is rewound to, or zero. past is nil until it is needed.
+	seen model.Seen
+	past *past
 	// rules is the [ingest.RulesVersion] by which the derived tables were made.
 	rules int
 	// What has been read so far, by id.
@@ -43,10 +48,12 @@ func (s *Store) Read(ctx context.Context, use func(*Snapshot) error) error {
 	}
 	defer tx.Rollback(ctx)
 
-	snapshot, err := s.snapshot(ctx, tx, `SELECT data::text, reference::text, rules FROM revision`)
+	var lastEvent model.Seen
+	snapshot, err := s.snapshot(ctx, tx, `SELECT data::text, reference::text, rules, (SELECT coalesce(max(id), 0) FROM events) FROM revision`, &lastEvent)
 	if err != nil {
 		return err
 	}
+	snapshot.Seen = lastEvent + 1
 	if err := snapshot.checkRules(); err != nil {
 		return err
 	}
@@ -62,12 +69,13 @@ func (s *Store) Revision(ctx context.Context) (string, error) {
 	return revision, nil
 }
 
-func (s *Store) snapshot(ctx context.Context, tx pgx.Tx, revisionQuery string) (*Snapshot, error) {
+// snapshot starts from the row of a query of the table revision. more takes any columns after the first three.
+func (s *Store) snapshot(ctx context.Context, tx pgx.Tx, revisionQuery string, more ...any) (*Snapshot, error) {
 	snapshot := &Snapshot{tx: tx, Reference: s.reference.Load(), today: model.DayOf(s.now())}
 	snapshot.forget()
 
 	var referenceRevision string
-	if err := tx.QueryRow(ctx, revisionQuery).Scan(&snapshot.Revision, &referenceRevision, &snapshot.rules); err != nil {
+	if err := tx.QueryRow(ctx, revisionQuery).Scan(append([]any{&snapshot.Revision, &referenceRevision, &snapshot.rules}, more...)...); err != nil {
 		return nil, fmt.Errorf("read the revision: %w", err)
 	}
 	if snapshot.Reference == nil || snapshot.revision != referenceRevision {

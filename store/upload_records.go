@@ -16,12 +16,13 @@ func (s *Snapshot) Uploads(ctx context.Context, below, limit int) ([]model.Uploa
 func (s *Snapshot) queryUploads(ctx context.Context, clauses string, args ...any) ([]model.UploadRecord, error) {
 	return collect(ctx, s.tx, "uploads", func(row pgx.CollectableRow) (model.UploadRecord, error) {
 		var u model.UploadRecord
-		err := row.Scan(&u.ID, &u.CreatedAt, &u.Token, &u.ActorType, &u.ActorID, &u.Filename, &u.Added, &u.Unchanged, &u.Withdrawn, &u.Runs)
+		err := row.Scan(&u.ID, &u.CreatedAt, &u.Token, &u.ActorType, &u.ActorID, &u.Filename, &u.Added, &u.Unchanged, &u.Withdrawn, &u.Runs, &u.OnlyCandidates)
 		u.CreatedAt = u.CreatedAt.UTC()
 		return u, err
 	}, `
 		SELECT id::text, created_at, token, actor_type, actor_id, filename, added, unchanged, withdrawn_at IS NOT NULL,
-			ARRAY(SELECT name FROM upload_runs JOIN runs ON runs.id = run_id WHERE upload_id = uploads.id ORDER BY position)
+			ARRAY(SELECT name FROM upload_runs JOIN runs ON runs.id = run_id WHERE upload_id = uploads.id ORDER BY position),
+			(SELECT coalesce(bool_and(status = 'candidate'), false) FROM upload_runs JOIN runs ON runs.id = run_id WHERE upload_id = uploads.id)
 		FROM uploads `+clauses, args...)
 }
 

@@ -15,8 +15,14 @@ func (s Selection) dated(newest time.Time) string {
 	if s.Filter.AsOf.IsZero() {
 		return "latest run " + Date(newest)
 	}
-	return "as of " + Date(s.Filter.AsOf)
+	if endsDay(s.Filter.AsOf) {
+		return "as of " + Date(s.Filter.AsOf)
+	}
+	return "as of " + minute(s.Filter.AsOf) + " UTC"
 }
+
+// endsDay reports whether a time is what as_of makes of a bare day.
+func endsDay(t time.Time) bool { return t.Equal(model.DayOf(t).End()) }
 
 // fileName names a download of the selection. what says which page it is from.
 func (s Selection) fileName(what string) string {

@@ -96,7 +96,7 @@ func NewChart(data ChartData) *Chart {
 		}
 	}
 	c.labels = c.Labels(all)
-	for _, ranked := range analysis.RankByArea(plots) {
+	for _, ranked := range c.rank(plots) {
 		c.series = append(c.series, &chartSeries{RankedPlot: *ranked, id: SeriesID(ranked.Series), label: c.labels[ranked.Series]})
 	}
 	styles := c.Palette.Styles(seriesOf(c.series))
@@ -113,6 +113,19 @@ func NewChart(data ChartData) *Chart {
 		}
 	}
 	return c
+}
+
+// rank orders the series as on the default axes, so that a change of axis draws the same ones.
+func (c *Chart) rank(plots []curve.Plot) []*analysis.RankedPlot {
+	usual := curve.Axes{X: c.defaultX()}.For("")
+	if c.Axes == usual {
+		return analysis.RankByArea(plots)
+	}
+	onUsual := make([]curve.Plot, len(plots))
+	for i, p := range plots {
+		onUsual[i] = p.Curve.Plot(usual, p.Costs)
+	}
+	return analysis.RankLike(plots, onUsual)
 }
 
 // defaultX is one metric for the whole chart, even where its workloads have different defaults. Where no point has
@@ -143,13 +156,19 @@ func (c *Chart) reducible() bool { return len(c.series) > 0 && !c.series[len(c.s
 func (c *Chart) choose() {
 	// Someone who has picked one GPU wants to compare its series.
 	manyGPUs := spansGPUs(seriesOf(c.series))
-	c.bestOnly = c.reducible() && !c.ByGPU && (c.Options.Show == ShowBest || c.Options.Show != ShowAll && len(c.series) > crowded && manyGPUs)
+	c.bestOnly = c.reducible() && !c.ByGPU && (c.Options.Show == ShowBest || c.Options.Show != ShowAll && len(c.Curves) > crowded && manyGPUs)
 
 	overlaid := map[model.Series]bool{}
 	for _, one := range c.Overlay {
 		overlaid[one.Series] = true
 	}
-	c.Options.Hide, c.Options.Only = c.known(c.Options.Hide), c.known(c.Options.Only)
+	hidden := c.known(c.Options.Hide)
+	for _, p := range c.undrawn { // another axis may draw it again
+		if id := SeriesID(p.Series); slices.Contains(c.Options.Hide, id) {
+			hidden = append(hidden, id)
+		}
+	}
+	c.Options.Hide, c.Options.Only = hidden, c.known(c.Options.Only)
 	for _, s := range c.series {
 		isolated := slices.Contains(c.Options.Only, s.id)
 		s.listed = s.BestOfGPU || !c.bestOnly || isolated || overlaid[s.Series]

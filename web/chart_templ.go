@@ -172,7 +172,7 @@ func (c *Chart) filters() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Filters(c.Selection, append(c.Without("interactivity", "estimate").settingParameters(), "zoom", "only")...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Filters(c.Selection, c.Without("interactivity", "estimate").settingParameters()...).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -379,7 +379,7 @@ func (c *Chart) head() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = CopyLink(c.pinned(c.newest).Here()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = CopyLink(c.pinned().Here()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -24,6 +24,8 @@ type Frame struct {
 	Query url.Values
 	// Synthetic is true where all the data is made up.
 	Synthetic bool
+	// Seen marks the present data, for links that must go on showing it.
+	Seen model.Seen
 	// Token is the token that is signed in, or nil.
 	Token *model.Token
 	// OpenRegressions counts those of all the series, for the navigation.
@@ -83,22 +85,23 @@ func (f Frame) To(path string) string { return f.Link(path, f.Query) }
 // RunLink links to the page of a run.
 func (f Frame) RunLink(id string) string { return f.Link("/runs/"+url.PathEscape(id), nil) }
 
-// ResultLink links to the permanent page of a result.
-func (f Frame) ResultLink(id int64) string { return f.Link("/results/"+strconv.FormatInt(id, 10), nil) }
+// ResultLink links to the permanent page of a result, at the frame's prices.
+func (f Frame) ResultLink(id int64) string {
+	return f.keep(isPricing).To("/results/" + strconv.FormatInt(id, 10))
+}
 
-// ChartLink links to the chart of a model. The workload may be empty, for the default one.
+// ChartLink links to the chart of a model, with the frame's settings. The workload may be empty, for the default one.
 func (f Frame) ChartLink(modelKey, workload string) string {
-	query := url.Values{"model": {modelKey}}
+	f = f.keep(isCarried).With("model", modelKey)
 	if workload != "" {
-		query.Set("workload", workload)
+		f = f.With("workload", workload)
 	}
-	return f.Link("/", query)
+	return f.To("/")
 }
 
 // isolating has the parameters of a chart of one series alone, which a crowded chart might otherwise leave out.
 func (f Frame) isolating(s model.Series) Frame {
-	f.Query = url.Values{"model": {s.Model}, "workload": {s.Workload}, "only": {SeriesID(s)}}
-	return f
+	return f.keep(isPricing).With("model", s.Model).With("workload", s.Workload).With("only", SeriesID(s))
 }
 
 // Can reports whether the visitor is signed in with a token that has a scope.

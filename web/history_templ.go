@@ -359,7 +359,7 @@ func (c historyChart) body() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = CopyLink(c.grouped(c.pinned(c.newest)).With("interactivity", present.AsTyped(c.Target)).Here()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = CopyLink(c.grouped(c.pinned()).With("interactivity", present.AsTyped(c.Target)).Here()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

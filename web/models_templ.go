@@ -136,7 +136,7 @@ func (m Models) Page() templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = CopyLink(m.permalink(newest)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = CopyLink(m.permalink()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -17,7 +17,7 @@ import (
 // A section is a link of the navigation.
 type section struct {
 	name, path string
-	// carries picks the parameters that a visitor brings along from another page.
+	// carries picks what a visitor brings along from another page, besides the settings.
 	carries func(name string) bool
 }
 
@@ -66,7 +66,9 @@ func (f Frame) linkTo(s section) string {
 	if targets := f.Query["interactivity"]; len(targets) > 1 {
 		f = f.With("interactivity", targets[0])
 	}
-	return f.keep(s.carries).To(s.path)
+	return f.keep(func(name string) bool {
+		return s.carries(name) || isCarried(name) || name == SeenParameter && canRewind(s.path)
+	}).To(s.path)
 }
 
 func navigation(f Frame) templ.Component {

@@ -39,6 +39,14 @@ func capitalized(text string) string {
 // shortList joins the first few names, and counts the rest.
 func shortList(names []string) string { return number.AtMost(names, 4) }
 
+// andMore follows the first of a list, and is empty for no others.
+func andMore(others int) string {
+	if others == 0 {
+		return ""
+	}
+	return " and " + number.Count(others, "other")
+}
+
 func orMissing(text string) string {
 	if strings.TrimSpace(text) == "" {
 		return number.Missing

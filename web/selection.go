@@ -17,12 +17,14 @@ type Selection struct {
 	// Later holds the series of the filter's models and workloads that had no curve yet at its date.
 	Later        map[model.Series]bool
 	Deprecations model.Deprecations
+	// Since is what has happened to the selection since its link was copied.
+	Since model.ChangesSince
 	// Sided is true where each side has controls of its own, so that the shared ones are only those in use.
 	Sided bool
 }
 
-// fitParameter marks a request from the filter controls. When someone picks another model there, the other controls
-// still hold the choices made for the last one. A link, on the other hand, means exactly what it says.
+// fitParameter marks a request from the filter controls, and holds the filter that they showed. When someone picks another
+// model there, the other controls still hold the choices made for the last one. A link means exactly what it says.
 const fitParameter = "fit"
 
 // A facet is a dimension as the filter controls offer it.

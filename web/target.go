@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/frontier"
@@ -68,21 +67,18 @@ func (p TargetPage) estimateNote() string {
 	return "≈ marks an estimate between measured points, " + present.Rule(p.Rule) + ". In amber it is rough: its interval spans over a factor of two."
 }
 
-// pinned is the view with its date, prices, rule and bounds spelled out. The date is that of its newest run, so no later run shows.
-func (p TargetPage) pinned(newest time.Time) Frame {
+// pinned is the view with its data fixed, and its prices, rule and bounds spelled out.
+func (p TargetPage) pinned() Frame {
 	pinned := p.withSLO(p.SLO).With("prices", p.Pricing.Book.Name).With("estimate", string(p.Rule))
 	if p.SLO.Interactivity > 0 && !p.Query.Has("interactivity") {
 		pinned = pinned.With("interactivity", present.AsTyped(p.SLO.Interactivity))
 	}
-	if p.Filter.AsOf.IsZero() {
-		return pinned.With("as_of", newest.UTC().Format(time.RFC3339Nano))
-	}
-	return pinned
+	return pinned.withSeen()
 }
 
 // permalink is the pinned view with its target spelled out too.
-func (p TargetPage) permalink(newest time.Time) string {
-	return p.pinned(newest).With("interactivity", present.AsTyped(p.Target)).Here()
+func (p TargetPage) permalink() string {
+	return p.pinned().With("interactivity", present.AsTyped(p.Target)).Here()
 }
 
 // isLimit reports whether a parameter sets a bound, or names an SLO.
@@ -90,7 +86,7 @@ func isLimit(name string) bool { return name == "slo" || model.IsBound(name) }
 
 // isSetting reports whether a parameter sets the date, the target, the bounds, the rule of estimates or the prices.
 func isSetting(name string) bool {
-	return name == "as_of" || name == "interactivity" || name == "estimate" || isLimit(name) || name == "prices" || strings.HasPrefix(name, OverridePrefix)
+	return name == "as_of" || name == "interactivity" || name == "estimate" || isLimit(name) || isPricing(name)
 }
 
 // isTargetParameter reports whether a parameter is one that the pages with a target share.
@@ -98,17 +94,19 @@ func isTargetParameter(name string) bool { return isFacet(name) || isSetting(nam
 
 // sharedParameters keeps the parameters that all these pages share, and some others. The API refuses any that it doesn't know.
 func (p TargetPage) sharedParameters(others ...string) Frame {
-	return p.keep(func(name string) bool { return isTargetParameter(name) || slices.Contains(others, name) })
+	return p.keep(func(name string) bool {
+		return isTargetParameter(name) || name == SeenParameter || slices.Contains(others, name)
+	})
 }
 
 // within is the same view of one model and workload.
 func (p TargetPage) within(group analysis.ModelWorkload) Frame {
-	return p.sharedParameters().With("model", group.Model).With("workload", group.Workload)
+	return p.sharedParameters(rankingParameters...).With("model", group.Model).With("workload", group.Workload)
 }
 
 // about is the same view of one series.
 func (p TargetPage) about(series model.Series) Frame {
-	frame := p.sharedParameters()
+	frame := p.sharedParameters(rankingParameters...)
 	for _, f := range facets {
 		frame = frame.With(f.name, f.of(&series))
 	}

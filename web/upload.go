@@ -32,6 +32,8 @@ type UploadReview struct {
 	Parameters  []reader.Parameter
 	Given       url.Values
 	SkipInvalid bool
+	// OnlyCandidates is true for a token that can upload nothing else. It has no status to pick, and must name a run.
+	OnlyCandidates bool
 
 	// Refusal says why the upload can't be stored as it is. Problems and Missing are those of a [model.FileError].
 	Refusal  string
@@ -53,19 +55,22 @@ type UploadReview struct {
 func (r UploadReview) isAsked(name string) bool {
 	undated := r.Receipt != nil && slices.ContainsFunc(r.Receipt.Warnings, func(w model.Warning) bool { return w.Code == "no_date" })
 	advised := slices.ContainsFunc(r.Problems, func(p model.Problem) bool { return strings.Contains(p.Message, "the pattern") })
-	return name == "pattern" && advised || slices.Contains(r.Missing, name) || r.Given.Has(name) || name == "date" && undated
+	return name == "pattern" && advised || slices.Contains(r.Missing, name) || r.Given.Has(name) || name == "date" && undated ||
+		name == "run" && r.OnlyCandidates
 }
 
 func (r UploadReview) asked() []reader.Parameter {
-	return slices.DeleteFunc(slices.Clone(r.Parameters), func(p reader.Parameter) bool { return !r.isAsked(p.Name) || !hasField(p) })
+	return slices.DeleteFunc(slices.Clone(r.Parameters), func(p reader.Parameter) bool { return !r.isAsked(p.Name) || !r.hasField(p) })
 }
 
 func (r UploadReview) optional(group string) []reader.Parameter {
-	return slices.DeleteFunc(slices.Clone(r.Parameters), func(p reader.Parameter) bool { return p.Group != group || r.isAsked(p.Name) || !hasField(p) })
+	return slices.DeleteFunc(slices.Clone(r.Parameters), func(p reader.Parameter) bool { return p.Group != group || r.isAsked(p.Name) || !r.hasField(p) })
 }
 
-// hasField is false for the parameters that the chosen files and the table of columns supply.
-func hasField(p reader.Parameter) bool { return p.Name != "filename" && p.Name != "column" }
+// hasField is false for the parameters that the chosen files and the table of columns supply, or the token decides.
+func (r UploadReview) hasField(p reader.Parameter) bool {
+	return p.Name != "filename" && p.Name != "column" && (p.Name != "status" || !r.OnlyCandidates)
+}
 
 // asks reports whether the form itself asks for what the refusal is about, so that the list of problems can stay folded.
 func (r UploadReview) asks() bool {

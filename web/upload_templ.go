@@ -599,7 +599,7 @@ func uploadTable(f Frame, uploads []model.UploadRecord) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if f.Can(model.ScopeCandidate) {
+			} else if f.Can(model.ScopePublish) || f.Can(model.ScopeCandidate) && upload.OnlyCandidates {
 				templ_7745c5c3_Err = withdrawal(f, upload).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

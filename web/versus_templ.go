@@ -709,7 +709,7 @@ func (v Versus) body() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = CopyLink(v.pinned(v.newest()).Here()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = CopyLink(v.pinned().Here()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

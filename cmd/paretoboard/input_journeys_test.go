@@ -33,13 +33,13 @@ func typedDate(tab *browsertest.Tab, day string) string {
 }
 
 func typeOverADate(t *testing.T, tab *browsertest.Tab) {
-	tab.Run(`window.updates = 0, document.addEventListener("updated", () => updates++), document.querySelector("[name=as_of]").focus()`)
+	tab.Run(`window.updates = 0, document.addEventListener("updated", () => window.updates++), document.querySelector("[name=as_of]").focus()`)
 	for _, key := range typedDate(tab, "2026-12-15") {
 		tab.Press(string(key))
 		tab.Await("true")
 	}
 	tab.Await(`location.search.includes("as_of=2026-12-15") && document.activeElement.value === "2026-12-15"`)
-	if updates := browsertest.Eval[int](tab, "updates"); updates != 1 {
+	if updates := browsertest.Eval[int](tab, "window.updates"); updates != 1 {
 		t.Errorf("one date updated the page %d times", updates)
 	}
 
@@ -105,6 +105,26 @@ func clickBeforeTheUpdate(_ *testing.T, tab *browsertest.Tab) {
 	tab.Click("#hardware-menu summary")
 	tab.Type("#hardware-menu label:last-of-type input", kb.Tab)
 	tab.Await(`!document.querySelector(".menu[open]")`)
+}
+
+func keepSettings(_ *testing.T, tab *browsertest.Tab) {
+	goTo := func(section, path string) {
+		tab.Run(fmt.Sprintf(`[...document.querySelectorAll(".sections a:not(.topic)")].find((link) => link.textContent === %q).click()`, section))
+		tab.Await(fmt.Sprintf(`location.pathname.endsWith(%q)`, path))
+	}
+	goTo("Runs", "/runs")
+	goTo("Chart", "/here/")
+	const drawn = `[...document.querySelectorAll(".series")].map((series) => series.dataset.series).sort().join()`
+	tab.Click(".legend .toggle")
+	tab.Await(`location.search.includes("hide=") && (window.before = ` + drawn + `)`)
+	tab.Type("select[name=x]", kb.ArrowDown)
+	tab.Await(`/[?&]x=/.test(location.search) && before === ` + drawn)
+	tab.Type(".plot-area", "+")
+	tab.Await(`location.search.includes("zoom=")`)
+	tab.Type("select[name=prices]", kb.ArrowDown)
+	tab.Await(`/prices=.*zoom=/.test(location.search) && document.querySelector("a[href*='/results/']").search.includes("price.b200=3.1")`)
+	goTo("Ranking", "/ranking")
+	tab.Await(`["demand=5000", "max.ttft_p99_s=90", "price.b200=3.1"].every((setting) => location.search.includes(setting))`)
 }
 
 func signInAndBeRefused(_ *testing.T, tab *browsertest.Tab) {

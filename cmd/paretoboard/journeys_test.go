@@ -60,6 +60,7 @@ var otherJourneys = []journey{
 	{"zoom", walrusChart, desktop, zoomInAndOut},
 	{"copy and download", walrusChart, desktop, copyAndDownload},
 	{"no script", walrusChart, noScript, filterWithoutScript},
+	{"keep settings", walrusRanking + "&demand=5000&max.ttft_p99_s=90&price.b200=3.1", desktop, keepSettings},
 	{"move From past To", "/comparison" + walrus + "&from=2026-08-01&to=2026-09-01", desktop, moveFromPastTo},
 }
 
@@ -209,7 +210,7 @@ func copyAndDownload(t *testing.T, tab *browsertest.Tab) {
 
 	tab.Run(catchClipboard)
 	tab.Click("[data-copy]")
-	tab.Await(`/^http.*as_of=2026.*prices=neocloud/.test(window.copied) && document.querySelector("[data-said=Copied]")`)
+	tab.Await(`/^http.*prices=neocloud.*seen=\d/.test(window.copied) && document.querySelector("[data-said=Copied]")`)
 }
 
 func filterWithoutScript(_ *testing.T, tab *browsertest.Tab) {

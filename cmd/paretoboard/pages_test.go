@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"strings"
@@ -51,6 +52,25 @@ func startDemo(t *testing.T) (address string) {
 	const prefix = "/under/here"
 	config := server.Config{Synthetic: true, BaseURL: &url.URL{Scheme: "http", Host: "127.0.0.1", Path: prefix}}
 	return servertest.StartOn(t, storetest.Open(t, store.Options{URL: demoURL(t)}), config).URL + prefix
+}
+
+// Every page is handed the settings of the others. It must hand them on, and keep them from the API routes that refuse them.
+func TestEveryPageCarriesTheSettings(t *testing.T) {
+	t.Parallel()
+	s := servertest.StartOn(t, storetest.Open(t, store.Options{URL: demoURL(t)}), server.Config{})
+	settings := url.Values{"interactivity": {"61"}, "demand": {"5000"}, "max.ttft_p99_s": {"90"}, "price.b200": {"3.1"}, "estimate": {"log"}}
+	for _, section := range s.Get("/ranking?model=demo-badger-60b&" + settings.Encode()).HTML().Find(".sections a:not(.topic)").EachIter() {
+		page := s.Get(section.AttrOr("href", "")).Want(http.StatusOK).HTML()
+		back, _ := url.Parse(page.Find(".sections a[href^='/ranking']").AttrOr("href", ""))
+		for name := range settings {
+			if back.Query().Get(name) != settings.Get(name) {
+				t.Errorf("%s loses %s", section.Text(), name)
+			}
+		}
+		for _, link := range page.Find("main a[href^='/api/']").EachIter() {
+			s.Do(http.MethodHead, link.AttrOr("href", ""), nil).Want(http.StatusOK)
+		}
+	}
 }
 
 func TestEveryPageInABrowser(t *testing.T) {

@@ -48,11 +48,14 @@ type RankedPlot struct {
 }
 
 // RankByArea sorts the plots that have a point on their axes: the best of each GPU, then the others, each by falling area.
-func RankByArea(plots []curve.Plot) []*RankedPlot {
+func RankByArea(plots []curve.Plot) []*RankedPlot { return RankLike(plots, plots) }
+
+// RankLike is [RankByArea] by the areas of other plots of the same curves.
+func RankLike(plots, measured []curve.Plot) []*RankedPlot {
 	var ranked []*RankedPlot
-	for _, plot := range plots {
+	for i, plot := range plots {
 		if len(plot.Placed) > 0 {
-			ranked = append(ranked, &RankedPlot{Plot: plot, Area: areaUnder(plot)})
+			ranked = append(ranked, &RankedPlot{Plot: plot, Area: areaUnder(measured[i])})
 		}
 	}
 	slices.SortStableFunc(ranked, func(a, b *RankedPlot) int { return cmp.Compare(b.Area, a.Area) })

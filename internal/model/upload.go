@@ -31,6 +31,8 @@ type UploadRecord struct {
 	Unchanged int      `json:"unchanged"`
 	Withdrawn bool     `json:"withdrawn"`
 	Runs      []string `json:"runs"`
+	// OnlyCandidates is true where it has runs, and they are all candidates.
+	OnlyCandidates bool `json:"-"`
 }
 
 // Withdrawal says what withdrawing an upload did.

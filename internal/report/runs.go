@@ -76,6 +76,10 @@ type RunDetails struct {
 	Changelog []model.ChangelogEntry `json:"changelog"`
 	Uploads   []model.UploadRecord   `json:"uploads"`
 	Events    []model.Event          `json:"events"`
+
+	ChartedSeries    int     `json:"charted_series" doc:"The series in whose history the run is."`
+	SupersededSeries int     `json:"superseded_series" doc:"Those of them whose current curve has none of its results."`
+	SupersededBy     *string `json:"superseded_by" doc:"The latest run that made one of those curves."`
 }
 
 // GetRun returns a run with its changelog, and its latest uploads and events.
@@ -103,6 +107,11 @@ func GetRun(ctx context.Context, src Source, p RunParams) (run RunDetails, err e
 	if run.Uploads, err = src.UploadsOf(ctx, p.ID, latest); err != nil {
 		return run, err
 	}
+	var by string
+	if run.ChartedSeries, run.SupersededSeries, by, err = src.Superseded(ctx, p.ID); err != nil {
+		return run, err
+	}
+	run.SupersededBy = model.OrNil(by)
 	run.Events, err = src.Events(ctx, store.EventListing{Noun: "run", Subject: p.ID, Limit: latest})
 	return run, err
 }

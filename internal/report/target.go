@@ -24,6 +24,8 @@ type ReadParams struct {
 	SLO model.SLO
 	RuleParams
 	Pricing model.Pricing
+	// Decoding Seen rewinds the snapshot.
+	Seen model.Seen `query:"seen" doc:"A mark that Copy link puts in its link. Only the uploads and edits of runs until then count."`
 }
 
 // TargetParams are those of a report that reads curves at a target interactivity.

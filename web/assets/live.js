@@ -18,8 +18,10 @@ let waiting = [];
  * @type {Set<HTMLInputElement | HTMLSelectElement>}
  */
 const unsent = new Set();
-/** Whether the keys that were last pressed type a value, and the value that the field had before the last. */
-let typing = { active: false, before: "" };
+/** Whether the key that was last pressed types a part of a date, and was followed by no click. */
+let typing = false;
+/** The last value that the date field in use reported, and the last year. */
+let lastDate = { value: "", year: "" };
 
 /**
  * Finds the nearest element around an event's target that matches a selector.
@@ -133,23 +135,41 @@ function liveField({ target }) {
   return (target instanceof HTMLInputElement || target instanceof HTMLSelectElement) && target.form?.matches("[data-live]") ? target : undefined;
 }
 
-document.addEventListener("keydown", (event) => {
-  typing = { active: /^(\d|Backspace|Delete)$/.test(event.key), before: liveField(event)?.value ?? "" };
-}, { capture: true });
-document.addEventListener("pointerdown", () => (typing.active = false));
+/**
+ * A date field reports a value at each key. One that is typed is whole at the last digit of its year: 0002, 0020, 0202, 2025.
+ * @param {HTMLInputElement | HTMLSelectElement} field
+ */
+function dateEdited(field) {
+  if (field === document.activeElement && field.value === lastDate.value) return;
+  const year = field.value.slice(0, 4) || lastDate.year;
+  const endsYear = year !== lastDate.year && !year.startsWith("0");
+  lastDate = { value: field.value, year };
+  unsent.add(field);
+  if (!typing || endsYear) sendField(field);
+}
+
+document.addEventListener("keydown", (event) => (typing = /^(\d|Backspace|Delete)$/.test(event.key)), { capture: true });
+document.addEventListener("pointerdown", () => (typing = false));
+
+function noteDate() {
+  const field = document.activeElement;
+  if (field instanceof HTMLInputElement && field.type === "date") lastDate = { value: field.value, year: field.value.slice(0, 4) };
+}
+document.addEventListener("focusin", noteDate);
+document.addEventListener("updated", () => typing || noteDate());
 
 document.addEventListener("input", (event) => {
   const field = liveField(event);
-  if (field) unsent.add(field);
+  if (field?.type === "date") dateEdited(field);
+  else if (field) unsent.add(field);
 });
 
 document.addEventListener("change", (event) => {
   const field = liveField(event);
   if (!field) return;
+  if (field.type === "date") return dateEdited(field);
   unsent.add(field);
-  // A date field reports a change at each key. What is typed is whole at the last digit of the year: 0002, 0020, 0202, 2025.
-  const endsYear = typing.before.startsWith("0") && /^[1-9]/.test(field.value);
-  if (field.type !== "date" || !typing.active || endsYear) sendField(field);
+  sendField(field);
 });
 
 document.addEventListener("focusout", (event) => {

@@ -75,23 +75,39 @@ func (h *Handlers) frame(c echo.Context, src report.Source) web.Frame {
 	frame := h.bareFrame(c)
 	// A failed query ends the snapshot's transaction, so the page's own reports return its error.
 	frame.OpenRegressions, _ = report.CountOpenRegressions(c.Request().Context(), src)
-	frame.Catalog, frame.Palette = src.Catalog, web.NewPalette(src.Series(model.Filter{}))
+	frame.Catalog, frame.Palette, frame.Seen = src.Catalog, web.NewPalette(src.Series(model.Filter{})), src.Seen
 	return frame
 }
 
 // selection reads the filter of a page, and is its frame too. Reports that read q then get its filter.
 func (h *Handlers) selection(c echo.Context, q *params.Query, src report.Source) web.Selection {
-	selection := web.Selection{
+	return selected(c, q, src, h.fitted(c, q, src))
+}
+
+func (h *Handlers) fitted(c echo.Context, q *params.Query, src report.Source) web.Selection {
+	return web.Selection{
 		Frame: h.frame(c, src), Filter: q.Filter(src.Catalog), All: src.Series(model.Filter{}), Deprecations: src.Deprecations,
 	}.Fitted()
+}
+
+// selected tells q of a page's selection, and finds what has happened to it since its link was copied.
+func selected(c echo.Context, q *params.Query, src report.Source, selection web.Selection) web.Selection {
 	q.SetFilter(selection.Filter)
+	if !selection.CanRewind() {
+		return selection
+	}
+	if seen := q.Seen(); seen != 0 {
+		var err error
+		src.Rewind(seen)
+		selection.Since, err = src.ChangesSince(c.Request().Context(), seen, selection.Filter)
+		q.Abort(err)
+	}
 	return selection
 }
 
 // selectionWithDefaults is the selection of a page that shows one model and workload unless asked for more.
 func (h *Handlers) selectionWithDefaults(c echo.Context, q *params.Query, src report.Source) (selection web.Selection, err error) {
-	selection = h.selection(c, q, src).WithDefaults()
-	q.SetFilter(selection.Filter)
+	selection = selected(c, q, src, h.fitted(c, q, src).WithDefaults())
 	selection.Later, err = report.GetLaterSeries(c.Request().Context(), src, selection.Filter)
 	return selection, err
 }

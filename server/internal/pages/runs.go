@@ -64,6 +64,13 @@ func (h *Handlers) Run(c echo.Context, src report.Source) (err error) {
 		return err
 	}
 	page.OtherRuns = others.Runs
+	if page.Comparison.Evals > 0 && !page.Comparison.HasAccuracy() {
+		scores, err := report.GetAccuracy(ctx, src, report.AccuracyParams{Run: page.Run.ID, Filter: page.Filter})
+		if err != nil {
+			return err
+		}
+		page.Scores = scores.Board
+	}
 	return render(c, http.StatusOK, page.Page())
 }
 

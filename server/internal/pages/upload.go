@@ -53,6 +53,7 @@ func (h *Handlers) Upload(c echo.Context) error {
 		}
 		review = web.UploadReview{
 			Files: form.Files, Parameters: reader.Parameters, Given: form.Params(), SkipInvalid: form.SkipsInvalid(), Fingerprint: form.Fingerprint(),
+			OnlyCandidates: !transport.Actor(c).Scope.Includes(model.ScopePublish),
 		}
 		confirmed := form.Fields.Get("confirm")
 		review.Outdated = confirmed != "" && confirmed != review.Fingerprint

@@ -87,6 +87,9 @@ func (q *Query) decodeField(src report.Source, field reflect.StructField, into r
 		*target = q.Side(field.Tag.Get("side"), q.Filter(src.Catalog), src.Catalog)
 	case *model.SLO:
 		*target = q.SLO(src.SLOs)
+	case *model.Seen:
+		*target = q.Seen()
+		src.Rewind(*target)
 	case *curve.Axes:
 		*target = curve.Axes{X: q.metric("x"), Y: q.metric("y")}
 	case *reader.Options:

@@ -3,6 +3,7 @@
 package params
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"net/url"
@@ -29,6 +30,8 @@ type Query struct {
 	// strict makes any other parameter an error. The API is strict, and pages are not.
 	strict bool
 	filter *model.Filter
+	// failure is an error of the server, which comes before any of the parameters.
+	failure error
 }
 
 // FromURL returns the query of a request's URL.
@@ -170,8 +173,14 @@ func (q *Query) ID(what string, bits int) (int64, error) {
 	return id, q.Err()
 }
 
+// Abort makes [Query.Err] report an error that came up while the parameters were read, unless it is nil.
+func (q *Query) Abort(err error) { q.failure = cmp.Or(q.failure, err) }
+
 // Err reports all that is wrong with the parameters that have been read. On the API it also names any others.
 func (q *Query) Err() error {
+	if q.failure != nil {
+		return q.failure
+	}
 	for _, name := range slices.Sorted(maps.Keys(q.Values)) {
 		switch {
 		case !q.strict || q.Full() || slices.Contains(q.read, name):

@@ -3,6 +3,7 @@ package params
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -80,6 +81,9 @@ func (q *Query) Side(side string, shared model.Filter, names *catalog.Catalog) a
 	}
 	return choice
 }
+
+// Seen reads the moment whose data a copied link shows, which is zero where the parameter is absent.
+func (q *Query) Seen() model.Seen { return model.Seen(q.Count(web.SeenParameter, math.MaxInt)) }
 
 // metric reads a metric that has a better direction, which is nil where the parameter is absent.
 func (q *Query) metric(name string) *model.Metric {
