@@ -44,13 +44,14 @@ func (b *bench) pages(ctx context.Context) error {
 		flat bool
 		task func(*subject) task
 	}{
-		{"Chart page, at any date", 4, true, (*subject).chart},
+		{"Chart page, at any date", 2.5, true, (*subject).chart},
 		{"Ranking page", 6, true, func(s *subject) task { return s.page("/ranking", "model", "workload", "interactivity") }},
 		{"Runs list", 6, true, func(s *subject) task { return s.page("/runs") }},
-		{"History page", 20, false, func(s *subject) task { return s.page("/history", "model", "workload", "interactivity") }},
+		{"History page", 6, false, func(s *subject) task { return s.page("/history", "model", "workload", "interactivity") }},
 		{"History page, by series", 20, false, func(s *subject) task { return s.page("/history", "model", "workload", "interactivity", "group") }},
 		{"Versus page", 20, true, func(s *subject) task { return s.page("/versus", "model", "workload") }},
 		{"Matrix page", 20, true, func(s *subject) task { return s.page("/matrix", "interactivity") }},
+		{"Changes page", 20, true, func(s *subject) task { return s.page("/changes") }},
 		{"Models overview", 20, true, func(s *subject) task { return s.page("/models", "interactivity") }},
 	} {
 		// The floor looks at another view than the page, so that neither warms Postgres's buffers for the other.

@@ -127,6 +127,9 @@ func shapes() []shape {
 	for _, path := range seriesPages {
 		timed, sized = append(timed, timeOf(path, linear)), append(sized, sizeOf(path))
 	}
+	for _, path := range []string{"/api/v1/changes", "/api/v1/suggestions?" + shapeView} {
+		timed = append(timed, timeOf(path, linear))
+	}
 	history := "/history?" + shapeView
 	return []shape{
 		{"evals", [2]int{19_800, 198_000}, nightlyEvals, []probe{
@@ -143,6 +146,7 @@ func shapes() []shape {
 // seriesPages are the pages that could grow with the number of series.
 var seriesPages = []string{
 	"/?" + shapeView, "/ranking?" + shapeView, "/history?" + shapeView, "/models", "/coverage?" + shapeView, "/runs", "/runs/latest",
+	"/changes", "/versus?" + shapeView, "/matrix", "/recipes?" + shapeView, "/effects?" + shapeView,
 }
 
 // measureShape reports how each probe grows with the data, and the most memory that the server held meanwhile.

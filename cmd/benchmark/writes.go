@@ -77,7 +77,7 @@ func (b *bench) uploads(ctx context.Context) error {
 		return err
 	}
 	name := fmt.Sprintf("Upload of %d CI rows, until visible", typicalUpload)
-	b.ratio(name, times[1].median(), "binary `COPY`", times[0].median(), 6)
+	b.ratio(name, times[1].median(), "binary `COPY`", times[0].median(), 4.5)
 	b.ratio(name, times[1].median(), "itself in the small database", times[2].median(), 1.3)
 	b.ratio("Comparison of that run, as JSON", times[3].median(), "its upload", times[1].median(), 1)
 	b.ratio("Comparison of that run, as JSON", times[3].median(), "itself in the small database", times[4].median(), 1.3)
