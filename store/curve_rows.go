@@ -19,8 +19,13 @@ func keyColumns(keys []ingest.CurveKey) (seriesIDs, runIDs []int32) {
 	return column(keys, func(k ingest.CurveKey) int32 { return k.Series }), column(keys, func(k ingest.CurveKey) int32 { return k.Run })
 }
 
-const curveColumns = `c.run_id, c.series_id, c.results, c.failed, c.own, c.base_run_id, c.narrowed, c.verdict,
-	c.charted, c.appends, c.position, c.result_ids, c.marks, c.since_whole, c.trend`
+const (
+	curveColumnsBeforeTrend = `c.run_id, c.series_id, c.results, c.failed, c.own, c.base_run_id, c.narrowed, c.verdict,
+		c.charted, c.appends, c.position, c.result_ids, c.marks, c.since_whole`
+	curveColumns = curveColumnsBeforeTrend + `, c.trend`
+	// curveColumnsWithoutTrend spares the reader of a whole history what only the next write needs.
+	curveColumnsWithoutTrend = curveColumnsBeforeTrend + `, ''::bytea`
+)
 
 // queryCurves selects curveColumns, and gives each curve all its marks.
 func (s *Snapshot) queryCurves(ctx context.Context, query string, args ...any) ([]*ingest.Curve, error) {

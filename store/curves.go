@@ -62,8 +62,13 @@ func (s *Snapshot) historyRows(ctx context.Context, seriesIDs []int32, asOf time
 	if s.seen != 0 {
 		return s.pastHistory(ctx, seriesIDs, positionAfter(asOf))
 	}
+	// The rows come in order without being asked to, which leaves the sort little to do.
 	rows, err := s.queryCurveRows(ctx, `
-		SELECT `+curveColumns+` FROM curves c WHERE c.series_id = ANY($1) AND c.charted AND c.position < $2`,
+		SELECT c.* FROM unnest($1::integer[]) AS wanted (series_id),
+		LATERAL (
+			SELECT `+curveColumnsWithoutTrend+` FROM curves c
+			WHERE c.series_id = wanted.series_id AND c.charted AND c.position < $2 ORDER BY c.position OFFSET 0
+		) AS c`,
 		seriesIDs, positionAfter(asOf))
 	s.sortCurves(rows)
 	return rows, err

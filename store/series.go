@@ -49,13 +49,11 @@ func (r *Reference) loadSeries(ctx context.Context, tx pgx.Tx) error {
 
 // Series lists in order the matching series that have a curve at any date. It ignores the filter's AsOf.
 func (r *Reference) Series(filter model.Filter) []model.Series {
-	var series []model.Series
-	for _, row := range r.series {
-		if row.charted && filter.Matches(&row.Series) {
-			series = append(series, row.Series)
-		}
+	rows := slices.DeleteFunc(slices.Clone(r.series), func(row *seriesRow) bool { return !row.charted || !filter.Matches(&row.Series) })
+	if len(rows) == 0 {
+		return nil
 	}
-	return series
+	return column(rows, func(row *seriesRow) model.Series { return row.Series })
 }
 
 // seriesIDs lists in order the matching series, charted or not.

@@ -9,6 +9,8 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
@@ -53,6 +55,11 @@ func (s *serveCommand) Run(ctx context.Context, c *console) (err error) {
 	}
 	defer listener.Close()
 
+	// The collector runs whenever the heap has doubled, which for an idle server's few megabytes is several times a
+	// request. These bytes count as heap, but are never touched, and so take no memory.
+	const minHeap = 24 << 20
+	defer runtime.KeepAlive(make([]byte, minHeap))
+
 	options, stopDatabase, err := s.database(ctx, config.Logger)
 	if err != nil {
 		return err
@@ -70,6 +77,7 @@ func (s *serveCommand) Run(ctx context.Context, c *console) (err error) {
 			return fmt.Errorf("load the demo: %w", err)
 		}
 	}
+	debug.FreeOSMemory() // that which migrations and a rebuild have used
 	if err := s.announce(ctx, c.out, st, listener); err != nil {
 		return err
 	}

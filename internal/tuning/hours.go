@@ -61,8 +61,10 @@ func HoursOf(r *model.Result) Hours {
 		return median
 	}
 	latency := typical(model.E2E)
-	if _, osl, fixed := model.Lengths(r.Series.Workload); latency == 0 && fixed && typical(model.TPOT) > 0 {
-		latency = typical(model.TTFT) + typical(model.TPOT)*float64(osl)
+	if latency == 0 && typical(model.TPOT) > 0 {
+		if _, osl, fixed := model.Lengths(r.Series.Workload); fixed {
+			latency = typical(model.TTFT) + typical(model.TPOT)*float64(osl)
+		}
 	}
 	var seconds float64
 	switch requests, _ := m.Get(model.RequestsSuccessful); {
