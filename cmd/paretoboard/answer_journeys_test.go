@@ -52,7 +52,7 @@ func TestAnswerJourneys(t *testing.T) {
 	t.Run("follow a step of the history", func(t *testing.T) {
 		tab := browser.Open(t, browsertest.Desktop, address+"/history"+view+"&group=series")
 		tab.Click(".gains .series-name")
-		tab.Await(countSeries + ` === 1 && document.querySelector(".steps")`)
+		tab.Await(`document.querySelectorAll(".gains tbody tr").length === 1 && document.querySelector(".steps")`)
 		const step = ".series > a:nth-of-type(2) use"
 		tab.Hover(step)
 		tab.Await(tooltipText + `?.includes("New image")`)

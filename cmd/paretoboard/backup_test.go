@@ -32,6 +32,8 @@ func everyExport(s *servertest.Server) []string {
 			exports = append(exports, path+"?run=4019")
 		case "ranking", "history":
 			exports = append(exports, path+"?interactivity=50")
+		case "versus":
+			exports = append(exports, path+"?workload=8k1k&model=demo-walrus-640b&a.hardware=b200&b.hardware=h200")
 		case "comparison":
 			exports = append(exports, path+"?from=2026-08-01")
 		default:

@@ -109,7 +109,7 @@ func clickBeforeTheUpdate(_ *testing.T, tab *browsertest.Tab) {
 
 func keepSettings(_ *testing.T, tab *browsertest.Tab) {
 	goTo := func(section, path string) {
-		tab.Run(fmt.Sprintf(`[...document.querySelectorAll(".sections a:not(.topic)")].find((link) => link.textContent === %q).click()`, section))
+		tab.Run(fmt.Sprintf(`[...document.querySelectorAll(".sections a:not(.topic)")].find((link) => link.textContent.trim() === %q).click()`, section))
 		tab.Await(fmt.Sprintf(`location.pathname.endsWith(%q)`, path))
 	}
 	goTo("Runs", "/runs")
