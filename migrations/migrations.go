@@ -24,8 +24,8 @@ func Latest() int64 {
 
 // tables lists every table that a migration creates, even if a later one drops it. A test holds it equal to the schema.
 var tables = []string{
-	"acceptances", "accuracies", "aliases", "catalog", "changelog", "changes", "curves", "deprecations", "eval_spellings", "evals", "events", "job_counts", "layouts",
-	"plan_recipes", "plan_scopes", "plan_versions", "price_books", "recipes", "resent_rows", "results", "revision", "runs", "series", "sign_ins",
+	"acceptances", "accuracies", "aliases", "catalog", "changelog", "changes", "curves", "deprecations", "eval_spellings", "evals", "events", "job_counts",
+	"layouts", "plan_recipes", "plan_scopes", "plan_versions", "price_books", "recipes", "resent_rows", "results", "revision", "runs", "series", "sign_ins",
 	"slos", "spellings", "tokens", "upload_attempts", "upload_runs", "uploads", "webhook_deliveries", "webhook_events", "webhooks",
 }
 

@@ -43,13 +43,14 @@ func newReceiver(t *testing.T, status int) receiver {
 
 // nightly is a file of a sweep on some GPUs, at some speed.
 func nightly(speed float64, hardware ...string) string {
-	file := "model,workload,hardware,framework,precision,tp,concurrency,total_tok_s_per_gpu,tpot_median_s\n"
+	var file strings.Builder
+	file.WriteString("model,workload,hardware,framework,precision,tp,concurrency,total_tok_s_per_gpu,tpot_median_s\n")
 	for _, gpu := range hardware {
 		for c := 1.0; c <= 32; c *= 2 {
-			file += fmt.Sprintf("dsr1,1k1k,%s,vllm,fp8,4,%v,%v,%v\n", gpu, c, speed*c/(0.02+0.002*c), (0.01+0.001*c)/speed)
+			fmt.Fprintf(&file, "dsr1,1k1k,%s,vllm,fp8,4,%v,%v,%v\n", gpu, c, speed*c/(0.02+0.002*c), (0.01+0.001*c)/speed)
 		}
 	}
-	return file
+	return file.String()
 }
 
 // wantQueued checks a webhook's deliveries, oldest first, each written as "TYPE×EVENTS STATE".
