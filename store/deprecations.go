@@ -78,7 +78,7 @@ func (r *Reference) loadDeprecations(ctx context.Context, tx pgx.Tx) error {
 	if err != nil {
 		return err
 	}
-	r.Deprecations = append(stated, archived...)
+	r.Deprecations = slices.Concat(stated, archived)
 	r.archives.dates, err = collect(ctx, tx, "the dates of plans", pgx.RowTo[time.Time], `
 		SELECT DISTINCT date FROM plan_versions WHERE date >= (SELECT min(date) FROM plan_versions WHERE archived) ORDER BY date`)
 	return err

@@ -16,7 +16,7 @@ import (
 // fallsOf finds, by run, the falls in accuracy against the default base. Those of published runs are stored as changes.
 func (s *Snapshot) fallsOf(ctx context.Context, runs []*ingest.Run, filter model.Filter) (map[int32]analysis.Falls, error) {
 	if len(s.evaluated) == 0 {
-		return nil, nil
+		return map[int32]analysis.Falls{}, nil
 	}
 	filter.Workloads, filter.AsOf = nil, time.Time{}
 	stored, err := s.queryChanges(ctx, `kind = 'accuracy' AND run_id = ANY($1) ORDER BY task COLLATE "C"`, column(runs, runKey))

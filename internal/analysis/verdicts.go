@@ -21,7 +21,7 @@ type SeriesVerdict struct {
 	// AllFailed is true where no job of the run succeeded. The verdict is then incomparable.
 	AllFailed bool `json:"all_failed"`
 
-	Performance  judge.Answer  `json:"performance" enum:"faster,slower,mixed,same,unknown" doc:"Whether the points that were measured again moved by more than noise."`
+	Performance  judge.Answer  `json:"performance" enum:"faster,slower,mixed,same,unknown" doc:"Whether the points measured again moved by more than noise."`
 	PairedPoints int           `json:"paired_points" doc:"The points that were measured again."`
 	PairedChange *float64      `json:"paired_change" doc:"Their median change in throughput."`
 	SpeedChange  *float64      `json:"speed_change" doc:"The same, with the change in interactivity for each point where that doesn't bear it out, as in a stall."`

@@ -207,7 +207,7 @@ func (v *Versus) Knots() []float64 {
 // survey finds the mean, the peak and the leads. A lead must pass twice the noise to count, so that two sides which
 // run level don't cross at every point.
 func (v *Versus) survey() {
-	const steps, clear = 200, 2 * frontier.Noise
+	const steps, leastLead = 200, 2 * frontier.Noise
 	xs := v.Knots()
 	for i := range steps {
 		xs = append(xs, v.Low+(v.High-v.Low)*float64(i)/steps)
@@ -228,7 +228,7 @@ func (v *Versus) survey() {
 			winner = "a"
 		}
 		switch n := len(v.Leads); {
-		case math.Abs(logs[i]) < clear:
+		case math.Abs(logs[i]) < leastLead:
 		case n == 0:
 			v.Leads = []Lead{{From: v.Low, To: v.High, Winner: winner}}
 		case v.Leads[n-1].Winner != winner:

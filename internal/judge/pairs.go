@@ -138,35 +138,47 @@ type matching struct {
 
 func (m matching) samePoints() bool { return m.added == 0 && len(m.dropped) == 0 }
 
-// match finds for each mark of the head the base's at the same job: that of the same recipe, or else the best.
-func match(base, head Curve) matching {
-	type key struct {
-		point  int64
-		recipe int32
-	}
+// markKey finds a mark by its point and recipe, by its point alone, or by its job.
+type markKey struct {
+	point  int64
+	recipe int32
+}
+
+// keysOf lists a mark's keys, the most exact first.
+func keysOf(m *curve.Mark) [3]markKey {
 	const anyRecipe, anyFingerprint = -1, -2
-	keysOf := func(m *curve.Mark) [3]key {
-		return [...]key{{m.Point, m.Recipe}, {m.Point, anyRecipe}, {m.Job, anyFingerprint}}
-	}
-	best := make(map[key]int, 3*len(base.Marks))
-	for i := range base.Marks {
-		if mark := &base.Marks[i]; mark.Placed() {
-			for _, k := range keysOf(mark) {
-				if other, seen := best[k]; !seen || mark.Y > base.Marks[other].Y {
-					best[k] = i
+	return [...]markKey{{m.Point, m.Recipe}, {m.Point, anyRecipe}, {m.Job, anyFingerprint}}
+}
+
+// markIndex holds, for each key, the position of the mark with the highest throughput.
+type markIndex map[markKey]int
+
+func indexMarks(marks curve.Summary) markIndex {
+	best := make(markIndex, 3*len(marks))
+	for i := range marks {
+		if mark := &marks[i]; mark.Placed() {
+			for _, key := range keysOf(mark) {
+				if other, seen := best[key]; !seen || mark.Y > marks[other].Y {
+					best[key] = i
 				}
 			}
 		}
 	}
-	find := func(mark *curve.Mark) (at int, found bool) {
-		for _, k := range keysOf(mark) {
-			if at, found = best[k]; found {
-				break
-			}
-		}
-		return at, found
-	}
+	return best
+}
 
+func (index markIndex) find(mark *curve.Mark) (at int, found bool) {
+	for _, key := range keysOf(mark) {
+		if at, found = index[key]; found {
+			break
+		}
+	}
+	return at, found
+}
+
+// match finds for each mark of the head the base's at the same job: that of the same recipe, or else the best.
+func match(base, head Curve) matching {
+	index := indexMarks(base.Marks)
 	m := matching{pairs: make(Pairs, 0, head.Own), kept: make([]*curve.Mark, 0, len(head.Marks))}
 	matched := make([]bool, len(base.Marks))
 	for i := range head.Marks {
@@ -174,7 +186,7 @@ func match(base, head Curve) matching {
 		if !mark.Placed() {
 			continue
 		}
-		at, found := find(mark)
+		at, found := index.find(mark)
 		if !found {
 			m.added++
 			continue

@@ -50,9 +50,9 @@ func (c *Change) Strength() float64 {
 }
 
 // ChangeID names a change. Links and feeds hold it, so it never changes.
-func ChangeID(series Series, run string, kind ChangeKind, task string) string {
-	s := series
-	sum := sha256.Sum256(fmt.Appendf(nil, "%q %t", []string{s.Model, s.Workload, s.Hardware, s.Framework, s.Precision, s.Spec, s.Variant, run, string(kind), task}, s.Disagg))
+func ChangeID(s Series, run string, kind ChangeKind, task string) string {
+	names := []string{s.Model, s.Workload, s.Hardware, s.Framework, s.Precision, s.Spec, s.Variant, run, string(kind), task}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %t", names, s.Disagg))
 	return hex.EncodeToString(sum[:8])
 }
 

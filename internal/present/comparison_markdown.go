@@ -38,7 +38,8 @@ func ComparisonMarkdown(c *analysis.Comparison) string {
 		return text.String()
 	}
 
-	titles, rules := []string{"Series", "Verdict", "Speed", "p99 TTFT", "p99 TPOT", "Search space", "Base"}, []string{"---", "---", "--:", "--:", "--:", "---", "---"}
+	titles := []string{"Series", "Verdict", "Speed", "p99 TTFT", "p99 TPOT", "Search space", "Base"}
+	rules := []string{"---", "---", "--:", "--:", "--:", "---", "---"}
 	withAccuracy := c.HasAccuracy()
 	if withAccuracy {
 		titles, rules = append(titles, "Accuracy"), append(rules, "---")
@@ -58,7 +59,8 @@ func ComparisonMarkdown(c *analysis.Comparison) string {
 		fmt.Fprintf(&text, "\nThe details of %s didn't fit in a comment. The comparison's page and JSON have them.\n", number.Count(rest, "series"))
 	}
 	fmt.Fprintf(&text, "\n<sub>Speed and latency are medians over the points that were measured again, in bold where they are beyond the series' noise. "+
-		"The search space is what adding and dropping points did to the frontier, and counts above %s%%. ≈ marks an estimate between two points, by the rule %s.</sub>\n",
+		"The search space is what adding and dropping points did to the frontier, and counts above %s%%. "+
+		"≈ marks an estimate between two points, by the rule %s.</sub>\n",
 		number.Fixed(100*c.Threshold, 1), cmp.Or(c.Estimate, frontier.Log))
 	return text.String()
 }

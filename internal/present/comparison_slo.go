@@ -19,7 +19,8 @@ func SLOChange(s *analysis.SLOChange) string {
 	case s.Change == nil:
 		return "It serves " + about + number.Format(*s.Head) + " tok/s per GPU within the SLO, which no point of a base met."
 	default:
-		return "It serves " + about + number.Format(*s.Head) + " tok/s per GPU within the SLO, against " + number.Format(*s.Base) + " (" + number.Change(*s.Change) + ")."
+		return "It serves " + about + number.Format(*s.Head) + " tok/s per GPU within the SLO, against " +
+			number.Format(*s.Base) + " (" + number.Change(*s.Change) + ")."
 	}
 }
 

@@ -35,7 +35,7 @@ type ComparisonParams struct {
 	SLO model.SLO
 	// Pricing serves only bounds on cost.
 	Pricing   model.Pricing
-	Threshold Threshold     `query:"threshold" doc:"The change of a frontier that counts, as a fraction: by default 0.05. If given, it is also the least paired change that counts."`
+	Threshold Threshold     `query:"threshold" doc:"The change of a frontier that counts: by default 0.05, or 5%. If given, also the least paired change."`
 	Rule      frontier.Rule `query:"estimate" default:"layout" enum:"layout,log,cubic,none" doc:"The rule that reads a frontier between points."`
 	Target    float64       `query:"interactivity" default:"50" doc:"The target at which to read both frontiers, in tokens/s per user."`
 	// Query is that of the link to the comparison's page.

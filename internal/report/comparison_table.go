@@ -11,9 +11,7 @@ import (
 // Table has a row for each series.
 func (c Comparison) Table() export.Document {
 	type row = *analysis.SeriesComparison
-	number := func(name string, value func(row) *float64) export.Column[row] {
-		return optionalNumberColumn(name, value)
-	}
+	number := optionalNumberColumn[row]
 	count := func(name string, value func(row) int) export.Column[row] {
 		return export.IntegerColumn(name, func(s row) int64 { return int64(value(s)) })
 	}

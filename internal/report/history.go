@@ -26,7 +26,7 @@ type HistoryParams struct {
 	TargetParams
 	GroupParams
 	From model.Day `query:"from" doc:"The first day. The history starts with the step that stood then, and ends at as_of."`
-	Y    string    `query:"y" default:"total_tok_s_per_gpu" doc:"The metric of each step's y: also usd_per_m_total_tokens, total_tok_s_per_mw, or a latency of the best measured point."`
+	Y    string    `query:"y" default:"total_tok_s_per_gpu" doc:"Also usd_per_m_total_tokens, total_tok_s_per_mw, or a latency of the best measured point."`
 }
 
 // Metric is the one that Y names, or nil.
@@ -38,7 +38,8 @@ func (p HistoryParams) Metric() *model.Metric {
 // Check implements the checks that tags can't state.
 func (p HistoryParams) Check(checks *model.Checks) {
 	if metric := p.Metric(); metric == nil || !slices.Contains(analysis.EstimateMetrics, metric) && metric.Axis != model.AxisX {
-		checks.Fail("y", "%q is not one of %s, %s and %s, nor a latency such as ttft_p99_s", p.Y, model.TotalThroughput.Name, model.CostTotal.Name, model.TotalPerMW.Name)
+		checks.Fail("y", "%q is not one of %s, %s and %s, nor a latency such as ttft_p99_s",
+			p.Y, model.TotalThroughput.Name, model.CostTotal.Name, model.TotalPerMW.Name)
 	}
 	if from := checks.Day("from", string(p.From)); from != "" && !p.Filter.AsOf.IsZero() && from.Start().After(p.Filter.AsOf) {
 		checks.Fail("from", "is after as_of: give an earlier day")
@@ -171,7 +172,8 @@ func (h History) stepColumns() export.Table[historyStep] {
 			export.BoolColumn("partial", func(s row) bool { return s.Partial }).Doc("Whether it is low only because its run measured less than those around it."),
 			export.CountColumn("best_measured_id", func(s row) int { return int(s.Measured.Result) }),
 			export.PositiveColumn("best_measured_"+model.TotalThroughput.Name, func(s row) float64 { return s.Measured.Y }),
-			export.TextColumn("curve_run", func(s row) string { return s.MadeBy.ID }).NotNull().Doc("The run that made the curve. Only in a group can it differ from run."),
+			export.TextColumn("curve_run", func(s row) string { return s.MadeBy.ID }).NotNull().
+				Doc("The run that made the curve. Only in a group can it differ from run."),
 			export.BoolColumn("recipe_changed", func(s row) bool { return s.RecipeChanged }).Doc("Whether another series than before is the best of its GPU."),
 		},
 		// The model, workload and hardware are those of the line.
@@ -212,10 +214,12 @@ func (h PointHistory) Document() export.Document {
 		export.IntegerColumn("id", func(m row) int64 { return m.Result }),
 		export.TextColumn("run", func(m row) string { return m.Run.ID }).NotNull(),
 		export.TimeColumn("date", func(m row) time.Time { return m.Run.Date }).NotNull(),
-		export.TextColumn("status", func(m row) string { return string(m.Run.Status) }).NotNull().Doc("Only the result that was asked for can be other than published."),
+		export.TextColumn("status", func(m row) string { return string(m.Run.Status) }).NotNull().
+			Doc("Only the result that was asked for can be other than published."),
 		export.PositiveColumn(model.TotalThroughput.Name, func(m row) float64 { return m.Y }),
 		export.PositiveColumn("interactivity", func(m row) float64 { return m.X }).Doc("The median, or p90 for the workload agentic."),
-		export.BoolColumn("recipe_changed", func(m row) bool { return m.RecipeChanged }).Doc("Whether its image, checkpoint, flags or variables differ from those before."),
+		export.BoolColumn("recipe_changed", func(m row) bool { return m.RecipeChanged }).
+			Doc("Whether its image, checkpoint, flags or variables differ from those before."),
 		export.BoolColumn("stalled", func(m row) bool { return m.Doubts.Stalled }),
 		export.BoolColumn("lost_requests", func(m row) bool { return m.Doubts.LostRequests }),
 	}, h.Measurements)

@@ -17,7 +17,7 @@ type RunListParams struct {
 	After    string             `query:"after" doc:"The next of the page before."`
 	Limit    int                `query:"limit" default:"100" max:"1000"`
 	Statuses []model.Status     `query:"status" enum:"published,candidate,retracted"`
-	Verdicts []frontier.Verdict `query:"verdict" enum:"regressed,mixed,incomparable,improved,new,unchanged" doc:"Only the runs in which a matching series has this verdict."`
+	Verdicts []frontier.Verdict `query:"verdict" enum:"regressed,mixed,incomparable,improved,new,unchanged" doc:"That of any matching series in the run."`
 	// SkipEmpty leaves out the published runs that hold only evals or a changelog.
 	SkipEmpty bool
 }

@@ -78,12 +78,12 @@ func TestAFilterSelectsEvents(t *testing.T) {
 		"model=DeepSeek-R1": "both b200 evals ", "hardware=H200": "both evals ", "workload=8k/1k": "both evals ", "kind=slower": "both b200 ", "model=other": "",
 	} {
 		filter, _ := ParseFilter(query)
-		got := ""
+		var got strings.Builder
 		for _, e := range (Webhook{Events: []EventType{RunPublished, ChangeConfirmed}, Filter: filter}).Select(events, catalog.Seed()) {
-			got += e.Subject + " "
+			got.WriteString(e.Subject + " ")
 		}
-		if got != want {
-			t.Errorf("%s selects %q, want %q", query, got, want)
+		if got.String() != want {
+			t.Errorf("%s selects %q, want %q", query, got.String(), want)
 		}
 	}
 }

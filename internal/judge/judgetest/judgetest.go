@@ -2,6 +2,7 @@
 package judgetest
 
 import (
+	"errors"
 	"maps"
 	"net/url"
 	"os"
@@ -91,7 +92,7 @@ func read(t *testing.T, pattern string) (histories [][]Run) {
 		}
 		params := url.Values{"run": {strings.TrimSuffix(filepath.Base(path), ".json")}}
 		reading, err := reader.Read(t.Context(), file, reader.Options{Params: params})
-		if file.Close(); err != nil {
+		if err := errors.Join(err, file.Close()); err != nil {
 			t.Fatal(err)
 		}
 		for _, r := range reading.Upload.Results {
