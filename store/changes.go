@@ -62,6 +62,27 @@ func (s *Snapshot) Changes(ctx context.Context, listing ChangeListing) ([]*model
 	return changes, err
 }
 
+type countAtRevision struct {
+	revision string
+	count    int
+}
+
+// CountOpenRegressions counts the open regressions of all the series. Every page shows the count, so it is cached.
+func (s *Snapshot) CountOpenRegressions(ctx context.Context) (int, error) {
+	if last := s.openRegressions.Load(); last != nil && last.revision == s.Revision {
+		return last.count, nil
+	}
+	changes, err := s.Changes(ctx, ChangeListing{
+		Kinds:  []model.ChangeKind{model.Accuracy, model.Slower, model.Latency},
+		States: []model.ChangeState{model.Suspected, model.Confirmed},
+	})
+	if err != nil {
+		return 0, err
+	}
+	s.openRegressions.Store(&countAtRevision{s.Revision, len(changes)})
+	return len(changes), nil
+}
+
 func compareChanges(a, b *model.Change) int {
 	if a.Run != b.Run {
 		return (&model.Run{ID: b.Run, Date: b.Date}).Compare(&model.Run{ID: a.Run, Date: a.Date})

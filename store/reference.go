@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/jackc/pgx/v5"
 
@@ -35,6 +36,8 @@ type Reference struct {
 	// evaluated holds the series that each spelling of an eval now means.
 	evaluated map[int32]model.Series
 	archives  archiveHistory
+	// openRegressions caches the last count. It changes with the data, so it names the revision that it holds for.
+	openRegressions atomic.Pointer[countAtRevision]
 }
 
 func loadReference(ctx context.Context, tx pgx.Tx) (*Reference, error) {

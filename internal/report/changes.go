@@ -3,7 +3,6 @@ package report
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/export"
@@ -202,24 +201,9 @@ func GetOpenChanges(ctx context.Context, src Source, filter model.Filter) ([]*mo
 	return changes, err
 }
 
-type cachedCount struct {
-	revision string
-	count    int
-}
-
-// openRegressions is the last count. Revisions are random, so it can't be taken for that of another database.
-var openRegressions atomic.Pointer[cachedCount]
-
-// CountOpenRegressions counts them in all the series. Every page shows it, so it is kept for as long as the revision lasts.
+// CountOpenRegressions counts the open regressions of all the series.
 func CountOpenRegressions(ctx context.Context, src Source) (int, error) {
-	if last := openRegressions.Load(); last != nil && last.revision == src.Revision {
-		return last.count, nil
-	}
-	changes, err := ChangeListParams{Kinds: []model.ChangeKind{model.Accuracy, model.Slower, model.Latency}}.list(ctx, src)
-	if err == nil {
-		openRegressions.Store(&cachedCount{src.Revision, len(changes)})
-	}
-	return len(changes), err
+	return src.CountOpenRegressions(ctx)
 }
 
 // Table has a row for each change.
