@@ -93,12 +93,12 @@ func (s *Snapshot) resultsOf(ctx context.Context, keys []ingest.CurveKey) (map[i
 	return byCurve, err
 }
 
-// failuresOf is [Snapshot.resultsOf] for the results that failed and aren't withdrawn.
+// failuresOf is [Snapshot.resultsOf] for the [curve.Measurements] that failed.
 func (s *Snapshot) failuresOf(ctx context.Context, keys []ingest.CurveKey) (map[ingest.CurveKey][]*model.Result, error) {
 	results, err := s.resultsOf(ctx, keys)
 	failures := make(map[ingest.CurveKey][]*model.Result, len(results))
 	for key, rows := range results {
-		failures[key] = slices.DeleteFunc(plain(rows), func(r *model.Result) bool { return !r.Failed || r.Withdrawn })
+		failures[key] = curve.Measurements(slices.DeleteFunc(plain(rows), func(r *model.Result) bool { return !r.Failed }))
 	}
 	return failures, err
 }

@@ -53,10 +53,8 @@ func (s *Snapshot) RunHours(ctx context.Context, id string) (total tuning.Hours,
 			return total, err
 		}
 		for _, key := range keys {
-			for _, r := range results[key] {
-				if !r.Withdrawn {
-					total = total.Plus(tuning.HoursOf(r.Result))
-				}
+			for _, r := range curve.Measurements(plain(results[key])) {
+				total = total.Plus(tuning.HoursOf(r))
 			}
 		}
 	}

@@ -73,7 +73,7 @@ func Resolve(results []*model.Result) []Standing {
 		first := counting[0]
 		atPoint := leading(counting, func(r *model.Result) bool { return r.Point == first.Point })
 		latest := leading(counting[:atPoint], func(r *model.Result) bool { return r.Attempt == first.Attempt })
-		for _, repeats := range repeatGroups(measurements(counting[:latest:latest])) {
+		for _, repeats := range repeatGroups(mergeReports(counting[:latest:latest])) {
 			points = append(points, median(repeats))
 		}
 		counting = counting[atPoint:]
@@ -90,8 +90,26 @@ func leading(results []*model.Result, alike func(*model.Result) bool) int {
 	return n
 }
 
-// measurements keeps the fullest of each set of results that report one measurement.
-func measurements(results []*model.Result) []*model.Result {
+// Measurements has one result for each benchmark that ran, of the results of one series in one run, in their order.
+// Failed ones, repeats and earlier attempts are among them. One that was reported in two formats is there once.
+func Measurements(results []*model.Result) []*model.Result {
+	byPoint := make(map[model.Point][]*model.Result, len(results))
+	for _, r := range results {
+		if !r.Withdrawn {
+			byPoint[r.Point] = append(byPoint[r.Point], r)
+		}
+	}
+	kept := make(map[*model.Result]bool, len(results))
+	for _, atPoint := range byPoint {
+		for _, r := range mergeReports(atPoint) {
+			kept[r] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(results), func(r *model.Result) bool { return !kept[r] })
+}
+
+// mergeReports keeps the fullest of each set of results that report one measurement.
+func mergeReports(results []*model.Result) []*model.Result {
 	if len(results) == 1 {
 		return results
 	}
