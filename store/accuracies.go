@@ -124,6 +124,17 @@ func (s *Snapshot) EvaluatedSeries(ctx context.Context) ([]model.Series, error) 
 	return slices.Compact(series), err
 }
 
+// EvaluatedModels lists the models of which a run has had evals.
+//
+// Deprecated: Use [Snapshot.RunAccuracy], whose board lists its models.
+func (s *Snapshot) EvaluatedModels(ctx context.Context, runID string) ([]string, error) {
+	spellingIDs, err := collect(ctx, s.tx, "the run's evals", pgx.RowTo[int32],
+		`SELECT DISTINCT spelling_id FROM evals JOIN runs ON runs.id = run_id WHERE runs.name = $1`, runID)
+	models := column(spellingIDs, func(id int32) string { return s.evaluated[id].Model })
+	slices.Sort(models)
+	return slices.Compact(models), err
+}
+
 // tasksOf lists the tasks on which some series have a published accuracy. It takes one index probe for each.
 func (s *Snapshot) tasksOf(ctx context.Context, spellingIDs []int32) ([]seriesTask, error) {
 	if len(spellingIDs) == 0 {
