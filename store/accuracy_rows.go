@@ -58,7 +58,7 @@ func placeAfter(task seriesTask, asOf time.Time) place {
 	if asOf.IsZero() {
 		asOf = endOfTime
 	}
-	return place{task, asOf, positionAfter(time.Time{})}
+	return place{task, asOf, afterAllRuns()}
 }
 
 // unnestPlaces is the table of the arguments that [placeArgs] gives.

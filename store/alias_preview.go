@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -25,7 +24,7 @@ func (s *Store) PreviewAlias(ctx context.Context, by model.Actor, kind model.Dim
 		}
 		preview = model.AliasPreview{Kind: kind, Alias: planned.Aliases[0], Key: planned.Key, NewKey: !w.Knows(kind, planned.Key)}
 		old := w.Reference
-		before, err := w.curvesBySeries(ctx, w.seriesIDs(model.Filter{}), positionAfter(time.Time{}))
+		before, err := w.curvesBySeries(ctx, w.seriesIDs(model.Filter{}), afterAllRuns())
 		if err != nil {
 			return err
 		}
@@ -69,7 +68,7 @@ func (w *writer) describeMoves(ctx context.Context, old *catalog.Catalog, before
 	if err != nil {
 		return nil, err
 	}
-	after, err := w.curvesBySeries(ctx, slices.Concat(fromIDs, intoIDs), positionAfter(time.Time{}))
+	after, err := w.curvesBySeries(ctx, slices.Concat(fromIDs, intoIDs), afterAllRuns())
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"slices"
-	"time"
 
 	"paretoboard/internal/ingest"
 )
@@ -12,7 +11,7 @@ import (
 // published is set against the current curve, and any other against the one that it replaced.
 func basePosition(r *ingest.Run) []byte {
 	if r.NeverPublished() {
-		return positionAfter(time.Time{})
+		return afterAllRuns()
 	}
 	return r.Position()
 }
@@ -27,7 +26,7 @@ func (s *Snapshot) curvesBySeries(ctx context.Context, seriesIDs []int32, positi
 	for _, c := range rows {
 		bySeries[c.Series] = c
 	}
-	return bySeries, s.loadRuns(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Run }))
+	return bySeries, s.loadRuns(ctx, runIDsOf(rows))
 }
 
 // defaultBases finds the default base of each of some curves, whose runs must be loaded. It is nil where there is none.
@@ -39,7 +38,7 @@ func (s *Snapshot) defaultBases(ctx context.Context, heads []*ingest.Curve) (map
 	}
 	bases := make(map[ingest.CurveKey]*ingest.Curve, len(heads))
 	for position, group := range byPosition {
-		seriesIDs := column(group, func(c *ingest.Curve) int32 { return c.Series })
+		seriesIDs := seriesIDsOf(group)
 		slices.Sort(seriesIDs)
 		found, err := s.curvesBySeries(ctx, slices.Compact(seriesIDs), []byte(position))
 		if err != nil {

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgtype"
@@ -14,6 +15,23 @@ import (
 	"paretoboard/internal/model"
 	"paretoboard/internal/trend"
 )
+
+func keysOf(curves []*ingest.Curve) []ingest.CurveKey {
+	return column(curves, func(c *ingest.Curve) ingest.CurveKey { return c.CurveKey })
+}
+
+func seriesIDsOf(curves []*ingest.Curve) []int32 {
+	return column(curves, func(c *ingest.Curve) int32 { return c.Series })
+}
+
+func runIDsOf(curves []*ingest.Curve) []int32 {
+	return column(curves, func(c *ingest.Curve) int32 { return c.Run })
+}
+
+// keysWithFailures names those of some curves that have a failed result.
+func keysWithFailures(curves []*ingest.Curve) []ingest.CurveKey {
+	return keysOf(slices.DeleteFunc(slices.Clone(curves), func(c *ingest.Curve) bool { return c.Failed == 0 }))
+}
 
 func keyColumns(keys []ingest.CurveKey) (seriesIDs, runIDs []int32) {
 	return column(keys, func(k ingest.CurveKey) int32 { return k.Series }), column(keys, func(k ingest.CurveKey) int32 { return k.Run })
@@ -93,7 +111,7 @@ func (w *writer) deleteCurves(ctx context.Context, curves []*ingest.Curve) ([]*i
 	if len(curves) == 0 {
 		return nil, nil
 	}
-	seriesIDs, runIDs := keyColumns(column(curves, func(c *ingest.Curve) ingest.CurveKey { return c.CurveKey }))
+	seriesIDs, runIDs := seriesIDsOf(curves), runIDsOf(curves)
 	return w.queryCurveRows(ctx, `
 		DELETE FROM curves c USING unnest($1::integer[], $2::integer[]) AS key (series_id, run_id)
 		WHERE c.run_id = ANY($2) AND c.run_id = key.run_id AND c.series_id = key.series_id

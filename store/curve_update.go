@@ -55,7 +55,7 @@ func (w *writer) updateCurves(ctx context.Context, changed []*ingest.Curve, chan
 	if err != nil {
 		return nil, err
 	}
-	if err := w.loadRuns(ctx, column(changed, func(c *ingest.Curve) int32 { return c.Run })); err != nil {
+	if err := w.loadRuns(ctx, runIDsOf(changed)); err != nil {
 		return nil, err
 	}
 	changed = slices.DeleteFunc(changed, func(c *ingest.Curve) bool { return c.Gone })
@@ -71,7 +71,7 @@ func (w *writer) updateCurves(ctx context.Context, changed []*ingest.Curve, chan
 		}
 		eventful = append(eventful, slices.DeleteFunc(touched, func(c *ingest.Curve) bool { return !c.Eventful() })...)
 	}
-	return changed, w.updateChanges(ctx, column(eventful, func(c *ingest.Curve) int32 { return c.Series }))
+	return changed, w.updateChanges(ctx, seriesIDsOf(eventful))
 }
 
 // chainCurves stores new curves, and updates the next few after some spans. It returns every row that it deleted or

@@ -113,7 +113,7 @@ func (s *Snapshot) withResults(ctx context.Context, rows []*ingest.Curve) ([]*cu
 			ids = append(ids, mark.Result)
 		}
 	}
-	if err := s.loadRuns(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Run })); err != nil {
+	if err := s.loadRuns(ctx, runIDsOf(rows)); err != nil {
 		return nil, err
 	}
 	byID, err := s.ResultsByID(ctx, ids)
@@ -136,7 +136,7 @@ func (s *Snapshot) outline(ctx context.Context, rows []*ingest.Curve) ([]curve.O
 	if err := recipes.load(ctx, s.tx, s.recipes, slices.Concat(recipeIDs...)); err != nil {
 		return nil, err
 	}
-	if err := s.loadRuns(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Run })); err != nil {
+	if err := s.loadRuns(ctx, runIDsOf(rows)); err != nil {
 		return nil, err
 	}
 	outlines := make([]curve.Outline, len(rows))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 
@@ -21,7 +20,7 @@ type SeriesDay struct {
 
 // SeriesDays lists the days on which each series was measured, oldest first. A day that isn't empty is the only one listed.
 func (s *Snapshot) SeriesDays(ctx context.Context, only model.Day) ([]SeriesDay, error) {
-	from, until := []byte{}, positionAfter(time.Time{})
+	from, until := []byte{}, afterAllRuns()
 	if only != "" {
 		from, until = model.PositionAt(only.Start()), positionAfter(only.End())
 	}

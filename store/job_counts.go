@@ -15,7 +15,8 @@ import (
 func (s *Snapshot) JobCounts(ctx context.Context, filter model.Filter) ([]model.JobCount, error) {
 	rows, err := s.queryJobCounts(ctx, `($1::timestamptz IS NULL OR date <= $1)`, model.OrNil(filter.AsOf))
 	ofHardware := model.Filter{Hardware: filter.Hardware}
-	counts := slices.DeleteFunc(valuesOf(rows), func(c model.JobCount) bool { return !ofHardware.Matches(&model.Series{Hardware: c.Hardware}) })
+	counts := column(rows, func(row ingest.Row[model.JobCount]) model.JobCount { return row.Value })
+	counts = slices.DeleteFunc(counts, func(c model.JobCount) bool { return !ofHardware.Matches(&model.Series{Hardware: c.Hardware}) })
 	slices.SortFunc(counts, func(a, b model.JobCount) int {
 		return cmp.Or(a.Date.Compare(b.Date), cmp.Compare(a.Hardware, b.Hardware), cmp.Compare(a.Total, b.Total), cmp.Compare(a.Succeeded, b.Succeeded))
 	})
@@ -31,10 +32,6 @@ func (s *Snapshot) queryJobCounts(ctx context.Context, condition string, args ..
 	}, `
 		SELECT job_counts.id, hardware, date, succeeded, total FROM job_counts JOIN uploads ON uploads.id = upload_id
 		WHERE withdrawn_at IS NULL AND `+condition+` ORDER BY job_counts.id`, args...)
-}
-
-func valuesOf[T any](rows []ingest.Row[T]) []T {
-	return column(rows, func(row ingest.Row[T]) T { return row.Value })
 }
 
 func (w *writer) insertJobCounts(ctx context.Context, uploadID int64, counts []model.JobCount) error {

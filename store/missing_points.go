@@ -95,17 +95,13 @@ func (s *Snapshot) recordsOfRun(ctx context.Context, run *ingest.Run) (standing,
 	}
 	// A series whose results were all withdrawn is no longer one of the run's.
 	rows = slices.DeleteFunc(rows, func(c *ingest.Curve) bool { return c.Own == 0 && c.Failed == 0 })
-	latest, err := s.curvesBySeries(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Series }), positionAfter(time.Time{}))
+	latest, err := s.curvesBySeries(ctx, seriesIDsOf(rows), afterAllRuns())
 	if err != nil {
 		return nil, nil, err
 	}
-	var withFailures []ingest.CurveKey
 	for _, row := range rows {
 		if base := latest[row.Series]; base != nil && !row.Charted {
 			row.Marks = base.Marks.Then(row.OwnMarks(), run.Mode)
-		}
-		if row.Failed > 0 {
-			withFailures = append(withFailures, row.CurveKey)
 		}
 	}
 	curves, err := s.withResults(ctx, rows)
@@ -116,7 +112,7 @@ func (s *Snapshot) recordsOfRun(ctx context.Context, run *ingest.Run) (standing,
 	for i, row := range rows {
 		records[row.Series] = &coverage.Record{Series: curves[i].Series, Curves: curves[i : i+1]}
 	}
-	if err := s.addFailures(ctx, records, withFailures); err != nil {
+	if err := s.addFailures(ctx, records, keysWithFailures(rows)); err != nil {
 		return nil, nil, err
 	}
 	for _, row := range rows {

@@ -103,7 +103,7 @@ func (s *Snapshot) previewCurves(ctx context.Context, id string, filter model.Fi
 	if err != nil {
 		return nil, nil, err
 	}
-	bases, err := s.curvesBySeries(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Series }), basePosition(run))
+	bases, err := s.curvesBySeries(ctx, seriesIDsOf(rows), basePosition(run))
 	for _, c := range rows {
 		c.PreviewAsPublished(bases[c.Series])
 	}
@@ -124,20 +124,16 @@ func (s *Snapshot) curvesAsBases(ctx context.Context, id string, filter model.Fi
 // pair loads the results of some curves and of their bases, and the failed results of the curves' own runs.
 func (s *Snapshot) pair(ctx context.Context, heads []*ingest.Curve, bases map[int32]*ingest.Curve) ([]analysis.Pair, error) {
 	rows := slices.Clone(heads)
-	var withFailures []ingest.CurveKey
 	for _, c := range heads {
 		if base := bases[c.Series]; base != nil {
 			rows = append(rows, base)
-		}
-		if c.Failed > 0 {
-			withFailures = append(withFailures, c.CurveKey)
 		}
 	}
 	curves, err := s.withResults(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
-	failures, err := s.failuresOf(ctx, withFailures)
+	failures, err := s.failuresOf(ctx, keysWithFailures(heads))
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"time"
 
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
@@ -72,8 +71,8 @@ func (w *writer) saveEditedRun(ctx context.Context, update ingest.RunUpdate) (*m
 	if err != nil {
 		return nil, err
 	}
-	seriesIDs := column(own, func(c *ingest.Curve) int32 { return c.Series })
-	before, err := w.curvesBySeries(ctx, seriesIDs, positionAfter(time.Time{}))
+	seriesIDs := seriesIDsOf(own)
+	before, err := w.curvesBySeries(ctx, seriesIDs, afterAllRuns())
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +82,7 @@ func (w *writer) saveEditedRun(ctx context.Context, update ingest.RunUpdate) (*m
 	if own, err = w.updateCurves(ctx, own); err != nil {
 		return nil, err
 	}
-	after, err := w.curvesBySeries(ctx, seriesIDs, positionAfter(time.Time{}))
+	after, err := w.curvesBySeries(ctx, seriesIDs, afterAllRuns())
 	if err != nil {
 		return nil, err
 	}
@@ -95,7 +94,7 @@ func (w *writer) saveEditedRun(ctx context.Context, update ingest.RunUpdate) (*m
 	var missing []model.MissingPoints
 	var complete map[model.Series]bool
 	if run.Status == model.Published {
-		if err := w.addExtraNamesOf(ctx, column(own, func(c *ingest.Curve) ingest.CurveKey { return c.CurveKey })); err != nil {
+		if err := w.addExtraNamesOf(ctx, keysOf(own)); err != nil {
 			return nil, err
 		}
 		if missing, err = w.MissingPoints(ctx, run.ID); err != nil {

@@ -24,10 +24,13 @@ func scanRun(row pgx.CollectableRow) (*ingest.Run, error) {
 
 func runKey(r *ingest.Run) int32 { return r.Key }
 
+// afterAllRuns is above the position of every run.
+func afterAllRuns() []byte { return []byte{0xff} }
+
 // positionAfter is above the position of every run up to a time, and below those of later runs. Zero means all runs.
 func positionAfter(asOf time.Time) []byte {
 	if asOf.IsZero() {
-		return []byte{0xff}
+		return afterAllRuns()
 	}
 	return append(model.PositionAt(asOf), 0xff)
 }

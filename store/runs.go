@@ -156,7 +156,7 @@ func (s *Snapshot) summarize(ctx context.Context, runs []*ingest.Run, filter mod
 	}
 	for _, c := range heads {
 		c.PreviewAsPublished(bases[c.CurveKey])
-		byID[c.Run].Verdicts.Add(s.withAccuracy(c.Verdict, c.Series, falls[c.Run]), c.Narrowed, 1)
+		byID[c.Run].Verdicts.Add(s.withAccuracy(c.Verdict, c.Series, falls[c.Run]), c.Narrowed)
 	}
 	return summaries, nil
 }
@@ -168,7 +168,7 @@ func (r *Reference) addGroup(run *analysis.RunSummary, group curveGroup, falls a
 	}
 	for _, id := range group.Series {
 		if group.Verdict != "" {
-			run.Verdicts.Add(r.withAccuracy(group.Verdict, id, falls), group.Narrowed, 1)
+			run.Verdicts.Add(r.withAccuracy(group.Verdict, id, falls), group.Narrowed)
 		}
 		run.Models = insertOnce(run.Models, r.seriesByID[id].Model)
 		run.Hardware = insertOnce(run.Hardware, r.seriesByID[id].Hardware)

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"slices"
-	"time"
 
 	"paretoboard/internal/curve"
 	"paretoboard/internal/ingest"
@@ -20,7 +19,7 @@ func (s *Snapshot) Superseded(ctx context.Context, runID string) (charted, super
 	if rows = slices.DeleteFunc(rows, func(c *ingest.Curve) bool { return !c.Charted }); err != nil || len(rows) == 0 {
 		return 0, 0, "", err
 	}
-	current, err := s.curvesBySeries(ctx, column(rows, func(c *ingest.Curve) int32 { return c.Series }), positionAfter(time.Time{}))
+	current, err := s.curvesBySeries(ctx, seriesIDsOf(rows), afterAllRuns())
 	if err != nil {
 		return 0, 0, "", err
 	}

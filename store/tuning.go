@@ -7,7 +7,6 @@ import (
 
 	"paretoboard/internal/coverage"
 	"paretoboard/internal/curve"
-	"paretoboard/internal/ingest"
 	"paretoboard/internal/judge"
 	"paretoboard/internal/model"
 	"paretoboard/internal/plan"
@@ -47,7 +46,7 @@ func (s *Snapshot) RunHours(ctx context.Context, id string) (total tuning.Hours,
 		return total, err
 	}
 	s.sortCurves(rows)
-	for keys := range slices.Chunk(column(rows, func(c *ingest.Curve) ingest.CurveKey { return c.CurveKey }), seriesAtOnce) {
+	for keys := range slices.Chunk(keysOf(rows), seriesAtOnce) {
 		results, err := s.resultsOf(ctx, keys)
 		if err != nil {
 			return total, err
@@ -91,17 +90,14 @@ func (s *Snapshot) ownRecords(ctx context.Context, runID string) ([]coverage.Rec
 	if err != nil {
 		return nil, err
 	}
-	var withFailures []ingest.CurveKey
 	for _, row := range rows {
-		if row.Marks = row.OwnMarks(); row.Failed > 0 {
-			withFailures = append(withFailures, row.CurveKey)
-		}
+		row.Marks = row.OwnMarks()
 	}
 	curves, err := s.withResults(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
-	failures, err := s.failuresOf(ctx, withFailures)
+	failures, err := s.failuresOf(ctx, keysWithFailures(rows))
 	records := make([]coverage.Record, len(rows))
 	for i, row := range rows {
 		records[i] = coverage.Record{Series: curves[i].Series, Curves: curves[i : i+1], Failed: failures[row.CurveKey]}

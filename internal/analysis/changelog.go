@@ -28,9 +28,7 @@ func Annotate(histories []History, changelog []model.ChangelogEntry, names *cata
 	keys, runs := map[string]bool{}, map[string]*model.Run{}
 	index, inferred := NewChangelog(changelog, names), map[string][]model.ChangelogEntry{}
 	for _, history := range histories {
-		for _, key := range configKeys(history.Series, names) {
-			keys[key] = true
-		}
+		maps.Copy(keys, index.keysOf(history.Series))
 		var since time.Time
 		for i := range history.Steps {
 			step := &history.Steps[i]
@@ -38,11 +36,9 @@ func Annotate(histories []History, changelog []model.ChangelogEntry, names *cata
 			runs[step.Run.ID], since = step.Run, step.Run.Date
 		}
 	}
-	byRun, byNumber := map[string][]model.ChangelogEntry{}, map[string][]model.ChangelogEntry{}
+	byNumber := map[string][]model.ChangelogEntry{}
 	for _, e := range changelog {
-		if e.Run != "" {
-			byRun[e.Run] = append(byRun[e.Run], e)
-		} else if namesAny(e, keys) {
+		if e.Run == "" && namesAny(e, keys) {
 			number := model.ParsePullRequest(e.PullRequest).Number
 			byNumber[number] = append(byNumber[number], e)
 		}
@@ -51,7 +47,7 @@ func Annotate(histories []History, changelog []model.ChangelogEntry, names *cata
 	var notes []RunNotes
 	shown := map[string]bool{}
 	for _, run := range slices.Backward(slices.SortedFunc(maps.Values(runs), (*model.Run).Compare)) {
-		entries := EntriesOf(run, slices.Concat(byRun[run.ID], byNumber[model.ParsePullRequest(run.PullRequest).Number]))
+		entries := EntriesOf(run, slices.Concat(index.byRun[run.ID], byNumber[model.ParsePullRequest(run.PullRequest).Number]))
 		if entries = tidyEntries(append(entries, inferred[run.ID]...)); len(entries) > 0 || run.Note != "" {
 			notes = append(notes, RunNotes{run, entries})
 		}

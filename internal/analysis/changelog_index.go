@@ -36,9 +36,14 @@ func NewChangelog(entries []model.ChangelogEntry, names *catalog.Catalog) *Chang
 // HasDates reports whether any entry could be linked to a run by its date.
 func (c *Changelog) HasDates() bool { return len(c.byDay) > 0 }
 
+// stated lists the entries that name a run, or its pull request.
+func (c *Changelog) stated(run *model.Run) []model.ChangelogEntry {
+	return EntriesOf(run, slices.Concat(c.byRun[run.ID], c.byNumber[model.ParsePullRequest(run.PullRequest).Number]))
+}
+
 // About lists the entries of a run that name a series, or no series at all. since is the date of the series' run before.
 func (c *Changelog) About(series model.Series, run *model.Run, since time.Time) []model.ChangelogEntry {
-	own := EntriesOf(run, slices.Concat(c.byRun[run.ID], c.byNumber[model.ParsePullRequest(run.PullRequest).Number]))
+	own := c.stated(run)
 	if len(own) > 0 {
 		keys := c.keysOf(series)
 		own = slices.DeleteFunc(own, func(e model.ChangelogEntry) bool { return len(e.ConfigKeys) > 0 && !namesAny(e, keys) })
@@ -70,7 +75,7 @@ func (c *Changelog) Inferred(series model.Series, run *model.Run, since time.Tim
 
 // OfRun lists all the entries of a run. since holds its series, each with the date of its run before.
 func (c *Changelog) OfRun(run *model.Run, since map[model.Series]time.Time) []model.ChangelogEntry {
-	entries := EntriesOf(run, slices.Concat(c.byRun[run.ID], c.byNumber[model.ParsePullRequest(run.PullRequest).Number]))
+	entries := c.stated(run)
 	for series, date := range since {
 		entries = append(entries, c.Inferred(series, run, date)...)
 	}

@@ -126,7 +126,7 @@ func (c *Comparison) Compare(pairs []Pair, board quality.Board, o ComparisonOpti
 		if c.Series = append(c.Series, s); s.AllFailed {
 			c.Verdicts.AllFailed++
 		} else {
-			c.Verdicts.Add(s.Verdict, s.Narrowed, 1)
+			c.Verdicts.Add(s.Verdict, s.Narrowed)
 		}
 	}
 	c.Verdicts.AccuracyFell = len(falls)

@@ -90,11 +90,6 @@ type FailedJob struct {
 	Recovered bool `json:"recovered" doc:"The run has a successful result at the same layout and load."`
 }
 
-func withoutFingerprint(p model.Point) model.Point {
-	p.Fingerprint = ""
-	return p
-}
-
 func failedJobs(failed []*model.Result, head *curve.Curve) []FailedJob {
 	if len(failed) == 0 {
 		return nil
@@ -102,7 +97,7 @@ func failedJobs(failed []*model.Result, head *curve.Curve) []FailedJob {
 	measured := map[model.Point]bool{}
 	for _, point := range head.Points {
 		if point.Run.ID == head.Run.ID {
-			measured[point.Point], measured[withoutFingerprint(point.Point)] = true, true
+			measured[point.Point], measured[point.WithoutFingerprint()] = true, true
 		}
 	}
 	var jobs []FailedJob
@@ -172,7 +167,7 @@ func pointChanges(base, head curve.Plot, j *judge.Judgement) []PointChange {
 // cutPlace splits off the leading points that differ from one in nothing but their fingerprints.
 func cutPlace(points []sweptPoint, at model.Point) (here, rest []sweptPoint) {
 	n := 0
-	for n < len(points) && withoutFingerprint(points[n].Point) == withoutFingerprint(at) {
+	for n < len(points) && points[n].WithoutFingerprint() == at.WithoutFingerprint() {
 		n++
 	}
 	return points[:n], points[n:]

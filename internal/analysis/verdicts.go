@@ -159,31 +159,31 @@ type VerdictCounts struct {
 	AccuracyFell int `json:"accuracy_fell" doc:"Evaluated series, with results or without, in which a task fell."`
 }
 
-// Add counts some series that have a curve.
-func (t *VerdictCounts) Add(verdict frontier.Verdict, narrowed bool, series int) {
-	*t.counter(verdict) += series
+// Add counts a series that has a curve.
+func (c *VerdictCounts) Add(verdict frontier.Verdict, narrowed bool) {
+	*c.counter(verdict)++
 	if narrowed {
-		t.Narrowed += series
+		c.Narrowed++
 	}
 }
 
 // Of returns the number of series with a verdict.
-func (t *VerdictCounts) Of(verdict frontier.Verdict) int { return *t.counter(verdict) }
+func (c *VerdictCounts) Of(verdict frontier.Verdict) int { return *c.counter(verdict) }
 
-func (t *VerdictCounts) counter(verdict frontier.Verdict) *int {
+func (c *VerdictCounts) counter(verdict frontier.Verdict) *int {
 	switch verdict {
 	case frontier.Regressed:
-		return &t.Regressed
+		return &c.Regressed
 	case frontier.Mixed:
-		return &t.Mixed
+		return &c.Mixed
 	case frontier.Improved:
-		return &t.Improved
+		return &c.Improved
 	case frontier.New:
-		return &t.New
+		return &c.New
 	case frontier.Unchanged:
-		return &t.Unchanged
+		return &c.Unchanged
 	default:
-		return &t.Incomparable
+		return &c.Incomparable
 	}
 }
 
@@ -198,4 +198,4 @@ type RunSummary struct {
 }
 
 // Measured counts the series whose frontier could be set against a base.
-func (t *VerdictCounts) Measured() int { return t.Regressed + t.Mixed + t.Improved + t.Unchanged }
+func (c *VerdictCounts) Measured() int { return c.Regressed + c.Mixed + c.Improved + c.Unchanged }

@@ -120,8 +120,7 @@ func (b *Backtest) try(later *curve.Curve, dropped map[slot]bool) {
 	if len(thin) > 0 {
 		loss = max(0, -frontier.Compare(full, thin, frontier.DefaultThreshold).Change)
 	}
-	// Only the ends are compared, because having fewer points is the aim here and no narrowing.
-	if frontier.Compare(ends(full), ends(thin), frontier.DefaultThreshold).Narrowed {
+	if losesAnEnd(full, thin) {
 		b.Shortened++
 	}
 	if loss <= tolerableLoss {
@@ -129,6 +128,11 @@ func (b *Backtest) try(later *curve.Curve, dropped map[slot]bool) {
 	}
 	b.MeanLoss += (loss - b.MeanLoss) / float64(b.Trials)
 	b.WorstLoss = max(b.WorstLoss, loss)
+}
+
+// losesAnEnd is [frontier.Narrowed] without its count of points, since having fewer is the aim of the advice.
+func losesAnEnd(before, after frontier.Frontier) bool {
+	return frontier.Narrowed(ends(before), ends(after))
 }
 
 // ends keeps a frontier's peak throughput and its top interactivity.

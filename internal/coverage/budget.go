@@ -119,7 +119,6 @@ func (r *Round) Expected() (frontier.Comparison, bool) {
 		after = append(after, job.Expected)
 	}
 	c := frontier.Compare(before, after, frontier.DefaultThreshold)
-	// Having fewer points is the aim here, so only the ends can narrow it.
-	c.Narrowed = frontier.Narrowed(ends(frontier.Of(before)), ends(frontier.Of(after)))
-	return c, c.High > 0
+	c.Narrowed = losesAnEnd(frontier.Of(before), frontier.Of(after))
+	return c, c.Overlaps()
 }

@@ -60,10 +60,7 @@ func (s Summary) Then(own Summary, mode model.Mode) Summary {
 	if mode == model.Replace {
 		return own
 	}
-	measured := make(map[int64]bool, len(own))
-	for _, mark := range own {
-		measured[mark.Point] = true
-	}
+	measured := own.PointKeys()
 	next := slices.Clone(own)
 	for _, mark := range s {
 		if !measured[mark.Point] {
@@ -115,7 +112,7 @@ func (s Summary) Recipes() []int32 {
 func (s Summary) Points() []frontier.Point {
 	points := make([]frontier.Point, 0, len(s))
 	for _, mark := range s {
-		if !mark.Repeat && mark.X > 0 && mark.Y > 0 {
+		if mark.Placed() {
 			points = append(points, frontier.Point{X: mark.X, Y: mark.Y})
 		}
 	}

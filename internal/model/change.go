@@ -118,7 +118,3 @@ var ChangeStates = []ChangeState{Suspected, Confirmed, Accepted, Recovered}
 
 // IsOpen reports whether a change in this state still needs someone's attention.
 func (s ChangeState) IsOpen() bool { return s == Suspected || s == Confirmed }
-
-// NeverPublished reports whether the run is a candidate, or was one until it was retracted. Such a run is set against
-// what is current, and any other against what it replaced.
-func (r *Run) NeverPublished() bool { return r.Status == Candidate || r.RetractedFrom == Candidate }

@@ -19,6 +19,12 @@ type Point struct {
 	Fingerprint string
 }
 
+// WithoutFingerprint is the point's layout, load and offloading, which all its recipes share.
+func (p Point) WithoutFingerprint() Point {
+	p.Fingerprint = ""
+	return p
+}
+
 // Compare orders points by layout, then by load.
 func (p Point) Compare(other Point) int {
 	if p.Layout != other.Layout {

@@ -294,13 +294,10 @@ func Usage(d recipe.Difference, usage recipe.Usage, quote func(string) string) s
 	const shown = 6
 	var words []string
 	for _, value := range usage.Values[:min(len(usage.Values), shown)] {
-		switch {
-		case value != "":
+		if value == "" {
+			words = append(words, SettingValue(d.Part, &value))
+		} else {
 			words = append(words, quote(value))
-		case d.Part == recipe.PartEnv:
-			words = append(words, "empty")
-		default:
-			words = append(words, "set")
 		}
 	}
 	text := strings.Join(words, ", ")

@@ -61,7 +61,7 @@ func ComparisonMarkdown(c *analysis.Comparison) string {
 	fmt.Fprintf(&text, "\n<sub>Speed and latency are medians over the points that were measured again, in bold where they are beyond the series' noise. "+
 		"The search space is what adding and dropping points did to the frontier, and counts above %s%%. "+
 		"≈ marks an estimate between two points, by the rule %s.</sub>\n",
-		number.Fixed(100*c.Threshold, 1), cmp.Or(c.Estimate, frontier.Log))
+		number.Fixed(100*c.Threshold, 1), c.Estimate)
 	return text.String()
 }
 

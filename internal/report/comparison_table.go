@@ -78,21 +78,3 @@ var targetChangeColumns = func() export.Table[*analysis.TargetChange] {
 		export.Table[*analysis.TargetChange]{optionalNumberColumn("target_change", func(t *analysis.TargetChange) *float64 { return t.Change })},
 	)
 }()
-
-func optionalNumberColumn[Row any](name string, value func(Row) *float64) export.Column[Row] {
-	return export.NumberColumn(name, func(row Row) (float64, bool) {
-		if v := value(row); v != nil {
-			return *v, true
-		}
-		return 0, false
-	})
-}
-
-func optionalTextColumn[Row any](name string, value func(Row) *string) export.Column[Row] {
-	return export.TextColumn(name, func(row Row) string {
-		if v := value(row); v != nil {
-			return *v
-		}
-		return ""
-	})
-}

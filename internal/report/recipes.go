@@ -83,7 +83,7 @@ func GetRecipes(ctx context.Context, src Source, p FilterParams) (Recipes, error
 	}
 	groups := map[model.Series][]*curve.Curve{}
 	for _, c := range curves {
-		key := model.Series{Model: c.Series.Model, Workload: c.Series.Workload, Hardware: c.Series.Hardware}
+		key := analysis.GPUOf(c.Series)
 		groups[key] = append(groups[key], c)
 	}
 	recipes, low := Recipes{Synthetic: src.Synthetic, names: src.Catalog}, accuracy.Low()

@@ -51,3 +51,21 @@ func (s Source) view(pricing model.Pricing) export.View {
 func syntheticColumn[Row any](synthetic bool) export.Column[Row] {
 	return export.BoolColumn("synthetic", func(Row) bool { return synthetic })
 }
+
+func optionalNumberColumn[Row any](name string, value func(Row) *float64) export.Column[Row] {
+	return export.NumberColumn(name, func(row Row) (float64, bool) {
+		if v := value(row); v != nil {
+			return *v, true
+		}
+		return 0, false
+	})
+}
+
+func optionalTextColumn[Row any](name string, value func(Row) *string) export.Column[Row] {
+	return export.TextColumn(name, func(row Row) string {
+		if v := value(row); v != nil {
+			return *v
+		}
+		return ""
+	})
+}

@@ -6,7 +6,6 @@ import (
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/model"
-	"paretoboard/store"
 )
 
 // MaxMonitoredSeries is the most series in one reply for Prometheus, each of which is about ten of its time series.
@@ -30,7 +29,7 @@ func GetSeriesStatus(ctx context.Context, src Source, p TargetParams) ([]SeriesS
 	if err != nil {
 		return nil, err
 	}
-	changes, err := src.Changes(ctx, store.ChangeListing{Filter: p.Filter, States: []model.ChangeState{model.Suspected, model.Confirmed}, Now: src.Now})
+	changes, err := GetOpenChanges(ctx, src, p.Filter)
 	if err != nil {
 		return nil, err
 	}

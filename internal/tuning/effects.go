@@ -97,7 +97,7 @@ func group(results []*model.Result, run string) (recipes map[model.Recipe]*serve
 			}
 			return 0
 		}
-		return cmp.Or(jobOf(a).Compare(jobOf(b)), isAsked(b)-isAsked(a), b.Run.Compare(a.Run), b.CompareValues(a))
+		return cmp.Or(a.WithoutFingerprint().Compare(b.WithoutFingerprint()), isAsked(b)-isAsked(a), b.Run.Compare(a.Run), b.CompareValues(a))
 	})
 	recipes = map[model.Recipe]*served{}
 	var seen map[model.Recipe]bool
@@ -107,7 +107,7 @@ func group(results []*model.Result, run string) (recipes map[model.Recipe]*serve
 		} else if r.Run.Compare(known.first) < 0 {
 			known.first = r.Run
 		}
-		if i == 0 || jobOf(r) != jobOf(results[i-1]) {
+		if i == 0 || r.WithoutFingerprint() != results[i-1].WithoutFingerprint() {
 			jobs, seen = append(jobs, nil), map[model.Recipe]bool{}
 		}
 		if !seen[r.Recipe] && len(seen) < maxRecipes {
@@ -115,12 +115,6 @@ func group(results []*model.Result, run string) (recipes map[model.Recipe]*serve
 		}
 	}
 	return recipes, jobs
-}
-
-func jobOf(r *model.Result) model.Point {
-	job := r.Point
-	job.Fingerprint = ""
-	return job
 }
 
 // differingSettings lists the sets of settings whose effect can be told: each that some pair differs in alone, and then

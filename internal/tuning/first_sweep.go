@@ -40,7 +40,7 @@ func TryFirstSweep(full Sweep) (trial Trial) {
 // Where that is none, as where all the points are equally fast, it is what peak throughput and top interactivity lost.
 func Loss(all, some []frontier.Point) float64 {
 	c := frontier.Compare(all, some, frontier.DefaultThreshold)
-	if c.High == 0 {
+	if !c.Overlaps() {
 		was, is := frontier.Ends(all), frontier.Ends(some)
 		return 1 - min(is.X/was.X, is.Y/was.Y)
 	}
