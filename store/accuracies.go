@@ -21,9 +21,9 @@ func (s *Snapshot) CurrentAccuracy(ctx context.Context, filter model.Filter) (qu
 	if err != nil || len(tasks) == 0 {
 		return nil, err
 	}
-	ends := make(map[seriesTask]place, len(tasks))
+	ends := make(map[seriesTask]accuracyPosition, len(tasks))
 	for _, task := range tasks {
-		ends[task] = placeAfter(task, filter.AsOf)
+		ends[task] = endOfHistory(task, filter.AsOf)
 	}
 
 	// A run that as_of cuts short has another score and date than its row stands for, so history is replayed from there.
@@ -31,10 +31,10 @@ func (s *Snapshot) CurrentAccuracy(ctx context.Context, filter model.Filter) (qu
 	if err != nil {
 		return nil, err
 	}
-	starts := map[seriesTask]place{}
+	starts := map[seriesTask]accuracyPosition{}
 	for _, row := range cut {
 		if start, ok := starts[row.seriesTask]; !ok || row.FirstDate.Before(start.date) {
-			starts[row.seriesTask] = place{row.seriesTask, row.FirstDate, []byte{}}
+			starts[row.seriesTask] = accuracyPosition{row.seriesTask, row.FirstDate, []byte{}}
 		}
 	}
 	replayed, err := s.accuraciesBetween(ctx, slices.Collect(maps.Values(starts)), filter.AsOf)
@@ -43,7 +43,7 @@ func (s *Snapshot) CurrentAccuracy(ctx context.Context, filter model.Filter) (qu
 	}
 	maps.Copy(ends, starts)
 
-	replays, err := s.resume(ctx, slices.Collect(maps.Values(ends)), column(append(replayed, cut...), accuracyRow.key), filter.AsOf)
+	replays, err := s.loadReplays(ctx, slices.Collect(maps.Values(ends)), column(append(replayed, cut...), accuracyRow.key), filter.AsOf)
 	return quality.Current(column(replays, func(r *replay) *quality.History {
 		for _, a := range r.next {
 			r.Add(a)
@@ -83,11 +83,11 @@ func (s *Snapshot) accuracyOfRuns(ctx context.Context, runs []*ingest.Run, filte
 	}
 
 	keys = slices.Collect(maps.Keys(own))
-	before, err := s.accuraciesBefore(ctx, column(keys, func(k accuracyKey) place {
+	before, err := s.accuraciesBefore(ctx, column(keys, func(k accuracyKey) accuracyPosition {
 		if a := own[k]; !a.Run.NeverPublished() {
-			return place{k.seriesTask, a.Date, a.Run.Position()}
+			return accuracyPosition{k.seriesTask, a.Date, a.Run.Position()}
 		}
-		return placeAfter(k.seriesTask, filter.AsOf)
+		return endOfHistory(k.seriesTask, filter.AsOf)
 	}))
 	if err != nil {
 		return nil, err
@@ -150,17 +150,17 @@ func (s *Snapshot) tasksOf(ctx context.Context, spellingIDs []int32) ([]seriesTa
 		SELECT spelling_id, task FROM found WHERE task IS NOT NULL`, spellingIDs)
 }
 
-// replay is a history at some place, and the published accuracies that follow it, oldest first.
+// replay is a history at some position, and the published accuracies that follow it, oldest first.
 type replay struct {
 	seriesTask
 	quality.History
 	next []*quality.Accuracy
 }
 
-// resume loads the histories as they stood before some places, one for each series and task. next names the accuracies
+// loadReplays loads the histories as they stood before some positions, one for each series and task. next names the accuracies
 // that follow those, and may name some twice, or that aren't published. Evals after asOf are left out, unless it is zero.
-func (s *Snapshot) resume(ctx context.Context, places []place, next []accuracyKey, asOf time.Time) ([]*replay, error) {
-	rows, err := s.accuraciesBefore(ctx, places)
+func (s *Snapshot) loadReplays(ctx context.Context, positions []accuracyPosition, next []accuracyKey, asOf time.Time) ([]*replay, error) {
+	rows, err := s.accuraciesBefore(ctx, positions)
 	if err != nil {
 		return nil, err
 	}
@@ -180,8 +180,8 @@ func (s *Snapshot) resume(ctx context.Context, places []place, next []accuracyKe
 		return nil, err
 	}
 
-	replays, byTask := make([]*replay, len(places)), make(map[seriesTask]*replay, len(places))
-	for i, p := range places {
+	replays, byTask := make([]*replay, len(positions)), make(map[seriesTask]*replay, len(positions))
+	for i, p := range positions {
 		replays[i] = &replay{seriesTask: p.seriesTask}
 		byTask[p.seriesTask] = replays[i]
 	}

@@ -44,8 +44,8 @@ func (r accuracyRow) values() []any {
 	return []any{r.Spelling, r.Task, r.Run, r.BaseRun, r.FirstDate, r.Date, r.RunPosition, r.OpenFalls}
 }
 
-// place is a point in the history of a series on a task, which is in order of date and then of run.
-type place struct {
+// accuracyPosition is a position in the history of a series on a task, which is in order of date and then of run.
+type accuracyPosition struct {
 	seriesTask
 	date        time.Time
 	runPosition []byte
@@ -53,21 +53,21 @@ type place struct {
 
 var endOfTime = time.Date(200_000, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// placeAfter follows every accuracy up to a time. Zero means all.
-func placeAfter(task seriesTask, asOf time.Time) place {
+// endOfHistory is the position after every accuracy up to a time. Zero means all.
+func endOfHistory(task seriesTask, asOf time.Time) accuracyPosition {
 	if asOf.IsZero() {
 		asOf = endOfTime
 	}
-	return place{task, asOf, afterAllRuns()}
+	return accuracyPosition{task, asOf, afterAllRuns()}
 }
 
-// unnestPlaces is the table of the arguments that [placeArgs] gives.
-const unnestPlaces = `unnest($1::integer[], $2::text[], $3::timestamptz[], $4::bytea[]) AS place (spelling_id, task, date, run_position)`
+// unnestPositions is the table of the arguments that [positionArgs] gives.
+const unnestPositions = `unnest($1::integer[], $2::text[], $3::timestamptz[], $4::bytea[]) AS place (spelling_id, task, date, run_position)`
 
-func placeArgs(places []place) []any {
+func positionArgs(positions []accuracyPosition) []any {
 	return []any{
-		column(places, func(p place) int32 { return p.Spelling }), column(places, func(p place) string { return p.Task }),
-		column(places, func(p place) time.Time { return p.date }), column(places, func(p place) []byte { return p.runPosition }),
+		column(positions, func(p accuracyPosition) int32 { return p.Spelling }), column(positions, func(p accuracyPosition) string { return p.Task }),
+		column(positions, func(p accuracyPosition) time.Time { return p.date }), column(positions, func(p accuracyPosition) []byte { return p.runPosition }),
 	}
 }
 
@@ -78,26 +78,26 @@ func (s *Snapshot) queryAccuracies(ctx context.Context, query string, args ...an
 	}, query, args...)
 }
 
-// accuraciesBefore returns the last row before each place, where there is one.
-func (s *Snapshot) accuraciesBefore(ctx context.Context, places []place) ([]accuracyRow, error) {
+// accuraciesBefore returns the last row before each position, where there is one.
+func (s *Snapshot) accuraciesBefore(ctx context.Context, positions []accuracyPosition) ([]accuracyRow, error) {
 	return s.queryAccuracies(ctx, `
-		SELECT found.* FROM `+unnestPlaces+`, LATERAL (
+		SELECT found.* FROM `+unnestPositions+`, LATERAL (
 			SELECT `+accuracyColumns+` FROM accuracies
 			WHERE spelling_id = place.spelling_id AND task = place.task AND (date, run_position) < (place.date, place.run_position)
 			ORDER BY date DESC, run_position DESC LIMIT 1
-		) AS found`, placeArgs(places)...)
+		) AS found`, positionArgs(positions)...)
 }
 
-// accuraciesBetween returns the rows from the date of each place up to a time.
-func (s *Snapshot) accuraciesBetween(ctx context.Context, places []place, until time.Time) ([]accuracyRow, error) {
-	if len(places) == 0 {
+// accuraciesBetween returns the rows from the date of each position up to a time.
+func (s *Snapshot) accuraciesBetween(ctx context.Context, positions []accuracyPosition, until time.Time) ([]accuracyRow, error) {
+	if len(positions) == 0 {
 		return nil, nil
 	}
 	return s.queryAccuracies(ctx, `
-		SELECT found.* FROM `+unnestPlaces+`, LATERAL (
+		SELECT found.* FROM `+unnestPositions+`, LATERAL (
 			SELECT `+accuracyColumns+` FROM accuracies
 			WHERE spelling_id = place.spelling_id AND task = place.task AND date BETWEEN place.date AND $5 ORDER BY date
-		) AS found`, append(placeArgs(places), until)...)
+		) AS found`, append(positionArgs(positions), until)...)
 }
 
 // accuraciesCutAt returns the rows of some series that have evals both up to a time and after it. Zero cuts none.

@@ -26,8 +26,8 @@ type evalsChanged struct {
 	spellings []int32
 }
 
-// rename notes the spellings that a change to the catalog has moved to another series, or whose series it has merged or split.
-func (c *evalsChanged) rename(before, after *Reference) {
+// addRenamed adds the spellings that a change to the catalog has moved to another series, or whose series it has merged or split.
+func (c *evalsChanged) addRenamed(before, after *Reference) {
 	for id, was := range before.evaluated {
 		if is := after.evaluated[id]; is != was || !slices.Equal(before.evalSpellingsOf[was], after.evalSpellingsOf[is]) {
 			c.spellings = append(c.spellings, id)
@@ -35,7 +35,7 @@ func (c *evalsChanged) rename(before, after *Reference) {
 	}
 }
 
-// updateAccuracies makes the table accuracies and the changes in accuracy true again. It replays each touched history
+// updateAccuracies recomputes the table accuracies and the changes in accuracy. It replays each touched history
 // from the earliest date that the write touched, so the newest run costs the same however many came before it.
 func (w *writer) updateAccuracies(ctx context.Context) error {
 	touched, err := w.touchedAccuracies(ctx)
@@ -136,11 +136,11 @@ func batchesOfTasks(keys []accuracyKey) (batches [][]accuracyKey) {
 // replayAccuracies stores the accuracies of some keys, which follow all the rows that their histories have. It returns
 // the changes that were open at any of them, or are now.
 func (w *writer) replayAccuracies(ctx context.Context, keys []accuracyKey) (found []changeRow, err error) {
-	ends := map[seriesTask]place{}
+	ends := map[seriesTask]accuracyPosition{}
 	for _, key := range keys {
-		ends[key.seriesTask] = placeAfter(key.seriesTask, time.Time{})
+		ends[key.seriesTask] = endOfHistory(key.seriesTask, time.Time{})
 	}
-	replays, err := w.resume(ctx, slices.Collect(maps.Values(ends)), keys, time.Time{})
+	replays, err := w.loadReplays(ctx, slices.Collect(maps.Values(ends)), keys, time.Time{})
 	if err != nil {
 		return nil, err
 	}

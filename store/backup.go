@@ -23,8 +23,8 @@ const (
 	endOfTable      = "\\.\n"
 )
 
-// portableText makes values read back exactly whatever a database's defaults are, and lifts its limits on time.
-const portableText = `
+// portableSettings makes values read back exactly whatever a database's defaults are, and lifts its limits on time.
+const portableSettings = `
 	SET LOCAL client_encoding = 'UTF8';
 	SET LOCAL DateStyle = 'ISO';
 	SET LOCAL IntervalStyle = 'postgres';
@@ -101,17 +101,17 @@ func Backup(ctx context.Context, url string, out io.Writer) (*BackupSummary, err
 	defer tx.Rollback(ctx)
 	// Only migrations and restores wait for this lock. It comes before the first query, which takes the snapshot,
 	// because a table that one of them rewrote after that would look empty.
-	if _, err := tx.Exec(ctx, portableText+`; LOCK `+tableList(tables)+` IN ACCESS SHARE MODE`); err != nil {
+	if _, err := tx.Exec(ctx, portableSettings+`; LOCK `+tableList(tables)+` IN ACCESS SHARE MODE`); err != nil {
 		return nil, fmt.Errorf("begin the backup: %w", err)
 	}
-	m, err := describe(ctx, tx)
+	m, err := readManifest(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
 	return writeBackup(ctx, tx, m, out)
 }
 
-func describe(ctx context.Context, tx pgx.Tx) (m manifest, err error) {
+func readManifest(ctx context.Context, tx pgx.Tx) (m manifest, err error) {
 	if err := tx.QueryRow(ctx, `SELECT now(), max(version_id) FROM `+versionTable).Scan(&m.Taken, &m.Schema); err != nil {
 		return m, fmt.Errorf("read the schema's version: %w", err)
 	}

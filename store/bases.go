@@ -8,7 +8,7 @@ import (
 )
 
 // basePosition is the position before which a run's default base is the last curve. A run that has never been
-// published is set against the current curve, and any other against the one that it replaced.
+// published is compared with the current curve, and any other with the one that it replaced.
 func basePosition(r *ingest.Run) []byte {
 	if r.NeverPublished() {
 		return afterAllRuns()

@@ -31,7 +31,7 @@ func (s *Store) seedCatalog(ctx context.Context) error {
 	if err != nil || len(fresh) == 0 {
 		return err
 	}
-	return s.write(ctx, serverItself, func(w *writer) error {
+	return s.write(ctx, serverActor, func(w *writer) error {
 		fresh, err := w.missingSeedEntries(ctx)
 		if w.discard = len(fresh) == 0; err != nil || w.discard {
 			return err

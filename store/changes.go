@@ -34,7 +34,7 @@ func (s *Snapshot) Changes(ctx context.Context, listing ChangeListing) ([]*model
 	if asOf.IsZero() && len(listing.States) > 0 && !slices.Contains(listing.States, model.Recovered) {
 		condition += ` AND state <> 'recovered'`
 	}
-	rows, err := s.queryChanges(ctx, condition, column(kinds, func(k model.ChangeKind) string { return string(k) }), s.someSeriesIDs(listing.Filter))
+	rows, err := s.queryChanges(ctx, condition, column(kinds, func(k model.ChangeKind) string { return string(k) }), s.seriesIDsOrNull(listing.Filter))
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ const (
 
 func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(url)
-	if err != nil || spillsPassword(url) {
+	if err != nil || hasUnescapedPassword(url) {
 		// pgx's errors quote the URL or its parts, and can't always find the password in a malformed one to mask it.
 		return nil, errors.New("the database URL is malformed: write it like postgres://USER:PASSWORD@HOST:5432/DATABASE, " +
 			"with special characters in the password percent-encoded")
@@ -44,16 +44,16 @@ func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	return pool, nil
 }
 
-// spillsPassword reports whether a URL has an "@" after the place where its password must have ended. The password then
+// hasUnescapedPassword reports whether a URL has an "@" after the place where its password must have ended. The password then
 // holds a special character, and a part of it would be taken for the name of a host or a database.
-func spillsPassword(url string) bool {
+func hasUnescapedPassword(url string) bool {
 	_, rest, _ := strings.Cut(url, "://")
 	at := strings.LastIndexByte(rest, '@')
 	if at < 0 {
 		return false
 	}
 	if _, query, ok := strings.Cut(rest[:at], "?"); ok && strings.Contains(query, "=") {
-		return spillsPassword("://" + strings.TrimSuffix(rest[:at], "?"+query)) // that "@" is in a parameter, such as user
+		return hasUnescapedPassword("://" + strings.TrimSuffix(rest[:at], "?"+query)) // that "@" is in a parameter, such as user
 	}
 	return strings.ContainsAny(rest[:at], "@/?#")
 }

@@ -11,7 +11,7 @@ import (
 	"paretoboard/internal/model"
 )
 
-// Coverage holds each matching series against the plans in force at the filter's time.
+// Coverage compares each matching series with the plans in force at the filter's time.
 // Each grid has the curves of the series' last few runs: one to show it, or [coverage.History] to advise on it.
 // A series that lacks planned points always has the latter, which tell whether the advice skipped them.
 func (s *Snapshot) Coverage(ctx context.Context, filter model.Filter, runs int) ([]*coverage.Grid, error) {
@@ -22,7 +22,7 @@ func (s *Snapshot) Coverage(ctx context.Context, filter model.Filter, runs int) 
 	// Which variant a planned point belongs to depends on those that have results, so that part of the filter comes last.
 	anyVariant := filter
 	anyVariant.Variants = nil
-	records, err := s.records(ctx, anyVariant, runs)
+	records, err := s.coverageRecords(ctx, anyVariant, runs)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func (s *Snapshot) Coverage(ctx context.Context, filter model.Filter, runs int) 
 			records[i].NeverPlanned = !everPlanned[records[i].Series.Model]
 		}
 	}
-	grids, lacking := coverage.Survey(records, sweeps, planned, filter), map[model.Series]bool{}
+	grids, lacking := coverage.NewGrids(records, sweeps, planned, filter), map[model.Series]bool{}
 	for _, grid := range grids {
 		if runs < coverage.History && grid.Current() != nil && coverage.Count(grid).HasGaps() {
 			lacking[grid.Series] = true
@@ -50,7 +50,7 @@ func (s *Snapshot) Coverage(ctx context.Context, filter model.Filter, runs int) 
 			records[i].Curves = history[record.Series]
 		}
 	}
-	return coverage.Survey(records, sweeps, planned, filter), err
+	return coverage.NewGrids(records, sweeps, planned, filter), err
 }
 
 // Backtest tests the advice on the whole history of the matching series.
@@ -105,8 +105,8 @@ func (s *Snapshot) recentCurveRows(ctx context.Context, seriesIDs []int32, befor
 	return rows, err
 }
 
-// records gathers what has been measured of the matching series.
-func (s *Snapshot) records(ctx context.Context, filter model.Filter, runs int) ([]coverage.Record, error) {
+// coverageRecords gathers what has been measured of the matching series.
+func (s *Snapshot) coverageRecords(ctx context.Context, filter model.Filter, runs int) ([]coverage.Record, error) {
 	ids := s.seriesIDs(filter)
 	curves, err := s.recentCurves(ctx, ids, positionAfter(filter.AsOf), runs)
 	if err != nil {

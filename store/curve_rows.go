@@ -41,7 +41,7 @@ const (
 	curveColumnsBeforeTrend = `c.run_id, c.series_id, c.results, c.failed, c.own, c.base_run_id, c.narrowed, c.verdict,
 		c.charted, c.appends, c.position, c.result_ids, c.marks, c.since_whole`
 	curveColumns = curveColumnsBeforeTrend + `, c.trend`
-	// curveColumnsWithoutTrend spares the reader of a whole history what only the next write needs.
+	// curveColumnsWithoutTrend is for reading a whole history. Only the next write needs the trend.
 	curveColumnsWithoutTrend = curveColumnsBeforeTrend + `, ''::bytea`
 )
 

@@ -15,7 +15,7 @@ import (
 
 // newCurve derives a curve from all its results, which are in the order of their ids.
 func (r *Reference) newCurve(key ingest.CurveKey, rows []*resultRow) *ingest.Curve {
-	return ingest.NewCurve(key, r.seriesByID[key.Series].Workload, plain(rows), func(result *model.Result) (layout, recipe int32) {
+	return ingest.NewCurve(key, r.seriesByID[key.Series].Workload, resultsIn(rows), func(result *model.Result) (layout, recipe int32) {
 		row := rowOf(rows, result.ID)
 		return row.layout, row.recipe
 	})
@@ -60,7 +60,7 @@ func (w *writer) updateCurves(ctx context.Context, changed []*ingest.Curve, chan
 	}
 	changed = slices.DeleteFunc(changed, func(c *ingest.Curve) bool { return c.Gone })
 	for _, c := range changed {
-		c.Place(&w.runs[c.Run].Run)
+		c.SetRun(&w.runs[c.Run].Run)
 	}
 
 	eventful := slices.DeleteFunc(slices.Clone(outdated), func(c *ingest.Curve) bool { return !c.Eventful() })
@@ -128,7 +128,7 @@ func (w *writer) saveLatest(ctx context.Context, latest map[int32][]byte) error 
 	for _, id := range ids {
 		w.keepsReference = w.keepsReference && w.seriesByID[id].charted == (latest[id] != nil)
 	}
-	return w.exec(ctx, "note the latest curves", `
+	return w.exec(ctx, "store the latest curves", `
 		UPDATE series SET latest = found.latest FROM unnest($1::integer[], $2::bytea[]) AS found (id, latest)
 		WHERE series.id = ANY($1) AND series.id = found.id AND series.latest IS DISTINCT FROM found.latest`,
 		ids, column(ids, func(id int32) []byte { return latest[id] }))

@@ -18,7 +18,7 @@ type SeriesDay struct {
 	Runs []string
 }
 
-// SeriesDays lists the days on which each series was measured, oldest first. A day that isn't empty is the only one listed.
+// SeriesDays lists the days on which each series was measured, oldest first. If only is set, it lists just that day.
 func (s *Snapshot) SeriesDays(ctx context.Context, only model.Day) ([]SeriesDay, error) {
 	from, until := []byte{}, afterAllRuns()
 	if only != "" {

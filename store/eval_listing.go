@@ -159,8 +159,8 @@ func (l *evalLister) nextGroups(ctx context.Context) ([]evalGroup, error) {
 
 // visitBefore loads more evals, and visits all those that precede a place, or all if that is nil.
 func (l *evalLister) visitBefore(ctx context.Context, keys []accuracyKey, end *model.Eval) error {
-	if len(l.runs)+len(l.layouts) > namesKept {
-		l.forget()
+	if len(l.runs)+len(l.layouts) > maxCachedRows {
+		l.clearCache()
 	}
 	groups, err := l.evalsOf(ctx, keys, l.Filter.AsOf)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"paretoboard/internal/model"
 )
 
-// record notes who made a change and when.
+// record logs who made a change and when.
 func (w *writer) record(ctx context.Context, action model.Action, subject, detail string) error {
 	return w.exec(ctx, "record the change",
 		`INSERT INTO events (at, token, actor_type, actor_id, action, subject, detail) VALUES ($1, $2, $3, $4, $5, $6, $7)`,

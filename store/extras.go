@@ -50,7 +50,7 @@ type extraName struct {
 	Published bool
 }
 
-// addExtraNames notes the names of the extras that new results have.
+// addExtraNames stores the names of the extras that new results have.
 func (w *writer) addExtraNames(ctx context.Context, results []*resultRow) error {
 	names := map[extraName]bool{}
 	for _, r := range results {
@@ -61,7 +61,7 @@ func (w *writer) addExtraNames(ctx context.Context, results []*resultRow) error 
 	return w.saveExtraNames(ctx, slices.Collect(maps.Keys(names)))
 }
 
-// addExtraNamesOf notes the names of the extras that the stored results of some curves have.
+// addExtraNamesOf stores the names of the extras that the stored results of some curves have.
 func (w *writer) addExtraNamesOf(ctx context.Context, keys []ingest.CurveKey) error {
 	seriesIDs, runIDs := keyColumns(keys)
 	names, err := collect(ctx, w.tx, "the names of extras", pgx.RowToStructByPos[extraName], `
@@ -104,7 +104,7 @@ func (w *writer) saveExtraNames(ctx context.Context, names []extraName) error {
 		return nil
 	}
 	w.keepsReference = false
-	return w.exec(ctx, "note the names of extras", `
+	return w.exec(ctx, "store the names of extras", `
 		UPDATE series SET
 			extras = ARRAY(SELECT DISTINCT name COLLATE "C" FROM unnest(extras || fresh.names) AS name ORDER BY 1),
 			published_extras = ARRAY(SELECT DISTINCT name COLLATE "C" FROM unnest(published_extras || fresh.published) AS name ORDER BY 1)

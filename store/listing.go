@@ -17,8 +17,8 @@ import (
 const (
 	seriesAtOnce  = 32
 	resultsAtOnce = 2000
-	// namesKept is how many runs, layouts and recipes a listing remembers before it starts afresh.
-	namesKept = 20_000
+	// maxCachedRows is how many runs, layouts and recipes a listing caches before it clears the cache.
+	maxCachedRows = 20_000
 )
 
 // Listing picks results.
@@ -179,8 +179,8 @@ func (l *lister) visitStored(ctx context.Context, seriesID int32, current *curve
 }
 
 func (l *lister) visitCurves(ctx context.Context, keys []ingest.CurveKey, current *curve.Curve) error {
-	if len(l.runs)+len(l.layouts)+len(l.recipes) > namesKept {
-		l.forget()
+	if len(l.runs)+len(l.layouts)+len(l.recipes) > maxCachedRows {
+		l.clearCache()
 	}
 	byCurve, err := l.resultsOf(ctx, keys)
 	if err != nil {
@@ -188,7 +188,7 @@ func (l *lister) visitCurves(ctx context.Context, keys []ingest.CurveKey, curren
 	}
 	var results []*model.Result
 	for _, key := range keys {
-		results = append(results, curve.WithoutRedundant(plain(byCurve[key]))...)
+		results = append(results, curve.WithoutRedundant(resultsIn(byCurve[key]))...)
 	}
 	return l.emit(results, current)
 }

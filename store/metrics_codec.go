@@ -13,7 +13,7 @@ import (
 )
 
 // metricsCodec adds *[model.Metrics] to the types that pgx reads and writes as a float8[] with NULLs. pgx's own way,
-// through an interface for each element, took a tenth of a chart's time.
+// through an interface for each element, would take a tenth of a chart's time.
 //
 // The binary form is that of array_send in Postgres: a header, then each element's size and bytes.
 type metricsCodec struct{ pgtype.Codec }

@@ -15,10 +15,10 @@ import (
 
 // MissingPoints lists the planned points that a run's curves lack, in the series that it has results in.
 //
-// A curve that stands, or may come to stand, is held against today's plans: a pull request's run is older than the plan
-// that is merged with it. One that has been replaced is held against the plans of its day.
+// A curve that stands, or may come to stand, is compared with today's plans: a pull request's run is older than the plan
+// that is merged with it. One that has been replaced is compared with the plans of its day.
 func (s *Snapshot) MissingPoints(ctx context.Context, runID string) (missing []model.MissingPoints, err error) {
-	err = s.holdAgainstPlans(ctx, runID, func(records []coverage.Record, sweeps []plan.Sweep) {
+	err = s.compareWithPlans(ctx, runID, func(records []coverage.Record, sweeps []plan.Sweep) {
 		missing = append(missing, coverage.MissingPoints(records, sweeps)...)
 	})
 	slices.SortStableFunc(missing, func(a, b model.MissingPoints) int { return a.Compare(b.Series) })
@@ -28,15 +28,15 @@ func (s *Snapshot) MissingPoints(ctx context.Context, runID string) (missing []m
 // completeSeries finds the series in which a run has every planned point, by the same plans as [Snapshot.MissingPoints].
 func (s *Snapshot) completeSeries(ctx context.Context, runID string) (map[model.Series]bool, error) {
 	complete := map[model.Series]bool{}
-	return complete, s.holdAgainstPlans(ctx, runID, func(records []coverage.Record, sweeps []plan.Sweep) {
+	return complete, s.compareWithPlans(ctx, runID, func(records []coverage.Record, sweeps []plan.Sweep) {
 		for _, series := range coverage.CompleteSeries(records, sweeps) {
 			complete[series] = true
 		}
 	})
 }
 
-// holdAgainstPlans calls check with the curves of a run and the plans that apply to them, once for each date of plans.
-func (s *Snapshot) holdAgainstPlans(ctx context.Context, runID string, check func([]coverage.Record, []plan.Sweep)) error {
+// compareWithPlans calls check with the curves of a run and the plans that apply to them, once for each date of plans.
+func (s *Snapshot) compareWithPlans(ctx context.Context, runID string, check func([]coverage.Record, []plan.Sweep)) error {
 	run, err := s.runNamed(ctx, runID)
 	if err != nil {
 		return err
@@ -82,7 +82,7 @@ func (s *Snapshot) addHistory(ctx context.Context, run *ingest.Run, records []co
 
 // Lacks is [Snapshot.MissingPoints].
 //
-// Deprecated: Use that.
+// Deprecated: Use [Snapshot.MissingPoints].
 func (s *Snapshot) Lacks(ctx context.Context, runID string) ([]model.MissingPoints, error) {
 	return s.MissingPoints(ctx, runID)
 }

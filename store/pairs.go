@@ -14,7 +14,7 @@ import (
 	"paretoboard/internal/model"
 )
 
-// RunPairs sets a run's curve in each matching series against its base. That is the curve of baseRun if there is one,
+// RunPairs pairs a run's curve in each matching series with its base. That is the curve of baseRun if there is one,
 // else the curve at the filter's time if it has one, else the default base. It reads nothing else of history.
 func (s *Snapshot) RunPairs(ctx context.Context, id, baseRun string, filter model.Filter) ([]analysis.Pair, error) {
 	heads, bases, err := s.previewCurves(ctx, id, filter)
@@ -43,7 +43,7 @@ func (s *Snapshot) RunPairs(ctx context.Context, id, baseRun string, filter mode
 	return pairs, err
 }
 
-// DatePairs sets each curve at the filter's time against the one at an earlier time. It leaves out and counts the
+// DatePairs pairs each curve at the filter's time with the one at an earlier time. It leaves out and counts the
 // series that have the same curve at both, unless a run in between failed in every job.
 func (s *Snapshot) DatePairs(ctx context.Context, from time.Time, filter model.Filter) (pairs []analysis.Pair, untouched int, err error) {
 	seriesIDs := s.seriesIDs(filter)
@@ -99,7 +99,7 @@ func (s *Snapshot) previewCurves(ctx context.Context, id string, filter model.Fi
 	}
 	rows, err := s.queryCurves(ctx, `
 		SELECT `+curveColumns+` FROM curves c
-		WHERE c.run_id = $1 AND c.own + c.failed > 0 AND ($2::integer[] IS NULL OR c.series_id = ANY($2))`, run.Key, s.someSeriesIDs(filter))
+		WHERE c.run_id = $1 AND c.own + c.failed > 0 AND ($2::integer[] IS NULL OR c.series_id = ANY($2))`, run.Key, s.seriesIDsOrNull(filter))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -17,7 +17,7 @@ import (
 // SavePlan stores a version of a plan. One with no date is dated now, unless it is the same file as the version in force.
 //
 // Versions are told apart by name, date and whether they are archives, so they may come in any order. Another file under
-// the same three replaces the first, which is how a mistake is mended.
+// the same three replaces the first, which is how a mistake is corrected.
 func (s *Store) SavePlan(ctx context.Context, by model.Actor, upload plan.Upload) (plan.Receipt, error) {
 	parsed, err := plan.Parse(upload.File)
 	if err != nil {

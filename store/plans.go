@@ -80,7 +80,7 @@ func (s *Snapshot) PlanSource(ctx context.Context, version plan.Version) (source
 
 // planRecipes returns the recipes of versions that serve one of some models, or with none, all of them.
 func (s *Snapshot) planRecipes(ctx context.Context, models []string, versions ...plan.Version) ([]plan.Recipe, error) {
-	spelt, err := s.plannedAs(ctx, models)
+	planNames, err := s.modelNamesInPlans(ctx, models)
 	if err != nil {
 		return nil, err
 	}
@@ -95,22 +95,22 @@ func (s *Snapshot) planRecipes(ctx context.Context, models []string, versions ..
 		SELECT r.recipe FROM plan_recipes r JOIN plan_versions v ON v.id = r.version_id
 		WHERE v.id = ANY($1) AND ($2::text[] IS NULL OR r.model = ANY($2))
 		ORDER BY r.key COLLATE "C", v.name COLLATE "C"`,
-		column(versions, func(v plan.Version) int64 { return v.ID }), spelt)
+		column(versions, func(v plan.Version) int64 { return v.ID }), planNames)
 }
 
-// plannedAs lists the names that plans give to some models. It is nil where there are no models.
-func (s *Snapshot) plannedAs(ctx context.Context, models []string) ([]string, error) {
+// modelNamesInPlans lists the names that plans give to some models. It is nil where there are no models.
+func (s *Snapshot) modelNamesInPlans(ctx context.Context, models []string) ([]string, error) {
 	if len(models) == 0 {
 		return nil, nil
 	}
 	names, err := collect(ctx, s.tx, "the models of plans", pgx.RowTo[string], `SELECT DISTINCT model FROM plan_recipes`)
-	spelt := []string{}
+	planNames := []string{}
 	for _, name := range names {
 		if slices.Contains(models, s.Catalog.Key(model.DimModel, name)) {
-			spelt = append(spelt, name)
+			planNames = append(planNames, name)
 		}
 	}
-	return spelt, err
+	return planNames, err
 }
 
 // Sweeps returns what the current plans ask for at a time, of some models or of all. planned is false where there was
@@ -126,7 +126,7 @@ func (s *Snapshot) Sweeps(ctx context.Context, models []string, asOf time.Time) 
 
 // ArchivedRecipes lists by key the retired recipes of a model.
 func (s *Snapshot) ArchivedRecipes(ctx context.Context, name string) ([]plan.Archived, error) {
-	spelt, err := s.plannedAs(ctx, []string{name})
+	planNames, err := s.modelNamesInPlans(ctx, []string{name})
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func (s *Snapshot) ArchivedRecipes(ctx context.Context, name string) ([]plan.Arc
 		SELECT `+versionColumns+`, to_char(`+archivedOn+`, 'YYYY-MM-DD'), r.recipe
 		FROM plan_versions v JOIN plan_recipes r ON r.version_id = v.id
 		WHERE v.archived AND `+inForce+` AND r.model = ANY($2)
-		ORDER BY r.key COLLATE "C", v.name COLLATE "C"`, s.today.End(), spelt)
+		ORDER BY r.key COLLATE "C", v.name COLLATE "C"`, s.today.End(), planNames)
 }
 
 // plannedModels finds the models that any version of a plan had by a time.

@@ -38,10 +38,10 @@ func (s *Store) rebuildIfOutdated(ctx context.Context, logger *slog.Logger) erro
 		if err := w.rebuild(ctx, logger); err != nil {
 			return fmt.Errorf("rebuild the charts: %w", err)
 		}
-		return w.exec(ctx, "note the version of the rules", `UPDATE revision SET rules = $1`, ingest.RulesVersion)
+		return w.exec(ctx, "store the version of the rules", `UPDATE revision SET rules = $1`, ingest.RulesVersion)
 	}
 	for {
-		err := s.transact(ctx, serverItself, rebuild)
+		err := s.transact(ctx, serverActor, rebuild)
 		locked, ok := errors.AsType[lockedError](err)
 		if !ok {
 			return err
@@ -68,7 +68,7 @@ func (w *writer) rebuild(ctx context.Context, logger *slog.Logger) error {
 		if err != nil {
 			return err
 		}
-		w.forget()
+		w.clearCache()
 		if err := w.recomputeCurves(ctx, keys); err != nil {
 			return err
 		}

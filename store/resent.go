@@ -9,7 +9,7 @@ import (
 	"paretoboard/internal/model"
 )
 
-// insertResent notes the stored rows that an upload sent again.
+// insertResent records the stored rows that an upload sent again.
 func (w *writer) insertResent(ctx context.Context, uploadID int64, resent []ingest.Resent) error {
 	return copyRows(ctx, w, "resent_rows", "upload_id table_name attempt ids", resent, func(_ int, r ingest.Resent) []any {
 		return []any{uploadID, r.Table, r.Attempt, r.IDs}
@@ -50,9 +50,9 @@ func (w *writer) withdrawResults(ctx context.Context, uploadID int64, runKeys []
 		SELECT series_id, run_id, upload_id, count(*) FROM changed GROUP BY 1, 2, 3 ORDER BY 3`, uploadID, runKeys)
 }
 
-// handOver gives each eval, job count and changelog entry of a withdrawn upload to the next upload that sent it too,
+// reassignResent gives each eval, job count and changelog entry of a withdrawn upload to the next upload that sent it too,
 // and counts it as kept instead. It then forgets what the upload sent again, so it comes after [writer.withdrawResults].
-func (w *writer) handOver(ctx context.Context, uploadID int64, outcome *model.Withdrawal) error {
+func (w *writer) reassignResent(ctx context.Context, uploadID int64, outcome *model.Withdrawal) error {
 	for _, table := range []ingest.Table{ingest.Evals, ingest.JobCounts, ingest.Changelog} {
 		owners, err := collect(ctx, w.tx, "the "+string(table)+" that other uploads sent", pgx.RowTo[int64], `
 			UPDATE `+string(table)+` t SET upload_id = next.upload_id

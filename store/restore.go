@@ -42,7 +42,7 @@ func Restore(ctx context.Context, url string, in io.Reader) (summary *BackupSumm
 		}
 		err := migrateTo(ctx, provider, backup.Schema)
 		if err == nil {
-			summary, err = load(ctx, pool, backup)
+			summary, err = loadBackup(ctx, pool, backup)
 		}
 		// After a failure too, since a server that is running on the empty database needs its schema back.
 		if _, upErr := provider.Up(context.WithoutCancel(ctx)); upErr != nil {
@@ -75,7 +75,7 @@ func refuseData(ctx context.Context, db querier) error {
 		if slices.Contains(seededTables, t.Name) {
 			continue
 		} else if t.Name == "events" {
-			rows, args = `events WHERE (token, action, subject) <> ($1, $2, $3)`, []any{serverItself.Name, model.TokenCreated, firstAdminName}
+			rows, args = `events WHERE (token, action, subject) <> ($1, $2, $3)`, []any{serverActor.Name, model.TokenCreated, firstAdminName}
 		}
 		found, err := collect(ctx, db, "the table "+t.Name, pgx.RowTo[bool], `SELECT true FROM `+rows+` LIMIT 1`, args...)
 		if err != nil {
@@ -89,8 +89,8 @@ func refuseData(ctx context.Context, db querier) error {
 	return nil
 }
 
-// load replaces the rows of every table in one transaction.
-func load(ctx context.Context, pool *pgxpool.Pool, backup *backupReader) (*BackupSummary, error) {
+// loadBackup replaces the rows of every table in one transaction.
+func loadBackup(ctx context.Context, pool *pgxpool.Pool, backup *backupReader) (*BackupSummary, error) {
 	summary := &BackupSummary{Taken: backup.Taken, Rows: map[string]int64{}}
 	return summary, pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
 		tables, err := ownTables(ctx, tx)
@@ -102,7 +102,7 @@ func load(ctx context.Context, pool *pgxpool.Pool, backup *backupReader) (*Backu
 				"the backup's tables are not those of schema version %d, so nothing was restored: use the release that wrote it", backup.Schema))
 		}
 		// The revision comes first, as it does in every write. One may have been made since the first look.
-		if _, err := tx.Exec(ctx, portableText+`; LOCK revision, `+tableList(tables)); err != nil {
+		if _, err := tx.Exec(ctx, portableSettings+`; LOCK revision, `+tableList(tables)); err != nil {
 			return fmt.Errorf("lock the tables: %w", err)
 		}
 		if err := refuseData(ctx, tx); err != nil {

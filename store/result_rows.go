@@ -51,7 +51,7 @@ func (s *Snapshot) Siblings(ctx context.Context, id int64) ([]*model.Result, err
 		return nil, err
 	}
 	byCurve, err := s.resultsOf(ctx, []ingest.CurveKey{row.key})
-	siblings := curve.WithoutRedundant(plain(byCurve[row.key]))
+	siblings := curve.WithoutRedundant(resultsIn(byCurve[row.key]))
 	if !slices.ContainsFunc(siblings, func(r *model.Result) bool { return r.ID == id }) {
 		siblings = append(siblings, row.Result)
 	}
@@ -98,7 +98,7 @@ func (s *Snapshot) failuresOf(ctx context.Context, keys []ingest.CurveKey) (map[
 	results, err := s.resultsOf(ctx, keys)
 	failures := make(map[ingest.CurveKey][]*model.Result, len(results))
 	for key, rows := range results {
-		failures[key] = curve.Measurements(slices.DeleteFunc(plain(rows), func(r *model.Result) bool { return !r.Failed }))
+		failures[key] = curve.Measurements(slices.DeleteFunc(resultsIn(rows), func(r *model.Result) bool { return !r.Failed }))
 	}
 	return failures, err
 }
@@ -125,7 +125,7 @@ func (s *Snapshot) queryResults(ctx context.Context, query string, args ...any) 
 	return rows, nil
 }
 
-// newResultScanner scans resultColumns through one set of targets, which spares an export several allocations a row.
+// newResultScanner scans resultColumns through one set of targets, which saves an export several allocations a row.
 func newResultScanner() pgx.RowToFunc[*resultRow] {
 	var (
 		result      model.Result
@@ -194,7 +194,7 @@ func decodeExtras(encoded []byte) (extras []model.Extra, err error) {
 	return extras, err
 }
 
-func plain(rows []*resultRow) []*model.Result {
+func resultsIn(rows []*resultRow) []*model.Result {
 	return column(rows, func(r *resultRow) *model.Result { return r.Result })
 }
 

@@ -38,7 +38,7 @@ func (s *Store) SetMode(ctx context.Context, by model.Actor, id string, mode mod
 func (s *Store) editRun(ctx context.Context, by model.Actor, id string, edit ingest.RunEdit) (change *model.RunChange, err error) {
 	err = s.write(ctx, by, func(w *writer) error {
 		w.keepsReference = true
-		w.isNews = func(run *model.Run) bool { return w.isRecent(run) || run.ID == id && edit.Action == model.RunPublished }
+		w.notifiesOf = func(run *model.Run) bool { return w.isRecent(run) || run.ID == id && edit.Action == model.RunPublished }
 		stored, err := w.runNamed(ctx, id)
 		if err != nil {
 			return err

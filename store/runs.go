@@ -77,7 +77,7 @@ func (s *Snapshot) runsBefore(ctx context.Context, before []byte, listing RunLis
 	if len(statuses) == 0 {
 		statuses = model.Statuses
 	}
-	seriesIDs := s.someSeriesIDs(listing.Filter)
+	seriesIDs := s.seriesIDsOrNull(listing.Filter)
 	args := []any{before, column(statuses, func(s model.Status) string { return string(s) }), listing.Limit + 1}
 	// Under an OR, the planner couldn't start from the curves of a rare series, and would walk every run.
 	hasResults := `(` + liveResults + ` OR ` + liveEvalsOrChangelog + `)`
@@ -119,7 +119,7 @@ type curveGroup struct {
 
 // summarize counts what runs have in the matching series. It reads marks only where no verdict is stored.
 func (s *Snapshot) summarize(ctx context.Context, runs []*ingest.Run, filter model.Filter) ([]analysis.RunSummary, error) {
-	seriesIDs := s.someSeriesIDs(filter)
+	seriesIDs := s.seriesIDsOrNull(filter)
 	falls, err := s.fallsOf(ctx, runs, filter)
 	if err != nil {
 		return nil, err

@@ -138,7 +138,7 @@ func (s *Snapshot) pastHistory(ctx context.Context, seriesIDs []int32, position 
 	for i, row := range rows {
 		if changed(row.Run) {
 			rows[i] = s.newCurve(row.CurveKey, slices.DeleteFunc(results[row.CurveKey], func(r *resultRow) bool { return r.Upload >= p.nextUpload }))
-			rows[i].Place(&s.runs[row.Run].Run)
+			rows[i].SetRun(&s.runs[row.Run].Run)
 		}
 	}
 	rows = ingest.Rechain(slices.DeleteFunc(rows, func(c *ingest.Curve) bool { return bytes.Compare(c.Position, position) >= 0 }), changed)

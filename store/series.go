@@ -88,8 +88,8 @@ func (w *writer) addSeries(ctx context.Context, series []model.Series) error {
 	return w.reloadReference(ctx)
 }
 
-// someSeriesIDs lists the series that a filter lets through, or is nil, which binds as NULL, where that is all of them.
-func (r *Reference) someSeriesIDs(filter model.Filter) []int32 {
+// seriesIDsOrNull lists the series that a filter lets through, or is nil, which binds as NULL, where that is all of them.
+func (r *Reference) seriesIDsOrNull(filter model.Filter) []int32 {
 	ids := append([]int32{}, r.seriesIDs(filter)...)
 	if len(ids) == len(r.series) {
 		return nil

@@ -15,7 +15,7 @@ func (w *writer) reassignSeries(ctx context.Context) error {
 	if err := w.reloadReference(ctx); err != nil {
 		return err
 	}
-	w.evalsChanged.rename(before, w.Reference)
+	w.evalsChanged.addRenamed(before, w.Reference)
 	names := map[int32]model.Series{}
 	if err := spellings.read(ctx, w.tx, names, ""); err != nil {
 		return err

@@ -84,7 +84,7 @@ func (s *Store) SignedInUntil(ctx context.Context, id, key string) (actor model.
 		actor = ConfiguredAdmin
 	case actor.Type == model.ActorToken:
 		actor.CreatedAt = created.UTC()
-		s.noteUse(ctx, model.TokenRecord{Token: actor, LastUsedAt: lastUse})
+		s.recordUse(ctx, model.TokenRecord{Token: actor, LastUsedAt: lastUse})
 	}
 	return actor, end, nil
 }

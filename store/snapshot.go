@@ -72,7 +72,7 @@ func (s *Store) Revision(ctx context.Context) (string, error) {
 // snapshot starts from the row of a query of the table revision. more takes any columns after the first three.
 func (s *Store) snapshot(ctx context.Context, tx pgx.Tx, revisionQuery string, more ...any) (*Snapshot, error) {
 	snapshot := &Snapshot{tx: tx, Reference: s.reference.Load(), today: model.DayOf(s.now())}
-	snapshot.forget()
+	snapshot.clearCache()
 
 	var referenceRevision string
 	if err := tx.QueryRow(ctx, revisionQuery).Scan(append([]any{&snapshot.Revision, &referenceRevision, &snapshot.rules}, more...)...); err != nil {
@@ -90,8 +90,8 @@ func (s *Store) snapshot(ctx context.Context, tx pgx.Tx, revisionQuery string, m
 	return snapshot, snapshot.SetDate(ctx, time.Time{})
 }
 
-// forget drops what the snapshot has read so far.
-func (s *Snapshot) forget() {
+// clearCache drops what the snapshot has read so far.
+func (s *Snapshot) clearCache() {
 	s.runs, s.layouts, s.recipes = map[int32]*ingest.Run{}, map[int32]model.Layout{}, map[int32]model.Recipe{}
 }
 

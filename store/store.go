@@ -31,7 +31,7 @@ type Options struct {
 	LockTimeout time.Duration
 	// Now tells the time. Nil means time.Now.
 	Now func() time.Time
-	// Logger is told how an upgrade is going. Nil means slog's default.
+	// Logger logs the progress of an upgrade. Nil means slog's default.
 	Logger *slog.Logger
 }
 

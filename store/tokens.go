@@ -17,7 +17,7 @@ const secretPrefix = "pb_"
 // firstAdminName names the admin token that a first start makes.
 const firstAdminName = "admin"
 
-var serverItself = model.Actor{Type: model.ActorServer, Name: "server"}
+var serverActor = model.Actor{Type: model.ActorServer, Name: "server"}
 
 // ErrUnknownToken refuses a secret that is no token's.
 var ErrUnknownToken = model.Errorf(model.Unauthenticated, "the token is unknown or revoked: check it, or ask an admin for a new one")
@@ -77,7 +77,7 @@ func (s *Store) EnsureAdminToken(ctx context.Context) (secret string, err error)
 	if found, err := exists(s.primary); err != nil || found {
 		return "", err
 	}
-	err = s.write(ctx, serverItself, func(w *writer) (err error) {
+	err = s.write(ctx, serverActor, func(w *writer) (err error) {
 		if w.discard, err = exists(w.tx); err != nil {
 			return err
 		}
@@ -121,7 +121,7 @@ func (s *Store) RevokeToken(ctx context.Context, by model.Actor, id int64) error
 	})
 }
 
-// Authenticate returns the token of a secret, and notes its use. It asks the primary, so that a replica's lag never
+// Authenticate returns the token of a secret, and records its use. It asks the primary, so that a replica's lag never
 // prolongs a revoked token.
 func (s *Store) Authenticate(ctx context.Context, secret string) (model.Token, error) {
 	tokens, err := collect(ctx, s.primary, "the token", s.scanToken,
@@ -134,13 +134,13 @@ func (s *Store) Authenticate(ctx context.Context, secret string) (model.Token, e
 	case tokens[0].Expired:
 		return model.Token{}, model.Errorf(model.Unauthenticated, "the token expired on %s: ask an admin for a new one", model.DayOf(*tokens[0].ExpiresAt))
 	}
-	s.noteUse(ctx, tokens[0])
+	s.recordUse(ctx, tokens[0])
 	return tokens[0].Token, nil
 }
 
-// noteUse stores the time of a token's use. It leaves the revision and so the caches as they are, and waits for neither
+// recordUse stores the time of a token's use. It leaves the revision and so the caches as they are, and waits for neither
 // a lock nor the disk. A failure is ignored: a full disk must not keep anyone from reading.
-func (s *Store) noteUse(ctx context.Context, token model.TokenRecord) {
+func (s *Store) recordUse(ctx context.Context, token model.TokenRecord) {
 	if now := s.now(); token.LastUsedAt == nil || now.Sub(*token.LastUsedAt) >= lastUseInterval {
 		_, _ = s.primary.Exec(ctx, `
 			UPDATE tokens SET last_used_at = $2

@@ -52,7 +52,7 @@ func (s *Snapshot) RunHours(ctx context.Context, id string) (total tuning.Hours,
 			return total, err
 		}
 		for _, key := range keys {
-			for _, r := range curve.Measurements(plain(results[key])) {
+			for _, r := range curve.Measurements(resultsIn(results[key])) {
 				total = total.Plus(tuning.HoursOf(r))
 			}
 		}
@@ -70,7 +70,7 @@ func (s *Snapshot) Rounds(ctx context.Context, sweeps []plan.Sweep, runID string
 		filter.Models, filter.Hardware = append(filter.Models, sweep.Series.Model), append(filter.Hardware, sweep.Series.Hardware)
 	}
 	filter.Models, filter.Hardware = slices.Compact(slices.Sorted(slices.Values(filter.Models))), slices.Compact(slices.Sorted(slices.Values(filter.Hardware)))
-	history, err := s.records(ctx, filter, coverage.History)
+	history, err := s.coverageRecords(ctx, filter, coverage.History)
 	if err != nil {
 		return nil, err
 	}

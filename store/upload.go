@@ -34,7 +34,7 @@ func (s *Store) Upload(ctx context.Context, by model.Actor, upload *model.Upload
 		}
 		// An upload that holds any old run is history being imported, even where it reaches up to today.
 		if !upload.Silent && !slices.ContainsFunc(plan.Runs, func(r ingest.RunUpdate) bool { return !w.isRecent(&r.After.Run) }) {
-			w.isNews = w.isRecent
+			w.notifiesOf = w.isRecent
 		}
 		return w.applyUpload(ctx, u, plan, results)
 	})
@@ -62,7 +62,7 @@ func (w *writer) loadForUpload(ctx context.Context, u ingest.Upload) (stored ing
 		return stored, nil, err
 	}
 	for _, rows := range results {
-		stored.Results = append(stored.Results, plain(rows)...)
+		stored.Results = append(stored.Results, resultsIn(rows)...)
 	}
 	if len(u.Evals) > 0 {
 		stored.Evals, err = w.queryEvals(ctx, `run_id = ANY($1)`, column(runs, runKey))

@@ -32,7 +32,7 @@ func (w *writer) saveResults(
 	if err := w.addExtraNames(ctx, slices.Concat(fresh, amended)); err != nil {
 		return nil, err
 	}
-	if err := w.amendResults(ctx, plain(amended)); err != nil {
+	if err := w.amendResults(ctx, resultsIn(amended)); err != nil {
 		return nil, err
 	}
 	if len(fresh) > 0 {

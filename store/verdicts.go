@@ -61,7 +61,7 @@ func (s *Snapshot) Verdicts(ctx context.Context, runIDs []string, filter model.F
 	heads, err := s.queryCurves(ctx, `
 		SELECT `+curveColumns+` FROM curves c
 		WHERE c.run_id = ANY($1) AND c.charted AND ($2::integer[] IS NULL OR c.series_id = ANY($2))
-		  AND (c.verdict NOT IN ('new', 'unchanged') OR c.narrowed OR c.run_id = ANY($3))`, column(runs, runKey), s.someSeriesIDs(filter), withFalls)
+		  AND (c.verdict NOT IN ('new', 'unchanged') OR c.narrowed OR c.run_id = ANY($3))`, column(runs, runKey), s.seriesIDsOrNull(filter), withFalls)
 	if err != nil {
 		return nil, err
 	}

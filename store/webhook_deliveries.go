@@ -16,11 +16,11 @@ import (
 // carry. It is no part of a snapshot. It is used on the primary, outside the revision's lock, so that
 // sending neither waits for a write nor ends a cached reply.
 const (
-	// gatherFor is how long a message that gathers a run's events waits for more, and gatherAtMost how long in all.
-	gatherFor, gatherAtMost = 5 * time.Second, 5 * time.Minute
+	// batchWait is how long a message that batches a run's events waits for more, and maxBatchWait how long in all.
+	batchWait, maxBatchWait = 5 * time.Second, 5 * time.Minute
 	// lease is how long an attempt keeps other servers from the delivery.
 	lease = 2 * webhook.Timeout
-	// deliveriesKept is how long the log goes back. It is well above [webhook.NewsAge], so that no event is told twice.
+	// deliveriesKept is how long the log goes back. It is well above [webhook.MaxRunAge], so that no event is sent twice.
 	deliveriesKept = 30 * 24 * time.Hour
 )
 
@@ -33,13 +33,13 @@ func (w *writer) enqueue(ctx context.Context, webhookID string, messages []webho
 		}
 		var wait time.Duration
 		if message.Run != "" {
-			wait = gatherFor
+			wait = batchWait
 		}
 		batch.Queue(`
 			INSERT INTO webhook_deliveries AS d (webhook_id, run, items, next_attempt_at) VALUES ($1::text::integer, $2, $3, clock_timestamp() + $4)
 			ON CONFLICT (webhook_id, run) WHERE run <> '' AND attempts = 0 AND state = 'pending'
 			DO UPDATE SET items = d.items || excluded.items, next_attempt_at = least(excluded.next_attempt_at, d.created_at + $5)`,
-			webhookID, message.Run, items, wait, gatherAtMost)
+			webhookID, message.Run, items, wait, maxBatchWait)
 	}
 	if err := w.tx.SendBatch(ctx, &batch).Close(); err != nil {
 		return fmt.Errorf("queue the webhook's messages: %w", err)

@@ -85,12 +85,12 @@ func (s *Store) RemoveWebhook(ctx context.Context, by model.Actor, id int64) err
 }
 
 // notifies reports whether the events of this write can reach any webhook.
-func (w *writer) notifies() bool { return w.isNews != nil && len(w.webhooks) > 0 }
+func (w *writer) notifies() bool { return w.notifiesOf != nil && len(w.webhooks) > 0 }
 
-// isRecent reports whether a run is new enough to be news.
-func (w *writer) isRecent(run *model.Run) bool { return w.now.Sub(run.Date) <= webhook.NewsAge }
+// isRecent reports whether a run is new enough to trigger webhooks.
+func (w *writer) isRecent(run *model.Run) bool { return w.now.Sub(run.Date) <= webhook.MaxRunAge }
 
-// notifyPublished tells of the published runs among some curves.
+// notifyPublished notifies webhooks of the published runs among some curves.
 func (w *writer) notifyPublished(ctx context.Context, curves []*ingest.Curve) error {
 	if !w.notifies() {
 		return nil
@@ -108,7 +108,7 @@ func (w *writer) notifyPublished(ctx context.Context, curves []*ingest.Curve) er
 	return w.notify(ctx, column(runs, func(run int32) webhook.Event { return webhook.Published(&w.runs[run].Run, series[run]) }))
 }
 
-// notifyChanges tells of changes that have taken a new state, unless they are accepted.
+// notifyChanges notifies webhooks of changes that have taken a new state, unless they are accepted.
 func (w *writer) notifyChanges(ctx context.Context, rows []changeRow) error {
 	if !w.notifies() {
 		return nil
@@ -127,28 +127,28 @@ func (w *writer) notifyChanges(ctx context.Context, rows []changeRow) error {
 	return w.notify(ctx, events)
 }
 
-// notify queues messages for the webhooks that want some events, and haven't been told of them. It is part of the
+// notify queues messages for the webhooks that want some events, and haven't been sent them. It is part of the
 // write, so a write that is rolled back sends nothing, and one that commits is sure to.
 func (w *writer) notify(ctx context.Context, events []webhook.Event) error {
 	if !w.notifies() {
 		return nil
 	}
-	events = slices.DeleteFunc(events, func(e webhook.Event) bool { return !w.isNews(e.Run) })
+	events = slices.DeleteFunc(events, func(e webhook.Event) bool { return !w.notifiesOf(e.Run) })
 	for _, hook := range w.webhooks {
 		wanted := hook.Select(events, w.Catalog)
 		if len(wanted) == 0 {
 			continue
 		}
-		untold, err := collect(ctx, w.tx, "the webhook's new events", pgx.RowTo[string], `
+		unsent, err := collect(ctx, w.tx, "the webhook's new events", pgx.RowTo[string], `
 			INSERT INTO webhook_events (webhook_id, key) SELECT $1::text::integer, unnest($2::text[]) ON CONFLICT DO NOTHING RETURNING key`,
 			hook.ID, column(wanted, webhook.Event.Key))
 		if err != nil {
 			return err
 		}
-		slices.Sort(untold)
+		slices.Sort(unsent)
 		messages, err := webhook.Plan(hook.Format, slices.DeleteFunc(wanted, func(e webhook.Event) bool {
-			_, isUntold := slices.BinarySearch(untold, e.Key())
-			return !isUntold
+			_, isUnsent := slices.BinarySearch(unsent, e.Key())
+			return !isUnsent
 		}))
 		if err != nil {
 			return err

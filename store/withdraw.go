@@ -24,7 +24,7 @@ func (s *Store) Withdraw(ctx context.Context, by model.Actor, uploadID int64) (w
 func (s *Store) WithdrawUpload(ctx context.Context, by model.Actor, uploadID int64) (outcome model.Withdrawal, err error) {
 	outcome.Upload = strconv.FormatInt(uploadID, 10)
 	err = s.write(ctx, by, func(w *writer) error {
-		w.keepsReference, w.isNews = true, w.isRecent
+		w.keepsReference, w.notifiesOf = true, w.isRecent
 		withdrawal, others, err := w.markWithdrawn(ctx, uploadID)
 		if err != nil {
 			return err
@@ -48,7 +48,7 @@ func (s *Store) WithdrawUpload(ctx context.Context, by model.Actor, uploadID int
 		if err := w.dropWithdrawnExtraNames(ctx, keys); err != nil {
 			return err
 		}
-		if err := w.handOver(ctx, uploadID, &outcome); err != nil {
+		if err := w.reassignResent(ctx, uploadID, &outcome); err != nil {
 			return err
 		}
 		return w.record(ctx, model.UploadWithdrawn, outcome.Upload, fmt.Sprintf("%d results", outcome.Withdrawn))
@@ -56,7 +56,7 @@ func (s *Store) WithdrawUpload(ctx context.Context, by model.Actor, uploadID int
 	return outcome, err
 }
 
-// markWithdrawn notes that an upload is withdrawn, and loads what its withdrawal is planned from. others counts the
+// markWithdrawn marks an upload as withdrawn, and loads what its withdrawal is planned from. others counts the
 // evals, job counts and changelog entries that counted until now.
 func (w *writer) markWithdrawn(ctx context.Context, uploadID int64) (withdrawal ingest.Withdrawal, others int, err error) {
 	withdrawal.Upload = uploadID

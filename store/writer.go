@@ -18,8 +18,8 @@ type writer struct {
 	// by is who makes the change, and now its time.
 	by  model.Actor
 	now time.Time
-	// isNews says whether webhooks are told of what the write does through a run. Nil tells them nothing.
-	isNews func(*model.Run) bool
+	// notifiesOf reports whether the events that a run causes in this write go to webhooks. Nil means that none do.
+	notifiesOf func(*model.Run) bool
 	// keepsReference is set by a write that is sure to have changed nothing in a [Reference].
 	keepsReference bool
 	// discard is set by a write that must be rolled back, such as a dry run.

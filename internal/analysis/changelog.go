@@ -17,7 +17,7 @@ type RunNotes struct {
 	Entries []model.ChangelogEntry
 }
 
-// EntriesOf returns the entries that tell of a run, once each and in an order that doesn't depend on their uploads'.
+// EntriesOf returns the entries that describe a run, once each and in an order that doesn't depend on their uploads'.
 func EntriesOf(run *model.Run, changelog []model.ChangelogEntry) []model.ChangelogEntry {
 	return tidyEntries(slices.DeleteFunc(slices.Clone(changelog), func(e model.ChangelogEntry) bool { return !e.BelongsTo(run) }))
 }

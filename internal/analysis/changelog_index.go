@@ -12,7 +12,7 @@ import (
 // inferenceDays is the longest that a run may follow an entry's date, and still be taken for that entry's run.
 const inferenceDays = 7
 
-// Changelog finds the entries that tell of a run in a series.
+// Changelog finds the entries that describe a run in a series.
 type Changelog struct {
 	names *catalog.Catalog
 	// byRun holds the entries that name their run. The others are by the number of their pull request, and by their date.

@@ -103,8 +103,8 @@ func Urgency(kind model.ChangeKind) int {
 // ChangeGroup is the changes that share a run and its causes. Those that are open come first, and the largest before the rest.
 type ChangeGroup []*ExplainedChange
 
-// Fold gathers changes into their groups, in the order of the first of each.
-func Fold(changes []*ExplainedChange) (groups []ChangeGroup) {
+// GroupChanges gathers changes into their groups, in the order of the first of each.
+func GroupChanges(changes []*ExplainedChange) (groups []ChangeGroup) {
 	places := map[string]int{}
 	for _, c := range changes {
 		if c.Group == c.ID {

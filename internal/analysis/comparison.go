@@ -39,7 +39,7 @@ type Comparison struct {
 	From *time.Time `json:"from"`
 	// To is the later of two dates. It is nil for a run, and for the present.
 	To *time.Time `json:"to"`
-	// Summary is left for the report to word.
+	// Summary is filled in by the report.
 	Summary        string                `json:"summary" doc:"The outcome in one sentence."`
 	Threshold      float64               `json:"threshold" doc:"The change of a frontier that counts."`
 	Estimate       frontier.Rule         `json:"estimate" enum:"layout,log,cubic,none" doc:"The rule that reads a frontier between points."`

@@ -18,7 +18,7 @@ type AccuracyChange struct {
 	BaseScore *float64 `json:"base_score"`
 	Low       *bool    `json:"low"`
 	Fell      bool     `json:"fell" doc:"Whether it fell from the base by more than the standard errors allow."`
-	// Finding is left for the report to word.
+	// Finding is filled in by the report.
 	Finding string `json:"finding" doc:"How it stands against its base and the model's other series, in words."`
 
 	Accuracy *quality.Accuracy `json:"-"`

@@ -91,7 +91,7 @@ func (s Sizing) compare(a, b *Fleet) int {
 	return cmp.Or(larger, cheaper)
 }
 
-// competes reports whether a fleet can be set against those of other hardware. For a demand, that takes a price.
+// competes reports whether a fleet can be compared with those of other hardware. For a demand, that takes a price.
 func (s Sizing) competes(f *Fleet) bool { return f != nil && (s.Demand == 0 || f.USDPerHour > 0) }
 
 // capacityOf is what one replica served, in the demand's unit, or 0 where that is unknown.

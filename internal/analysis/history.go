@@ -73,7 +73,7 @@ const (
 	leadingSteps = 10
 )
 
-// markPartial sets the first steps against those that follow, and each later one against the last full one before it.
+// markPartial compares the first steps with those that follow, and each later one with the last full one before it.
 func (h History) markPartial() {
 	var full *Step
 	narrow := false
@@ -101,7 +101,7 @@ func (s *Step) muchSmaller(other *Step) bool {
 	return 2*s.Points < other.Points || s.AtLeast && (!other.AtLeast || s.Measured.X > other.Measured.X && s.Points < other.Points)
 }
 
-// fallsShortOf reports whether the step is clearly below another, while the jobs that both ran don't bear out half of that.
+// fallsShortOf reports whether the step is clearly below another, while the jobs that both ran show under half of that fall.
 func (s *Step) fallsShortOf(other *Step) bool {
 	if s.Y > (1-clearFall)*other.Y || s.sameJobs(other) {
 		return false

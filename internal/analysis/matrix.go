@@ -11,7 +11,7 @@ type Cell struct {
 	Estimate
 	// Rivals counts the series that it is the best of.
 	Rivals int
-	// Base is what the cell is set against, or nil: another GPU's cell in its row, or its own at an earlier date.
+	// Base is what the cell is compared with, or nil: another GPU's cell in its row, or its own at an earlier date.
 	Base *Estimate
 }
 

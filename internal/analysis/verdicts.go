@@ -15,7 +15,7 @@ import (
 type SeriesVerdict struct {
 	model.Series
 	Verdict frontier.Verdict `json:"verdict" enum:"regressed,mixed,incomparable,improved,new,unchanged"`
-	// Summary is left for the report to word.
+	// Summary is filled in by the report.
 	Summary  string `json:"summary" doc:"All of the below in one sentence."`
 	Narrowed bool   `json:"narrowed"`
 	// AllFailed is true where no job of the run succeeded. The verdict is then incomparable.
@@ -110,7 +110,7 @@ func (v *SeriesVerdict) SeemsSlower() bool {
 	return v.Estimated.Verdict.Worse() && (v.PairedPoints == 0 || min(*v.PairedChange, *v.SpeedChange) <= -v.Limits.Speed)
 }
 
-// Compare puts first the series that most needs a reviewer's eye.
+// Compare puts first the series that most needs attention.
 func (v *SeriesVerdict) Compare(other *SeriesVerdict) int {
 	return cmp.Or(v.rank()-other.rank(), cmp.Compare(other.weight(), v.weight()), v.Series.Compare(other.Series))
 }
@@ -197,5 +197,5 @@ type RunSummary struct {
 	Hardware []string      `json:"hardware"`
 }
 
-// Measured counts the series whose frontier could be set against a base.
+// Measured counts the series whose frontier could be compared with a base.
 func (c *VerdictCounts) Measured() int { return c.Regressed + c.Mixed + c.Improved + c.Unchanged }

@@ -122,7 +122,7 @@ func CompareSides(a, b []*curve.Curve, targets []float64, options ReadOptions) *
 	if len(ours) > 0 && len(theirs) > 0 {
 		if low, high := max(ours[0].X, theirs[0].X), min(ours[len(ours)-1].X, theirs[len(theirs)-1].X); low < high {
 			v.Low, v.High = low, high
-			v.survey()
+			v.findLeads()
 		}
 	}
 	chosen := len(targets) > 0
@@ -204,9 +204,9 @@ func (v *Versus) Knots() []float64 {
 	return slices.Compact(xs)
 }
 
-// survey finds the mean, the peak and the leads. A lead must pass twice the noise to count, so that two sides which
+// findLeads finds the mean, the peak and the leads. A lead must pass twice the noise to count, so that two sides which
 // run level don't cross at every point.
-func (v *Versus) survey() {
+func (v *Versus) findLeads() {
 	const steps, leastLead = 200, 2 * frontier.Noise
 	xs := v.Knots()
 	for i := range steps {

@@ -79,7 +79,7 @@ func (s *Suggestion) Why() string {
 		return "It failed when it was last tried."
 	case s.Reason == tuning.Unknown:
 		return "It is at an end of its layout's range, where nothing predicts it."
-	case s.job.Useless:
+	case s.job.FarFromFrontier:
 		return fmt.Sprintf("%s%% below the frontier in run %s.", number.Fixed(100*s.Inside, 0), s.Last.Run.ID)
 	default:
 		return "Predicted to add nothing to the frontier."

@@ -32,7 +32,7 @@ func Rounds(sweeps []plan.Sweep, history, own []Record, runID string) (rounds []
 		record.Curves = slices.DeleteFunc(slices.Clone(record.Curves), func(c *curve.Curve) bool { return c.Run.ID == runID })
 		others[record.Series] = record
 	}
-	for _, grid := range Survey(slices.Collect(maps.Values(others)), sweeps, true, model.Filter{}) {
+	for _, grid := range NewGrids(slices.Collect(maps.Values(others)), sweeps, true, model.Filter{}) {
 		if mine := soFar[grid.Series]; len(grid.Sweeps) > 0 {
 			rounds = append(rounds, &Round{Grid: grid, Suggestions: grid.SuggestRun(mine.Current(), mine.Failed)})
 		}
@@ -101,7 +101,7 @@ func (r *Round) Jobs() []plan.Job {
 	return plan.Jobs(sweeps)
 }
 
-// Expected sets the frontier that the run would have with the chosen jobs against that of the planned jobs' last results.
+// Expected compares the frontier that the run would have, given the chosen jobs, with that of the planned jobs' last results.
 // It is false where there is none on either side, or where a chosen job can't be predicted.
 func (r *Round) Expected() (frontier.Comparison, bool) {
 	var before, after []frontier.Point

@@ -62,7 +62,7 @@ func sweeps(t *testing.T, spaces ...string) []plan.Sweep {
 }
 
 func survey(record Record, planned []plan.Sweep) []*Grid {
-	return Survey([]Record{record}, planned, planned != nil, model.Filter{})
+	return NewGrids([]Record{record}, planned, planned != nil, model.Filter{})
 }
 
 func expectRows(t *testing.T, grids []*Grid, want ...string) {

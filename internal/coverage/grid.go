@@ -1,6 +1,6 @@
-// Package coverage holds what was measured against what was planned, and says what is worth measuring next.
+// Package coverage compares what was measured with what was planned, and says what is worth measuring next.
 //
-// [Survey] lays each series out as a [Grid] of layouts and loads. [Grid.Suggest] has package tuning judge its jobs by the
+// [NewGrids] lays each series out as a [Grid] of layouts and loads. [Grid.Suggest] has package tuning judge its jobs by the
 // series' recent curves, and [Backtest] checks on history what taking that advice would have cost.
 // Everything here is judged on the default axes: the workload's interactivity, and total throughput per GPU.
 package coverage
@@ -20,7 +20,7 @@ import (
 // Record is what has been measured of a series.
 type Record struct {
 	Series model.Series
-	// Curves holds the curve after each recent run, oldest first. The last is the one to survey.
+	// Curves holds the curve after each recent run, oldest first. The last is the one that the grid shows.
 	Curves []*curve.Curve
 	// Failed holds the failed results of the runs that the last curve draws on, and of later ones.
 	Failed []*model.Result
@@ -88,9 +88,9 @@ type Cell struct {
 	Inside float64
 }
 
-// Survey makes a grid of each planned or measured series that a filter lets through, in the order of the series.
-// With planned false there is no plan at all, so no result is held to be unplanned.
-func Survey(records []Record, sweeps []plan.Sweep, planned bool, filter model.Filter) []*Grid {
+// NewGrids makes a grid of each planned or measured series that a filter lets through, in the order of the series.
+// With planned false there is no plan at all, so no result counts as unplanned.
+func NewGrids(records []Record, sweeps []plan.Sweep, planned bool, filter model.Filter) []*Grid {
 	grids := map[model.Series]*Grid{}
 	for _, record := range records {
 		grids[record.Series] = &Grid{Record: record}
@@ -115,7 +115,7 @@ func Survey(records []Record, sweeps []plan.Sweep, planned bool, filter model.Fi
 	return slices.SortedFunc(maps.Values(grids), func(a, b *Grid) int { return a.Series.Compare(b.Series) })
 }
 
-// Empty reports whether nothing has been measured, not even in vain.
+// Empty reports whether the series has no result, not even a failed one.
 func (r Record) Empty() bool { return len(r.Curves) == 0 && len(r.Failed) == 0 }
 
 // Current is the curve that the grid shows, or nil where the series has none.

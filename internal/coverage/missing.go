@@ -11,7 +11,7 @@ import (
 // nothing: most runs measure a few recipes, and leave the curves of the others as they are.
 func MissingPoints(records []Record, sweeps []plan.Sweep) []model.MissingPoints {
 	var missing []model.MissingPoints
-	for _, grid := range Survey(records, sweeps, true, model.Filter{}) {
+	for _, grid := range NewGrids(records, sweeps, true, model.Filter{}) {
 		if grid.Empty() {
 			continue
 		}
@@ -38,7 +38,7 @@ func MissingPoints(records []Record, sweeps []plan.Sweep) []model.MissingPoints 
 
 // CompleteSeries lists the measured series that a plan asks for, and that have every point that it does.
 func CompleteSeries(records []Record, sweeps []plan.Sweep) (complete []model.Series) {
-	for _, grid := range Survey(records, sweeps, true, model.Filter{}) {
+	for _, grid := range NewGrids(records, sweeps, true, model.Filter{}) {
 		lacking := func(row *Row) bool { return slices.ContainsFunc(row.Cells, (*Cell).Lacking) }
 		if len(grid.Sweeps) > 0 && !grid.Empty() && !slices.ContainsFunc(grid.Rows, lacking) {
 			complete = append(complete, grid.Series)

@@ -31,7 +31,7 @@ type Suggestion struct {
 	Inside float64
 
 	key slot
-	// job is what package tuning is told of it.
+	// job is the input to package tuning.
 	job tuning.Job
 }
 
@@ -39,9 +39,9 @@ type Suggestion struct {
 type Suggestions struct {
 	// Run holds those worth running, the most worthwhile first.
 	Run []*Suggestion
-	// Skip holds those whose last result was too far from the frontier, and Pass the planned ones that were never
+	// Skip holds those whose last result was too far from the frontier, and Unpromising the planned ones that were never
 	// measured, and that aren't worth running by their prediction so far.
-	Skip, Pass []*Suggestion
+	Skip, Unpromising []*Suggestion
 	// Swept holds all those of the plan, or with no plan of the current curve.
 	Swept []*Suggestion
 	// NewImage is true where results of another image were set aside as no reason to skip a job.
@@ -56,8 +56,8 @@ func (g *Grid) Suggest() Suggestions {
 	return g.suggest(sweepState{curves: last(g.Curves, RecentRuns), currentIsDone: true, propose: true})
 }
 
-// SuggestRun says which planned jobs a run should measure next. It has measured own so far, which may be nil, and tried
-// failed in vain. The grid's curves must be those of other runs.
+// SuggestRun says which planned jobs a run should measure next. own is its curve so far, which may be nil, and
+// failed holds its failed results. The grid's curves must be those of other runs.
 func (g *Grid) SuggestRun(own *curve.Curve, failed []*model.Result) Suggestions {
 	state := sweepState{curves: last(g.Curves, RecentRuns), plannedImages: true, failedNow: failed}
 	if own != nil {
@@ -74,7 +74,7 @@ type sweepState struct {
 	curves        []*curve.Curve
 	currentIsDone bool
 	failedNow     []*model.Result
-	// plannedImages holds old results against the images of the plan, and not against those of the last curve.
+	// plannedImages compares the images of old results with those of the plan, and not with those of the last curve.
 	plannedImages bool
 	// propose adds jobs that no plan asks for.
 	propose bool
@@ -109,10 +109,10 @@ func (g *Grid) suggest(state sweepState) (s Suggestions) {
 	}
 	for _, j := range jobs {
 		switch {
-		case j.job.Useless && (!j.job.Optional || len(g.Sweeps) == 0):
+		case j.job.FarFromFrontier && (!j.job.Optional || len(g.Sweeps) == 0):
 			s.Skip = append(s.Skip, j)
 		case !j.job.Optional && j.Last == nil && !j.job.Done && j.Reason == "":
-			s.Pass = append(s.Pass, j)
+			s.Unpromising = append(s.Unpromising, j)
 		}
 		if !j.job.Optional {
 			s.Swept = append(s.Swept, j)
@@ -184,12 +184,12 @@ func (jobs jobSet) addCurve(c *curve.Curve, sweeps []plan.Sweep) map[*Suggestion
 	for _, key := range slices.SortedFunc(maps.Keys(cells), slot.compare) {
 		cell := cells[key]
 		j := jobs.get(jobKey(key, cell.Sweep))
-		if cell.Result == nil || measured[j] && !j.job.Useless {
+		if cell.Result == nil || measured[j] && !j.job.FarFromFrontier {
 			continue
 		}
 		measured[j], j.Last, j.Inside, j.Layout = true, cell.Result, cell.Inside, cell.Result.Layout
 		j.job.Last, j.job.Hours = cell.Place, tuning.HoursOf(cell.Result)
-		j.job.Useless = cell.Place.Y > 0 && len(front) > 0 && front.Beats(cell.Place)
+		j.job.FarFromFrontier = cell.Place.Y > 0 && len(front) > 0 && front.Beats(cell.Place)
 	}
 	return measured
 }
@@ -222,8 +222,8 @@ func distrustOtherImages(jobs jobSet, state sweepState) (distrusted bool) {
 		if state.plannedImages && len(j.Sweeps) > 0 && j.Sweeps[0].Recipe.Image != "" {
 			images = []string{strings.ReplaceAll(j.Sweeps[0].Recipe.Image, "#", "/")}
 		}
-		if j.job.Useless && !j.job.Done && j.Last.Recipe.Image != "" && len(images) > 0 && !slices.Contains(images, j.Last.Recipe.Image) {
-			j.job.Useless, distrusted = false, true
+		if j.job.FarFromFrontier && !j.job.Done && j.Last.Recipe.Image != "" && len(images) > 0 && !slices.Contains(images, j.Last.Recipe.Image) {
+			j.job.FarFromFrontier, distrusted = false, true
 		}
 	}
 	return distrusted
@@ -264,7 +264,7 @@ func (g *Grid) markSkipped() {
 		skipped[j.key] = true
 	}
 	// While any job is worth running, the sweep didn't follow the advice to its end.
-	for _, j := range s.Pass {
+	for _, j := range s.Unpromising {
 		skipped[j.key] = len(s.Run) == 0
 	}
 	for _, cell := range missing {

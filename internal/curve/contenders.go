@@ -8,7 +8,7 @@ import (
 const (
 	// FewMarks is the number of inherited marks up to which a curve is stored and read whole.
 	FewMarks = 64
-	// mostAhead is how many other recipes may beat a mark at its own job before it has no say in any frontier or estimate.
+	// mostAhead is how many other recipes may beat a mark at its own job before it no longer affects any frontier or estimate.
 	mostAhead = 8
 )
 

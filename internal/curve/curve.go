@@ -114,7 +114,7 @@ func mergeReports(results []*model.Result) []*model.Result {
 		return results
 	}
 	slices.SortFunc(results, func(a, b *model.Result) int {
-		return cmp.Or(cmp.Compare(b.Fullness(), a.Fullness()), a.CompareValues(b), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(b.ValueCount(), a.ValueCount()), a.CompareValues(b), cmp.Compare(a.ID, b.ID))
 	})
 	var seen Index
 	var distinct []*model.Result
@@ -128,7 +128,7 @@ func mergeReports(results []*model.Result) []*model.Result {
 }
 
 // median lets the middle of sorted repeats stand, or the lower of the middle two, so that a chart shows a real measurement.
-// Repeats with no total throughput sort first. They have no say unless all are so: missing is not lowest.
+// Repeats with no total throughput sort first. They are ignored unless all lack it: missing is not lowest.
 func median(repeats []*model.Result) Standing {
 	first := max(0, slices.IndexFunc(repeats, func(r *model.Result) bool { return r.Metrics.Has(model.TotalThroughput) }))
 	middle := (first + len(repeats) - 1) / 2

@@ -23,11 +23,11 @@ func (o Options) Write(w io.Writer, format Format, write WriteFunc) error {
 func omitEmpty(write WriteFunc) WriteFunc {
 	return func(w io.Writer, format Format) error {
 		seen := &usedColumns{}
-		survey := Format{NewEncoder: func(_ io.Writer, fields []Field) (Encoder, error) {
+		scan := Format{NewEncoder: func(_ io.Writer, fields []Field) (Encoder, error) {
 			seen.fields = fields
 			return seen, nil
 		}}
-		if err := write(io.Discard, survey); err != nil {
+		if err := write(io.Discard, scan); err != nil {
 			return err
 		}
 		if seen.used == nil {
@@ -42,7 +42,7 @@ func omitEmpty(write WriteFunc) WriteFunc {
 	}
 }
 
-// usedColumns is an encoder that only notes which columns have a value.
+// usedColumns is an encoder that only records which columns have a value.
 type usedColumns struct {
 	fields []Field
 	used   []bool

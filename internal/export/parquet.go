@@ -19,7 +19,7 @@ const (
 	rowGroupBytes = 32 << 20
 	// parquetPage is held for each column, of which there may be thousands.
 	parquetPage = 32 << 10
-	// parquetBatch is the rows that are handed over at once, which is several times faster than one by one.
+	// parquetBatch is the rows that are written at once, which is several times faster than one by one.
 	parquetBatch = 64
 )
 
@@ -42,7 +42,7 @@ func (g orderedGroup) Fields() []parquet.Field { return g.fields }
 type parquetEncoder struct {
 	out    *parquet.GenericWriter[any]
 	fields []Field
-	// batch holds the rows that are not yet handed over, and keeps their memory beyond its length.
+	// batch holds the rows that are not yet written, and keeps their memory beyond its length.
 	batch         []parquet.Row
 	held, maxHeld int
 }
@@ -71,13 +71,13 @@ func (e *parquetEncoder) Encode(cells []Cell) error {
 
 	switch {
 	case e.held >= e.maxHeld:
-		if err := e.handOver(); err != nil {
+		if err := e.writeBatch(); err != nil {
 			return err
 		}
 		e.held = 0
 		return e.out.Flush()
 	case len(e.batch) == parquetBatch:
-		return e.handOver()
+		return e.writeBatch()
 	default:
 		return nil
 	}
@@ -99,14 +99,14 @@ func parquetValue(of Type, cell *Cell, column int) parquet.Value {
 	}
 }
 
-func (e *parquetEncoder) handOver() error {
+func (e *parquetEncoder) writeBatch() error {
 	_, err := e.out.WriteRows(e.batch)
 	e.batch = e.batch[:0]
 	return err
 }
 
 func (e *parquetEncoder) Close() error {
-	if err := e.handOver(); err != nil {
+	if err := e.writeBatch(); err != nil {
 		return err
 	}
 	return e.out.Close()

@@ -30,7 +30,7 @@ const (
 	Unchanged Verdict = "unchanged"
 )
 
-// Verdicts lists the verdicts, from the one that most needs a reviewer's eye to the one that least does.
+// Verdicts lists the verdicts, from the one that most needs attention to the one that least does.
 var Verdicts = []Verdict{Regressed, Mixed, Incomparable, Improved, New, Unchanged}
 
 // VerdictOf sums up whether anything got better, and whether anything got worse.

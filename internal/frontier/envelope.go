@@ -14,7 +14,7 @@ func (v Envelope) Line(x float64) (Estimate, int) { return v.best(x, (*Estimator
 func (v Envelope) best(x float64, read func(*Estimator, float64) Estimate) (Estimate, int) {
 	best, winner := Estimate{Reading: Reading{Basis: Unreachable}}, -1
 	for i := range v {
-		// No estimate is above its curve's peak, which spares reading most of a crowd.
+		// No estimate is above its curve's peak, so most curves can be skipped.
 		if front := v[i].Frontier; len(front) > 0 && front[0].Y > best.Y {
 			if e := read(&v[i], x); e.Y > best.Y {
 				best, winner = e, i

@@ -52,7 +52,7 @@ func (j *Judgement) equal(other *Judgement) bool {
 }
 
 // NewCurve derives a curve from all the results that a run has in a series. ids gives the ids of a result's layout
-// and recipe. The curve has no place in history until [Curve.Place] gives it one.
+// and recipe. The curve has no place in history until [Curve.SetRun] gives it one.
 func NewCurve(key CurveKey, workload string, results []*model.Result, ids func(*model.Result) (layout, recipe int32)) *Curve {
 	results = curve.WithoutRedundant(results)
 	c := &Curve{CurveKey: key, Gone: len(results) == 0, Marks: curve.Summarize(curve.Resolve(results), workload, ids)}
@@ -68,8 +68,8 @@ func NewCurve(key CurveKey, workload string, results []*model.Result, ids func(*
 	return c
 }
 
-// Place copies the date, status and mode of the curve's run, and drops what the curve took from the one before it.
-func (c *Curve) Place(run *model.Run) {
+// SetRun copies the date, status and mode of the curve's run, and drops what the curve took from the one before it.
+func (c *Curve) SetRun(run *model.Run) {
 	c.Marks, c.SinceWhole, c.Judgement = c.OwnMarks(), 0, Judgement{}
 	c.Charted, c.Appends, c.Position = run.Status == model.Published && c.Own > 0, run.Mode == model.Append, run.Position()
 }
@@ -126,7 +126,7 @@ func (c *Curve) ToJudge() judge.Curve {
 	return judge.Curve{Marks: c.Marks, Own: c.Own}
 }
 
-// Eventful reports whether the curve has a say in the changes of its series.
+// Eventful reports whether the curve starts, confirms or undoes a change of its series.
 func (c *Curve) Eventful() bool { return len(c.Trend.Findings) > 0 }
 
 // Span holds the first and the last position at which a series' charted curves changed.

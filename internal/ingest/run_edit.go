@@ -84,11 +84,11 @@ func errNarrowing(run string, partial, slower []string) error {
 	const named = 100
 	var reasons []string
 	if partial != nil {
-		cure := ": upload the rest of the sweep, or a plan that asks for no more than the run has"
+		advice := ": upload the rest of the sweep, or a plan that asks for no more than the run has"
 		if slower == nil {
-			cure += ", or set the run's mode to append if it is meant to add points"
+			advice += ", or set the run's mode to append if it is meant to add points"
 		}
-		reasons = append(reasons, number.FirstOf(partial, named)+cure)
+		reasons = append(reasons, number.FirstOf(partial, named)+advice)
 	}
 	if slower != nil {
 		reasons = append(reasons, number.FirstOf(slower, named)+": no point is missing, but the results are over 10% lower, so read the run's comparison")

@@ -89,7 +89,7 @@ func PlanUpload(u Upload, stored Stored) (*UploadPlan, error) {
 		return nil, err
 	}
 	stated := slices.Concat(u.Runs, changelog.extraRuns)
-	targets, err := findTargets(u, stated, stored)
+	uploadRuns, err := findUploadRuns(u, stated, stored)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func PlanUpload(u Upload, stored Stored) (*UploadPlan, error) {
 	if err != nil {
 		return nil, err
 	}
-	accepted := func(run string) bool { return targets[run] == nil || targets[run].objection == nil }
+	accepted := func(run string) bool { return uploadRuns[run] == nil || uploadRuns[run].refusal == nil }
 	batches, evals := matchResults(u, stored), matchEvals(u, stored, accepted)
 	entries, resentEntries := matchChangelog(changelog.entries, stored.Changelog, accepted)
 
@@ -106,11 +106,11 @@ func PlanUpload(u Upload, stored Stored) (*UploadPlan, error) {
 	addedTo := runsAddedTo(batches, evals.added, entries)
 	plan := &UploadPlan{Evals: evals.toStore, JobCounts: jobCounts, Changelog: entries}
 	for _, run := range stated {
-		if t := targets[run.ID]; t.objection == nil {
+		if t := uploadRuns[run.ID]; t.refusal == nil {
 			plan.Runs = append(plan.Runs, t.update(stored.Statements[run.ID]))
 			plan.Statements = append(plan.Statements, t.statement)
 		} else if addedTo[run.ID] {
-			return nil, t.objection
+			return nil, t.refusal
 		}
 	}
 	plan.Batches = slices.DeleteFunc(slices.Clone(batches), func(b *Batch) bool { return !accepted(b.Run) })
@@ -124,7 +124,7 @@ func PlanUpload(u Upload, stored Stored) (*UploadPlan, error) {
 	series := countResults(r, batches)
 	r.Unchanged = len(u.Results) + r.Evals + r.JobCounts + r.Changelog - r.Added
 	r.Warnings = slices.Concat(changelog.warnings, warnOfNewNames(series, stored), warnOfDeprecations(series, stored.Deprecations),
-		warnOfEvals(evals.series, series, stored), warnOfUndated(plan.Runs, targets), describeRepeats(r, batches))
+		warnOfEvals(evals.series, series, stored), warnOfUndated(plan.Runs, uploadRuns), describeRepeats(r, batches))
 	plan.Receipt = r
 	return plan, nil
 }

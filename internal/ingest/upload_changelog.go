@@ -44,7 +44,7 @@ func placeChangelog(u Upload, stored Stored) (p placedChangelog, err error) {
 		return p, nil
 	}
 
-	// A changelog that doesn't state a status has no say in it. Else one that came before a candidate's results would
+	// A changelog that doesn't state a status leaves it as it is. Otherwise one that came before a candidate's results would
 	// publish their run.
 	stated := *run
 	if stated.Status == "" && mayPublish(u.By) {

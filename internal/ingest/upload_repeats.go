@@ -18,7 +18,7 @@ const repeatTolerance = 1.1
 func describeRepeats(r *model.Receipt, batches []*Batch) []model.Warning {
 	var differing, unlike []string
 	for _, b := range batches {
-		standing := curve.Resolve(b.crowded)
+		standing := curve.Resolve(b.atSharedPoints)
 		for i, point := range standing {
 			where := fmt.Sprintf("%s, %s", b.Series, describePoint(point.Point))
 			if len(point.Repeats) > 0 {
@@ -75,12 +75,12 @@ type Outcome struct {
 // Warnings names the curves that are narrower than before, and those to which the upload appended a second recipe.
 func (o Outcome) Warnings() []model.Warning {
 	var narrowed, mixed []string
-	cure := ""
+	advice := ""
 	for _, c := range o.Curves {
 		if c.Narrowed {
 			narrowed = append(narrowed, o.Name(c.CurveKey))
 			if !c.Appends && !c.KeptPoints {
-				cure = ", and if the run was meant to add points, set its mode to append"
+				advice = ", and if the run was meant to add points, set its mode to append"
 			}
 		}
 		if c.Charted && c.Appends && o.mixesRecipes(c) {
@@ -89,7 +89,7 @@ func (o Outcome) Warnings() []model.Warning {
 	}
 	return slices.Concat(
 		warnOf(narrowed, "narrowed",
-			"the upload leaves a curve narrower than the one before it: %s; if more of the sweep is to come, upload it to the same run"+cure),
+			"the upload leaves a curve narrower than the one before it: %s; if more of the sweep is to come, upload it to the same run"+advice),
 		warnOf(mixed, "mixed_recipes", "the run appends, so a curve now holds two recipes: %s; to replace the earlier recipe, withdraw the upload "+
 			"and send it as a new run with run=NAME and mode=replace, or to show both side by side, give it a variant"))
 }

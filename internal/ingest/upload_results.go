@@ -24,8 +24,8 @@ type Batch struct {
 	distinct int
 	// resent holds the highest attempt that the upload gave each live result of an earlier upload.
 	resent map[int64]int
-	// crowded holds all the results of the sent points that have several.
-	crowded []*model.Result
+	// atSharedPoints holds all the results of the sent points that have several.
+	atSharedPoints []*model.Result
 }
 
 // matchResults sorts an upload's results into batches, and tells the new ones from those that their runs have already.
@@ -114,7 +114,7 @@ func (b *Batch) matchPoint(sent, stored []*model.Result, uploadID int64) {
 		}
 	}
 	if len(stored)+len(b.New[firstNew:]) > 1 {
-		b.crowded = append(append(b.crowded, stored...), b.New[firstNew:]...)
+		b.atSharedPoints = append(append(b.atSharedPoints, stored...), b.New[firstNew:]...)
 	}
 }
 

@@ -7,46 +7,46 @@ import (
 	"paretoboard/internal/model"
 )
 
-// target is a run that an upload names.
-type target struct {
+// uploadRun is a run that an upload names.
+type uploadRun struct {
 	// stored is the zero run where the run is new, and base is the run before its uploads' statements are applied.
 	stored, base Run
 	statement    Statement
-	// objection says why the upload may not change the run, or is nil.
-	objection                 error
+	// refusal says why the upload may not change the run, or is nil.
+	refusal                   error
 	hasEvals, hasUndatedEvals bool
 }
 
-// findTargets sets what an upload states of each run against what is stored of it.
-func findTargets(u Upload, stated []*model.Run, stored Stored) (map[string]*target, error) {
-	targets := make(map[string]*target, len(stated))
+// findUploadRuns compares what an upload states of each run with what is stored of it.
+func findUploadRuns(u Upload, stated []*model.Run, stored Stored) (map[string]*uploadRun, error) {
+	uploadRuns := make(map[string]*uploadRun, len(stated))
 	for _, run := range stated {
 		status, err := statusOf(u.By, run)
 		if err != nil {
 			return nil, err
 		}
-		t := &target{stored: stored.Runs[run.ID], base: newRun(run, status), statement: Statement{Run: *run, DefaultDate: u.Now}}
+		t := &uploadRun{stored: stored.Runs[run.ID], base: newRun(run, status), statement: Statement{Run: *run, DefaultDate: u.Now}}
 		if len(stored.Statements[run.ID]) > 0 {
-			t.base, t.objection = t.stored, objection(u.By, run, status, t.stored)
+			t.base, t.refusal = t.stored, checkMayChange(u.By, run, status, t.stored)
 		} else { // a run whose uploads are all withdrawn starts again, and keeps only a correction of its mode
 			t.base.Key, t.base.Mode, t.base.ModeSet = t.stored.Key, t.stored.Mode, t.stored.ModeSet && run.Mode == ""
 		}
-		targets[run.ID] = t
+		uploadRuns[run.ID] = t
 	}
 	for _, r := range u.Results {
-		targets[r.Run.ID].statement.HasResults = true
+		uploadRuns[r.Run.ID].statement.HasResults = true
 	}
 	for _, e := range u.Evals {
-		t, date := targets[e.Run.ID], cmp.Or(e.Date, u.Now)
+		t, date := uploadRuns[e.Run.ID], cmp.Or(e.Date, u.Now)
 		if !t.statement.HasResults && (!t.hasEvals || date.Before(t.statement.DefaultDate)) {
 			t.statement.DefaultDate = date
 		}
 		t.hasEvals, t.hasUndatedEvals = true, t.hasUndatedEvals || e.Date.IsZero()
 	}
-	return targets, nil
+	return uploadRuns, nil
 }
 
-func (t *target) update(earlier []Statement) RunUpdate {
+func (t *uploadRun) update(earlier []Statement) RunUpdate {
 	return RunUpdate{Before: t.stored, After: t.base.Derive(append(slices.Clip(earlier), t.statement))}
 }
 
@@ -82,7 +82,7 @@ func newRun(stated *model.Run, status model.Status) Run {
 	return Run{Run: run}
 }
 
-func objection(by model.Actor, stated *model.Run, status model.Status, run Run) error {
+func checkMayChange(by model.Actor, stated *model.Run, status model.Status, run Run) error {
 	switch {
 	case run.Status != model.Candidate && !mayPublish(by):
 		return model.Errorf(model.Forbidden,

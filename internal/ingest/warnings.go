@@ -81,10 +81,10 @@ func warnOfEvals(evaluated, uploaded []model.Series, stored Stored) []model.Warn
 		"and if a name is a typo, withdraw the upload or add an alias")
 }
 
-func warnOfUndated(runs []RunUpdate, targets map[string]*target) []model.Warning {
+func warnOfUndated(runs []RunUpdate, uploadRuns map[string]*uploadRun) []model.Warning {
 	var undated []string
 	for _, run := range runs {
-		if t := targets[run.After.ID]; !run.After.Dated && (t.statement.HasResults || t.hasUndatedEvals || !t.hasEvals) {
+		if t := uploadRuns[run.After.ID]; !run.After.Dated && (t.statement.HasResults || t.hasUndatedEvals || !t.hasEvals) {
 			undated = append(undated, strconv.Quote(run.After.ID))
 		}
 	}

@@ -19,18 +19,18 @@ type Withdrawal struct {
 // Plan checks that an actor may withdraw the upload, and returns its runs as they are without it.
 func (w Withdrawal) Plan(by model.Actor) ([]RunUpdate, error) {
 	onlyCandidates := len(w.Runs) > 0 && !slices.ContainsFunc(w.Runs, func(r Run) bool { return r.Status != model.Candidate })
-	var objection string
+	var refusal string
 	switch {
 	case mayPublish(by):
 	case w.JobCounts > 0:
-		objection = "has job counts, which are published"
+		refusal = "has job counts, which are published"
 	case w.PublicEntries > 0:
-		objection = "has changelog entries that aren't a candidate's"
+		refusal = "has changelog entries that aren't a candidate's"
 	case !onlyCandidates:
-		objection = "is not of candidate runs alone"
+		refusal = "is not of candidate runs alone"
 	}
-	if objection != "" {
-		return nil, model.Errorf(model.Forbidden, "upload %d %s: withdraw it with a token of scope publish", w.Upload, objection)
+	if refusal != "" {
+		return nil, model.Errorf(model.Forbidden, "upload %d %s: withdraw it with a token of scope publish", w.Upload, refusal)
 	}
 	updates := make([]RunUpdate, len(w.Runs))
 	for i, run := range w.Runs {

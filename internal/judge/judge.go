@@ -1,6 +1,6 @@
 // Package judge gives the verdict on a curve against its base.
 //
-// A frontier is a poor witness of speed. It amplifies, so that every job 1% slower moves it by 3%, and it falls when a
+// A frontier is a poor measure of speed. It amplifies, so that every job 1% slower moves it by 3%, and it falls when a
 // run is partial although nothing got slower. So [Judge] asks separate questions. Did the jobs that were measured again
 // move by more than noise? Did their latency? And, with those jobs held equal, what did adding and dropping points do
 // to the frontier? Only where too few jobs were measured again do the frontiers decide.
@@ -60,9 +60,9 @@ type Curve struct {
 	Own int
 }
 
-// measuredLast leaves out the inherited marks at jobs that the run measured itself. A slower recipe that is appended
+// latestSamples leaves out the inherited marks at jobs that the run measured itself. A slower recipe that is appended
 // beside the old one would otherwise leave the frontier as it was.
-func (c Curve) measuredLast() []frontier.Sample {
+func (c Curve) latestSamples() []frontier.Sample {
 	own := make(map[int64]bool, c.Own)
 	for _, mark := range c.Marks[:c.Own] {
 		own[mark.Job] = true
@@ -103,7 +103,7 @@ type Judgement struct {
 	// Effects are what adding and dropping points did, where that counts. They decide Sweep.
 	Effects []Effect
 	Sweep   Answer
-	// Frontiers is set where too few points were paired, so that the frontiers decided. A few quiet ones decide alone.
+	// Frontiers is set where too few points were paired, so that the frontiers decided. It is nil if those few stayed within noise.
 	Frontiers *frontier.Comparison
 }
 
@@ -124,8 +124,8 @@ func Judge(base, head Curve, o Options) Judgement {
 		j.Shifts = j.Pairs.SpeedShifts(j.Limits)
 		j.Performance = answer(verdictOf(j.Shifts), Faster, Slower)
 		j.judgeLatency()
-	} else if !m.quiet(j.Limits) {
-		j.Frontiers = new(frontier.CompareBy(o.Rule, base.Marks.Samples(), head.measuredLast(), o.FrontierThreshold()))
+	} else if !m.withinNoise(j.Limits) {
+		j.Frontiers = new(frontier.CompareBy(o.Rule, base.Marks.Samples(), head.latestSamples(), o.FrontierThreshold()))
 	}
 	j.judgeSweep(m, head.Marks, o)
 
@@ -154,9 +154,9 @@ func (j *Judgement) judgeLatency() {
 	j.Shifts = append(j.Shifts, shifts...)
 }
 
-// quiet reports whether the curves have the same points, and none moved by as much as the limit. However far their
+// withinNoise reports whether the curves have the same points, and none moved by as much as the limit. However far their
 // frontiers then seem to differ, that is noise amplified.
-func (m matching) quiet(limits Limits) bool {
+func (m matching) withinNoise(limits Limits) bool {
 	return len(m.kept) > 0 && m.samePoints() && !slices.ContainsFunc(m.pairs, func(p Pair) bool {
 		return max(math.Abs(p.Move(Throughput)), math.Abs(p.Move(Interactivity))) >= math.Log1p(limits.Speed)
 	})

@@ -12,7 +12,7 @@ type Measure uint8
 
 // The measures. Their numbers are stored.
 const (
-	// Speed is the throughput where interactivity bears it out, by moving the same way by half as much. Otherwise it is
+	// Speed is the throughput where interactivity confirms it, by moving the same way by half as much. Otherwise it is
 	// the interactivity: a server that pauses loses throughput while its requests run as fast as ever, and under a load
 	// set by rate, throughput can't move at all.
 	Speed Measure = iota

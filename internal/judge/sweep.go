@@ -29,7 +29,7 @@ type Effect struct {
 	Change  float64 `json:"change" doc:"That of throughput, or of the top interactivity."`
 }
 
-// judgeSweep sets the head against the curve that it would be with the base's search space: the points that both have
+// judgeSweep compares the head with the curve that it would be under the base's search space: the points that both have
 // are the head's own, and the dropped ones have moved as the paired ones did.
 func (j *Judgement) judgeSweep(m matching, head curve.Summary, o Options) {
 	if m.samePoints() {

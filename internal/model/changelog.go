@@ -16,7 +16,7 @@ type ChangelogEntry struct {
 // InferredLink is the Link of an entry that neither names its run nor shares a pull request with it.
 const InferredLink = "inferred"
 
-// BelongsTo reports whether the entry tells of a run.
+// BelongsTo reports whether the entry describes a run.
 func (e ChangelogEntry) BelongsTo(run *Run) bool {
 	if e.Run != "" || run.PullRequest == "" {
 		return e.Run == run.ID

@@ -46,7 +46,7 @@ func FieldProblems(err error) []FieldProblem {
 // Checks gathers what is wrong with a request's fields, so that one reply names it all.
 type Checks struct{ problems []FieldProblem }
 
-// Fail notes a problem.
+// Fail records a problem.
 func (c *Checks) Fail(field, format string, args ...any) {
 	c.problems = append(c.problems, FieldProblem{field, fmt.Sprintf(format, args...)})
 }

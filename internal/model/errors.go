@@ -19,7 +19,7 @@ const (
 	TooLarge
 )
 
-// Error is a mistake that the user can mend. Its message is shown to them, and says what to do next.
+// Error is a mistake that the user can fix. Its message is shown to them, and says what to do next.
 type Error struct {
 	Kind    ErrorKind
 	Message string

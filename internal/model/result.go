@@ -111,8 +111,8 @@ func (r *Result) completePoolRate(perPool, perGPU *Metric, pool Pool) {
 	}
 }
 
-// Fullness counts the values that the result states: its metrics, extras and fields of the recipe.
-func (r *Result) Fullness() int {
+// ValueCount counts the values that the result states: its metrics, extras and fields of the recipe.
+func (r *Result) ValueCount() int {
 	count := r.Metrics.Len() + len(r.Extras)
 	for _, field := range r.Recipe.fields() {
 		if field != "" {
@@ -125,7 +125,7 @@ func (r *Result) Fullness() int {
 // Covers reports whether r states everything that other does, exactly. Results that cover each other have the same values.
 func (r *Result) Covers(other *Result) bool {
 	shared, agree := r.overlap(other, func(a, b float64) bool { return a == b })
-	return agree && shared == other.Fullness()
+	return agree && shared == other.ValueCount()
 }
 
 // roundingTolerance is the relative difference that a spreadsheet's 15 digits, or a sum taken in another order, can make.

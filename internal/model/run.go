@@ -54,11 +54,11 @@ type Run struct {
 // DayRunID names the run that results with no run of their own join.
 func DayRunID(date time.Time) string { return string(DayOf(date)) }
 
-// IsDayRun reports whether the run is named by a day. It is told by the id alone, so that it survives an export.
+// IsDayRun reports whether the run is named by a day. The id alone decides, so that it survives an export.
 func (r *Run) IsDayRun() bool { return !Day(r.ID).Start().IsZero() }
 
-// NeverPublished reports whether the run is a candidate, or was one until it was retracted. Such a run is set against
-// what is current, and any other against what it replaced.
+// NeverPublished reports whether the run is a candidate, or was one until it was retracted. Such a run is compared with
+// what is current, and any other with what it replaced.
 func (r *Run) NeverPublished() bool { return r.Status == Candidate || r.RetractedFrom == Candidate }
 
 // DefaultMode is the run's mode until an upload names one. Day runs append, so that files sent one by one add up.

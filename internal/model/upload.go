@@ -17,7 +17,7 @@ type Upload struct {
 	// JobCounts holds a list for each file. Equal rows of one file are separate counts, and those of two files are one.
 	JobCounts [][]JobCount
 	Changelog Changelog
-	// Silent keeps webhooks from being told of anything that the upload causes.
+	// Silent turns off webhooks for everything that the upload causes.
 	Silent bool
 }
 

@@ -25,7 +25,7 @@ const (
 	maxDepth = 64
 )
 
-// document reads the values of one YAML file, and notes each problem with its line and key.
+// document reads the values of one YAML file, and records each problem with its line and key.
 type document struct {
 	file     string
 	problems *model.FileError

@@ -66,7 +66,7 @@ type parser struct {
 	points int
 }
 
-// warn notes a doubt, once for each code and subject.
+// warn records a warning, once for each code and subject.
 func (p *parser) warn(at value, code, subject, message string) {
 	if p.warned[code+subject] || len(p.plan.Warnings) >= model.MaxProblems {
 		return

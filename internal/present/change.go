@@ -34,7 +34,7 @@ func every(days float64) string {
 	return "about every " + number.Fixed(days, 0) + " days"
 }
 
-// ChangeSentence tells of a change on its own, with its series and its state. Its names are users' text.
+// ChangeSentence describes a change on its own, with its series and its state. Its names are users' text.
 func ChangeSentence(c *model.Change) string {
 	what := SeriesName(c.Series) + ": " + Change(c)
 	switch {
@@ -51,7 +51,7 @@ func ChangeSentence(c *model.Change) string {
 	}
 }
 
-// AgainstNoise sets the size of a change against the least that counts in its series.
+// AgainstNoise compares the size of a change with the least that counts in its series.
 func AgainstNoise(c *model.Change) string {
 	switch times := number.Fixed(c.Strength(), 1) + " times the "; {
 	case c.Strength() == 0:

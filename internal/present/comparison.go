@@ -1,4 +1,4 @@
-// Package present words the answers of package analysis. Pages, Markdown, feeds and commands all take their sentences
+// Package present puts the answers of package analysis in words. Pages, Markdown, feeds and commands all take their sentences
 // from here, so they say the same thing.
 package present
 
@@ -72,7 +72,7 @@ func Outcomes(v *analysis.SeriesVerdict) []string {
 	}
 }
 
-// Base names the base, as the end of a sentence. quote sets off a run's id.
+// Base names the base, as the end of a sentence. quote formats a run's id.
 func Base(c *analysis.Comparison, quote func(string) string) string {
 	switch {
 	case c.Base != nil:
@@ -102,7 +102,7 @@ func asOfText(t time.Time) string {
 	return t.UTC().Format(time.RFC3339Nano)
 }
 
-// NothingComparedReason says why no frontier was set against another, or is empty if one was.
+// NothingComparedReason says why no frontier was compared with another, or is empty if one was.
 func NothingComparedReason(c *analysis.Comparison) string {
 	switch {
 	case c.Verdicts.Measured() > 0:
@@ -289,7 +289,7 @@ func Optional(value *float64, format func(float64) string) string {
 	return format(*value)
 }
 
-// Usage writes one side of a difference between recipes. quote sets off each value.
+// Usage writes one side of a difference between recipes. quote formats each value.
 func Usage(d recipe.Difference, usage recipe.Usage, quote func(string) string) string {
 	const shown = 6
 	var words []string

@@ -134,7 +134,7 @@ func parallelism(p model.Pool) string {
 // Plain is the quote function for text that has no markup.
 func Plain(text string) string { return text }
 
-// CommandNotes says what to know before running a command. quote sets off what may be a user's text.
+// CommandNotes says what to know before running a command. quote formats what may be a user's text.
 func CommandNotes(c recipe.Command, quote func(string) string) (notes []string) {
 	if len(c.Added) > 0 {
 		notes = append(notes, "Added from the layout, as the recipe lacks them: "+quote(recipe.Join(c.Added))+".")

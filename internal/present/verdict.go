@@ -15,7 +15,7 @@ import (
 )
 
 // The sentences here give each size without a sign, beside the word that says which way it went. So no sign can be at
-// odds with its word. Each takes a function that sets off a user's text, such as [Verbatim].
+// odds with its word. Each takes a function that quotes a user's text, such as [Verbatim].
 
 // Verbatim leaves a text as it is.
 func Verbatim(text string) string { return text }
@@ -30,7 +30,7 @@ func SeriesSummary(s *analysis.SeriesComparison, quote func(string) string) stri
 	return sentence(append(clauses(&s.SeriesVerdict, quote), jobClauses(s)...))
 }
 
-// Summary is the sentence that opens a comparison. Of several series it tells of the one that most needs a reviewer's eye.
+// Summary is the sentence that opens a comparison. Of several series it describes the one that most needs attention.
 func Summary(c *analysis.Comparison, name func(model.Series) string, quote func(string) string) string {
 	var parts []string
 	switch {
@@ -41,7 +41,7 @@ func Summary(c *analysis.Comparison, name func(model.Series) string, quote func(
 	case len(c.Series) > 1:
 		parts = manySeriesClauses(c, name, quote)
 	}
-	// A fall in a series that has results has made it one of the worst, so only the others are still to be told.
+	// A fall in a series that has results has made it one of the worst, so only the others need a clause.
 	if at := slices.IndexFunc(c.FallenAccuracy, func(a *analysis.AccuracyChange) bool {
 		return !slices.ContainsFunc(c.Series, func(s *analysis.SeriesComparison) bool { return s.Evaluated() == a.Series })
 	}); at >= 0 {
@@ -218,7 +218,7 @@ func Stretch(e judge.Effect) string {
 	}[e.Stretch], "from "+low+" to "+high+" tok/s")
 }
 
-// jobClauses tells of the jobs that someone should run again.
+// jobClauses counts the jobs that someone should run again.
 func jobClauses(series ...*analysis.SeriesComparison) (parts []string) {
 	var missing, failed, stalled int
 	for _, s := range series {

@@ -44,8 +44,8 @@ func (a *Accuracy) FallFrom(base *Accuracy) *Fall {
 	return worst
 }
 
-// steps sets the mean against the base's mean. As a fault often shows at one layout or load only, it also sets each eval
-// against the base's lowest at the same point, or failing that its lowest of all.
+// steps compares the mean with the base's mean. As a fault often shows at one layout or load only, it also compares each
+// eval with the base's lowest at the same point, or failing that its lowest of all.
 func (a *Accuracy) steps(base *Accuracy) []Fall {
 	steps := []Fall{{Base: base, From: base.Score, To: a.Score}}
 	if len(a.Evals) > 1 {

@@ -12,7 +12,7 @@ import (
 // FalseAlarms bounds the chance that any series of a model is flagged on a task when all are equally good.
 const FalseAlarms = 0.05
 
-// TestAgainst holds each accuracy's lowest eval against the median of the other series. It is the lowest because a
+// TestAgainst compares each accuracy's lowest eval with the median of the other series. It is the lowest because a
 // fault often shows at one layout or load only, and the median because one broken series must not hide another.
 //
 // The test is one-sided. Its errors are added as if independent, which on shared questions overstates them, and its

@@ -136,7 +136,7 @@ type ChangeBoard struct {
 	More   bool
 }
 
-// GetChangeBoard folds the changes of some runs into groups.
+// GetChangeBoard gathers the changes of some runs into groups.
 func GetChangeBoard(ctx context.Context, src Source, p ChangeBoardParams) (board ChangeBoard, err error) {
 	const runsOnAPage, shownOfAGroup, shownOfARun, mostPlots = 20, 4, 200, 400
 	changes, err := p.list(ctx, src)
@@ -158,7 +158,7 @@ func GetChangeBoard(ctx context.Context, src Source, p ChangeBoardParams) (board
 	if err != nil {
 		return board, err
 	}
-	if board.Groups, board.More, board.Shown = analysis.Fold(explained), runs > p.Page*runsOnAPage, shownOfAGroup; p.Run != "" {
+	if board.Groups, board.More, board.Shown = analysis.GroupChanges(explained), runs > p.Page*runsOnAPage, shownOfAGroup; p.Run != "" {
 		board.Shown = shownOfARun
 	}
 	var shown []*analysis.ExplainedChange
@@ -168,7 +168,7 @@ func GetChangeBoard(ctx context.Context, src Source, p ChangeBoardParams) (board
 	return board, addHistories(ctx, src, shown[:min(len(shown), mostPlots)], p.Filter)
 }
 
-// GetChangeFeed folds the changes of the latest runs that have any, in every state unless some are asked for.
+// GetChangeFeed groups the changes of the latest runs that have any, in every state unless some are asked for.
 func GetChangeFeed(ctx context.Context, src Source, p ChangeListParams) ([]analysis.ChangeGroup, error) {
 	const runsInFeed = 50
 	if len(p.States) == 0 {
@@ -186,7 +186,7 @@ func GetChangeFeed(ctx context.Context, src Source, p ChangeListParams) ([]analy
 		}
 	}
 	explained, err := explain(ctx, src, changes)
-	return analysis.Fold(explained), err
+	return analysis.GroupChanges(explained), err
 }
 
 // GetMeasuredChanges lists the changes of the matching series in any state, without stale series and without causes.

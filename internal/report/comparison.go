@@ -131,7 +131,7 @@ func (p ComparisonParams) start(src Source, page string) Comparison {
 	return Comparison{c}
 }
 
-// finish judges the pairs of a comparison with their accuracy, and words the outcome.
+// finish judges the pairs of a comparison with their accuracy, and writes the summaries.
 func (p ComparisonParams) finish(ctx context.Context, src Source, c Comparison, pairs []analysis.Pair, filter model.Filter) error {
 	accuracy, err := c.accuracy(ctx, src, filter)
 	if err != nil {
@@ -150,7 +150,7 @@ func (p ComparisonParams) finish(ctx context.Context, src Source, c Comparison, 
 }
 
 // accuracy gives the accuracies of the comparison's head in whole models, each tested against its base. A run has only
-// what it measured itself, so that an earlier run's evals never vouch for it.
+// what it measured itself, so that an earlier run's evals never count as its own.
 func (c Comparison) accuracy(ctx context.Context, src Source, filter model.Filter) (head quality.Board, err error) {
 	if c.Run == nil {
 		head, err = src.CurrentAccuracy(ctx, filter)

@@ -17,7 +17,7 @@ type MatrixParams struct {
 	Since   time.Time `query:"since" doc:"A day or a timestamp. Each cell is set against itself as it stood then."`
 }
 
-// HasBase reports whether the cells are set against anything.
+// HasBase reports whether the cells are compared with anything.
 func (p MatrixParams) HasBase() bool { return p.Against != "" || !p.Since.IsZero() }
 
 // Matrix is the best series of every model and workload on every GPU, at a target.

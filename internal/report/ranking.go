@@ -96,7 +96,7 @@ func GetRanking(ctx context.Context, src Source, p RankingParams) (Ranking, erro
 	return Ranking{p, groups, accuracy, unmeasured(src, p.Filter), src.view(p.Pricing)}, err
 }
 
-// unmeasured estimates nothing. Estimates for other lengths were tried, and erred by up to 250%.
+// unmeasured lists the lengths that a model has no results at. It gives no estimate, as one from other lengths can be off by 250%.
 func unmeasured(src Source, filter model.Filter) (all []Unmeasured) {
 	for _, key := range filter.Models {
 		series := src.Series(model.Filter{Models: []string{key}})

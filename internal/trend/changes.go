@@ -64,7 +64,7 @@ type shift struct {
 }
 
 func (h *history) add(entry Entry, f Finding) {
-	if f.Outcome == Seen {
+	if f.Outcome == NewShift {
 		s := &shift{Change: Change{Kind: model.Faster, State: model.Suspected, Run: entry.Run, BaseRun: entry.BaseRun, Finding: f}, left: f.Move}
 		if f.Measure.IsLatency() {
 			s.Kind, s.hidden = model.Latency, f.Implied || !f.Worse()
@@ -87,7 +87,7 @@ func (h *history) add(entry Entry, f Finding) {
 	}
 }
 
-// undoEarlier sets a shift against the open ones of the other direction, newest first. Those that it takes back have
+// undoEarlier compares a shift with the open ones of the other direction, newest first. Those that it takes back have
 // recovered, and it is a change only if it goes beyond them. A fall takes back only the last gain, or a regression
 // could hide behind a row of them. And a gain that has lasted is the norm, so losing it is a regression too.
 func (s *shift) undoEarlier(earlier history) {

@@ -10,7 +10,7 @@ import (
 const (
 	// levelRuns is the number of runs whose median is a level.
 	levelRuns = 5
-	// Memory is the most moves that a state remembers, and so about how many later states a curve has a say in.
+	// Memory is the most moves that a state remembers, and so about how many later states a curve affects.
 	Memory = 20
 	// driftMargin is what a drift must reach beyond the limit, as the errors of its moves add up.
 	driftMargin = 0.01

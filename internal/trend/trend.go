@@ -36,9 +36,9 @@ type Outcome uint8
 
 // The outcomes. Their numbers are stored.
 const (
-	// Seen is a new shift.
-	Seen Outcome = iota
-	// Kept and Undone are the fates of the last shift that was seen in the same measure and direction.
+	// NewShift is one that this curve is the first to show.
+	NewShift Outcome = iota
+	// Kept and Undone are what became of the last new shift in the same measure and direction.
 	Kept
 	Undone
 )
@@ -130,7 +130,7 @@ func (s *step) advance(kind trackKind, waiting []pending) {
 		}
 	}
 	for _, shift := range shifts {
-		s.see(shift, runs, undone)
+		s.addShift(shift, runs, undone)
 	}
 }
 
@@ -194,7 +194,7 @@ func (s *step) shiftsFromLevel(kind trackKind, offset float64) []judge.Shift {
 	return nil
 }
 
-func (s *step) see(shift judge.Shift, levelRuns int, afterDip bool) {
+func (s *step) addShift(shift judge.Shift, levelRuns int, afterDip bool) {
 	if slices.ContainsFunc(s.pending, func(p pending) bool { return sameWay(p.Shift, shift) }) {
 		return // one is still waiting for its points to be measured again
 	}

@@ -35,7 +35,7 @@ func Bands(curves []*curve.Curve) (bands []Band) {
 	for _, i := range frontier.Indexes(points, frontier.Goal{}) {
 		point := placed[i]
 		if last.Result != nil && (point.Series != last.Series || point.Recipe != last.Recipe) {
-			point = asGood(point, byRecipe[seriesRecipe{last.Series, last.Recipe}])
+			point = withinNoiseOf(point, byRecipe[seriesRecipe{last.Series, last.Recipe}])
 		}
 		switch {
 		case point.X <= last.X:
@@ -50,8 +50,8 @@ func Bands(curves []*curve.Curve) (bands []Band) {
 	return bands
 }
 
-// asGood returns one of the others that is within noise of the leader on both axes, or else the leader.
-func asGood(leader curve.Placed, others []curve.Placed) curve.Placed {
+// withinNoiseOf returns one of the others that is within noise of the leader on both axes, or else the leader.
+func withinNoiseOf(leader curve.Placed, others []curve.Placed) curve.Placed {
 	for _, other := range others {
 		if (1+frontier.Noise)*other.X >= leader.X && (1+frontier.Noise)*other.Y >= leader.Y {
 			return other

@@ -27,8 +27,8 @@ type Job struct {
 	Last frontier.Point
 	// Hours is what that took. For a job with no result it is a guess, which its layout's results improve.
 	Hours Hours
-	// Useless is true where that result, made better by [Optimism], still didn't reach the frontier of its time.
-	Useless bool
+	// FarFromFrontier is true where that result, made better by [Optimism], still didn't reach the frontier of its time.
+	FarFromFrontier bool
 	// Done is true where the run at hand has tried the job, and Failed where the latest try gave no result.
 	Done, Failed bool
 	// Optional marks a job that no plan asks for, which only a prediction can recommend.
@@ -98,7 +98,7 @@ func Choose(sweep Sweep) (choices []Choice, hours []Hours) {
 			switch {
 			case job.Done && job.measured():
 				done = append(done, job.Last)
-			case job.Done, job.Useless, job.Optional && (job.measured() || job.Failed):
+			case job.Done, job.FarFromFrontier, job.Optional && (job.measured() || job.Failed):
 			case job.measured():
 				choice.Reason = Again
 				again = append(again, choice)
@@ -142,7 +142,7 @@ func byLayout(jobs []Job) (layouts [][]int) {
 	return layouts
 }
 
-// plannedEnds returns the first and the last job of a layout that is planned, and hasn't been tried in vain.
+// plannedEnds returns the first and the last job of a layout that is planned, and hasn't failed.
 func plannedEnds(jobs []Job, layout []int) []int {
 	planned := slices.DeleteFunc(slices.Clone(layout), func(i int) bool {
 		job := &jobs[i]

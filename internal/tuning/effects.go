@@ -38,8 +38,8 @@ type Effect struct {
 // maxRecipes is how many recipes of one job are compared with each other, which takes their number squared.
 const maxRecipes = 128
 
-// served is a recipe of a series, taken apart.
-type served struct {
+// parsedRecipe is a recipe of a series, taken apart.
+type parsedRecipe struct {
 	settings map[recipe.Key]string
 	// first is the earliest run that had it.
 	first *model.Run
@@ -53,7 +53,7 @@ func Effects(results []*model.Result, run string, noise judge.Noise) []Effect {
 	for _, keys := range differingSettings(recipes, jobs, run) {
 		order := valueOrder(recipes, keys)
 		for _, job := range jobs {
-			for _, alike := range alikeBut(keys, recipes, job) {
+			for _, alike := range groupByOtherSettings(keys, recipes, job) {
 				slices.SortStableFunc(alike, func(a, b *model.Result) int { return order(recipes[a.Recipe], recipes[b.Recipe]) })
 				for i := 1; i < len(alike); i++ {
 					pair := Pair{alike[i-1], alike[i]}
@@ -88,7 +88,7 @@ func (p Pair) counts(run string) bool {
 }
 
 // group takes each recipe apart, and lists for each job, in order, one result of each of its recipes.
-func group(results []*model.Result, run string) (recipes map[model.Recipe]*served, jobs [][]*model.Result) {
+func group(results []*model.Result, run string) (recipes map[model.Recipe]*parsedRecipe, jobs [][]*model.Result) {
 	results = slices.Clone(results)
 	slices.SortFunc(results, func(a, b *model.Result) int {
 		isAsked := func(r *model.Result) int {
@@ -99,11 +99,11 @@ func group(results []*model.Result, run string) (recipes map[model.Recipe]*serve
 		}
 		return cmp.Or(a.WithoutFingerprint().Compare(b.WithoutFingerprint()), isAsked(b)-isAsked(a), b.Run.Compare(a.Run), b.CompareValues(a))
 	})
-	recipes = map[model.Recipe]*served{}
+	recipes = map[model.Recipe]*parsedRecipe{}
 	var seen map[model.Recipe]bool
 	for i, r := range results {
 		if known := recipes[r.Recipe]; known == nil {
-			recipes[r.Recipe] = &served{settings: recipe.Settings(r.Recipe), first: r.Run}
+			recipes[r.Recipe] = &parsedRecipe{settings: recipe.Settings(r.Recipe), first: r.Run}
 		} else if r.Run.Compare(known.first) < 0 {
 			known.first = r.Run
 		}
@@ -117,14 +117,14 @@ func group(results []*model.Result, run string) (recipes map[model.Recipe]*serve
 	return recipes, jobs
 }
 
-// differingSettings lists the sets of settings whose effect can be told: each that some pair differs in alone, and then
+// differingSettings lists the sets of settings whose effect can be isolated: each that some pair differs in alone, and then
 // the smallest groups that have a setting which no smaller one has.
-func differingSettings(recipes map[model.Recipe]*served, jobs [][]*model.Result, run string) (sets [][]recipe.Key) {
-	all, compared := map[string][]recipe.Key{}, map[[2]*served]bool{}
+func differingSettings(recipes map[model.Recipe]*parsedRecipe, jobs [][]*model.Result, run string) (sets [][]recipe.Key) {
+	all, compared := map[string][]recipe.Key{}, map[[2]*parsedRecipe]bool{}
 	for _, job := range jobs {
 		for i, a := range job {
 			for _, b := range job[:i] {
-				if both := [2]*served{recipes[a.Recipe], recipes[b.Recipe]}; (Pair{a, b}).counts(run) && !compared[both] {
+				if both := [2]*parsedRecipe{recipes[a.Recipe], recipes[b.Recipe]}; (Pair{a, b}).counts(run) && !compared[both] {
 					compared[both] = true
 					keys := both[0].differsFrom(both[1])
 					all[keysID(keys)] = keys
@@ -145,14 +145,14 @@ func differingSettings(recipes map[model.Recipe]*served, jobs [][]*model.Result,
 	return sets
 }
 
-func (s *served) value(key recipe.Key) *string {
+func (s *parsedRecipe) value(key recipe.Key) *string {
 	if value, ok := s.settings[key]; ok {
 		return &value
 	}
 	return nil
 }
 
-func (s *served) differsFrom(other *served) (keys []recipe.Key) {
+func (s *parsedRecipe) differsFrom(other *parsedRecipe) (keys []recipe.Key) {
 	for key, value := range s.settings {
 		if theirs, ok := other.settings[key]; !ok || theirs != value {
 			keys = append(keys, key)
@@ -167,13 +167,13 @@ func (s *served) differsFrom(other *served) (keys []recipe.Key) {
 	return keys
 }
 
-// alikeBut groups a job's results by all their settings but some.
-func alikeBut(keys []recipe.Key, recipes map[model.Recipe]*served, job []*model.Result) [][]*model.Result {
+// groupByOtherSettings groups a job's results by all their settings but some.
+func groupByOtherSettings(keys []recipe.Key, recipes map[model.Recipe]*parsedRecipe, job []*model.Result) [][]*model.Result {
 	groups := map[string][]*model.Result{}
 	for _, r := range job {
 		s := recipes[r.Recipe]
 		rest := slices.DeleteFunc(slices.SortedFunc(maps.Keys(s.settings), recipe.Key.Compare), func(key recipe.Key) bool { return slices.Contains(keys, key) })
-		id := idOf(changesOf(&served{}, s, rest))
+		id := idOf(changesOf(&parsedRecipe{}, s, rest))
 		groups[id] = append(groups[id], r)
 	}
 	var alike [][]*model.Result
@@ -185,15 +185,15 @@ func alikeBut(keys []recipe.Key, recipes map[model.Recipe]*served, job []*model.
 
 // valueOrder orders recipes by their values of some settings: as those first came into use, and within one run with
 // none first, numbers by size and other text by its letters.
-func valueOrder(recipes map[model.Recipe]*served, keys []recipe.Key) func(a, b *served) int {
-	ids, first := map[*served]string{}, map[string]*model.Run{}
+func valueOrder(recipes map[model.Recipe]*parsedRecipe, keys []recipe.Key) func(a, b *parsedRecipe) int {
+	ids, first := map[*parsedRecipe]string{}, map[string]*model.Run{}
 	for _, s := range recipes {
-		ids[s] = idOf(changesOf(&served{}, s, keys))
+		ids[s] = idOf(changesOf(&parsedRecipe{}, s, keys))
 		if run := first[ids[s]]; run == nil || s.first.Compare(run) < 0 {
 			first[ids[s]] = s.first
 		}
 	}
-	return func(a, b *served) int {
+	return func(a, b *parsedRecipe) int {
 		order := first[ids[a]].Compare(first[ids[b]])
 		for _, key := range keys {
 			order = cmp.Or(order, compareValues(a.value(key), b.value(key)))
@@ -218,7 +218,7 @@ func compareValues(a, b *string) int {
 }
 
 // changesOf lists those of some settings that differ between two recipes.
-func changesOf(from, to *served, keys []recipe.Key) (changes []Change) {
+func changesOf(from, to *parsedRecipe, keys []recipe.Key) (changes []Change) {
 	for _, key := range keys {
 		if change := (Change{key, from.value(key), to.value(key)}); compareValues(change.From, change.To) != 0 {
 			changes = append(changes, change)
@@ -250,7 +250,7 @@ func idOf(changes []Change) string {
 	return id.String()
 }
 
-// judge holds the two sides against each other as two runs, in which each pair is a job of its own.
+// judge compares the two sides as two runs, in which each pair is a job of its own.
 func (e *Effect) judge(noise judge.Noise) {
 	layouts := map[model.Layout]int32{}
 	e.Layouts = map[int32]model.Layout{}

@@ -61,7 +61,7 @@ func TestChoose(t *testing.T) {
 	}
 	again := func(concurrency int, useless bool) Job {
 		job := done(concurrency)
-		job.Done, job.Useless = false, useless
+		job.Done, job.FarFromFrontier = false, useless
 		return job
 	}
 	further := []Job{done(4), done(8), {Concurrency: 16, Optional: true}}

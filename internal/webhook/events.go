@@ -14,13 +14,13 @@ import (
 	"paretoboard/internal/present"
 )
 
-// NewsAge is how long after its date a run is news. Older runs are history, of which no webhook is told.
-const NewsAge = 7 * 24 * time.Hour
+// MaxRunAge is the age up to which a run triggers webhooks. Older runs are taken to be imported history.
+const MaxRunAge = 7 * 24 * time.Hour
 
 // Event is something that a write did.
 type Event struct {
 	Type EventType
-	// Subject is the id of the run or the change. A webhook is told of each type of event of a subject once.
+	// Subject is the id of the run or the change. A webhook is sent each type of event of a subject once.
 	Subject string
 	// Run is the run that caused the event.
 	Run *model.Run
@@ -81,7 +81,7 @@ type Message struct {
 	Items []Item
 }
 
-// Plan returns the messages that tell a webhook of some events.
+// Plan returns the messages that notify a webhook of some events.
 func Plan(format Format, events []Event) (messages []Message, err error) {
 	ofRun := map[string]int{}
 	for _, e := range events {

@@ -16,7 +16,7 @@ import (
 	"paretoboard/internal/model"
 )
 
-// EventType names something that a webhook can be told of.
+// EventType names something that a webhook can subscribe to.
 type EventType string
 
 // The types of event.
@@ -80,7 +80,7 @@ type Webhook struct {
 	Site string `json:"-"`
 }
 
-// New checks settings, and returns their webhook with a new secret. By default it is told of every type of event.
+// New checks settings, and returns their webhook with a new secret. By default it subscribes to every type of event.
 func New(s Settings, site string, allowPrivate bool) (Webhook, error) {
 	hook := Webhook{Name: strings.TrimSpace(s.Name), URL: strings.TrimSpace(s.URL), Format: s.Format, Filter: s.Filter, Site: site}
 	var checks model.Checks
