@@ -48,7 +48,7 @@ func (p Accuracy) groups() []*accuracyGroup {
 	}
 	for _, g := range groups {
 		slices.SortStableFunc(g.board, func(a, b *quality.Accuracy) int { return cmp.Compare(b.Score.Value, a.Score.Value) })
-		g.board = append(g.board.Low(), slices.DeleteFunc(g.board, (*quality.Accuracy).Flagged)...)
+		g.board = append(g.board.Flagged(), slices.DeleteFunc(g.board, (*quality.Accuracy).Flagged)...)
 		g.fit()
 	}
 	return groups
@@ -92,7 +92,7 @@ func svgShare(fraction float64) string {
 
 // lowElsewhere lists the models that aren't shown and have a flagged series.
 func (p Accuracy) lowElsewhere() (models []string) {
-	for _, a := range p.Board.Low() {
+	for _, a := range p.Board.Flagged() {
 		if key := a.Series.Model; !slices.Contains(p.Filter.Models, key) && !slices.Contains(models, key) {
 			models = append(models, key)
 		}

@@ -807,7 +807,7 @@ func LowAccuracyNotices(f Frame, board quality.Board) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		low := board.Low()
+		low := board.Flagged()
 		for _, a := range low[:min(len(low), maxNotices)] {
 			templ_7745c5c3_Err = lowAccuracyNotice(f, a).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {

@@ -120,7 +120,7 @@ func (b barBlock) answerRoom() int {
 // sheetNotes has every warning of the page, since the image is read away from it.
 func (r Ranking) sheetNotes() []string {
 	notes := r.deprecationNotes(r.ranked())
-	for _, a := range r.Accuracy.Of(r.ranked()).Low() {
+	for _, a := range r.Accuracy.Of(r.ranked()).Flagged() {
 		notes = append(notes, r.lowAccuracy(a))
 	}
 	var withCaveats []string

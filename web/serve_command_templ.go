@@ -46,7 +46,7 @@ func serveCommand(r *model.Result) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = noteList(present.CommandNotes(command, present.Plain)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noteList(present.CommandNotes(command, present.Verbatim)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

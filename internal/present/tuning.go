@@ -131,9 +131,6 @@ func parallelism(p model.Pool) string {
 	return strings.Join(words, ", ")
 }
 
-// Plain is the quote function for text that has no markup.
-func Plain(text string) string { return text }
-
 // CommandNotes says what to know before running a command. quote formats what may be a user's text.
 func CommandNotes(c recipe.Command, quote func(string) string) (notes []string) {
 	if len(c.Added) > 0 {

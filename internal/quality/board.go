@@ -101,8 +101,8 @@ func (b Board) Headline(series model.Series) *Accuracy {
 			own = append(own, a)
 		}
 	}
-	if low := own.Low(); len(low) > 0 {
-		own = low
+	if flagged := own.Flagged(); len(flagged) > 0 {
+		own = flagged
 	}
 	if len(own) == 0 {
 		return nil
@@ -116,8 +116,8 @@ func (b Board) MixesTasks(modelKey string) bool {
 	return len(own) > 0 && own[0].Task != own[len(own)-1].Task
 }
 
-// Low returns the accuracies that are flagged.
-func (b Board) Low() Board { return b.where((*Accuracy).Flagged) }
+// Flagged returns the accuracies that are low among their peers, or have fallen.
+func (b Board) Flagged() Board { return b.where((*Accuracy).Flagged) }
 
 func (b Board) where(keep func(*Accuracy) bool) (kept Board) {
 	for _, a := range b {

@@ -35,7 +35,7 @@ func currentOf(evals []*model.Eval) Board {
 }
 
 func flagged(board Board) (hardware []string) {
-	for _, a := range board.Low() {
+	for _, a := range board.Flagged() {
 		hardware = append(hardware, a.Series.Hardware)
 	}
 	return hardware
@@ -76,7 +76,7 @@ func TestOtherModelsAndTasksAreNoPeers(t *testing.T) {
 	otherModel.Series.Model, otherTask.Task = "n", "proofs"
 	board := currentOf([]*model.Eval{evalOf("a", 1, 0.9, 0.01), evalOf("c", 1, 0.9, 0.01), otherModel, otherTask})
 	headline := board.Headline(model.Series{Model: "m", Workload: "8k1k", Hardware: "a"})
-	if len(board.Low()) > 0 || headline.Task != "sums" || !board.MixesTasks("m") || board.MixesTasks("n") {
+	if len(board.Flagged()) > 0 || headline.Task != "sums" || !board.MixesTasks("m") || board.MixesTasks("n") {
 		t.Errorf("flagged %q, with the headline %+v", flagged(board), headline)
 	}
 }
@@ -157,7 +157,7 @@ func TestFalseAlarmsAreRare(t *testing.T) {
 			share := right / questions
 			evals = append(evals, evalOf(strconv.Itoa(i%series), i, share, math.Sqrt(share*(1-share)/(questions-1))))
 		}
-		alarms += min(len(currentOf(evals).Low()), 1)
+		alarms += min(len(currentOf(evals).Flagged()), 1)
 	}
 	if alarms > FalseAlarms*trials {
 		t.Errorf("%d of %d boards of equal series have a flag", alarms, trials)

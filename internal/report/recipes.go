@@ -86,7 +86,7 @@ func GetRecipes(ctx context.Context, src Source, p FilterParams) (Recipes, error
 		key := analysis.GPUOf(c.Series)
 		groups[key] = append(groups[key], c)
 	}
-	recipes, low := Recipes{Synthetic: src.Synthetic, names: src.Catalog}, accuracy.Low()
+	recipes, low := Recipes{Synthetic: src.Synthetic, names: src.Catalog}, accuracy.Flagged()
 	for _, key := range slices.SortedFunc(maps.Keys(groups), model.Series.Compare) {
 		group := RecipeGroup{Model: key.Model, Workload: key.Workload, Hardware: key.Hardware, XMetric: model.DefaultX(key.Workload).Name}
 		for _, band := range tuning.Bands(groups[key]) {
@@ -106,7 +106,7 @@ func describeBand(b tuning.Band, low quality.Board, deprecations model.Deprecati
 		Image: model.OrNil(r.Recipe.Image), Checkpoint: model.OrNil(r.Recipe.Checkpoint), DeprecatedOn: model.OrNil(deprecations.DateFor(r.Series)),
 		command: recipe.CommandOf(r),
 	}
-	band.Command, band.Notes = model.OrNil(band.command.Text), present.CommandNotes(band.command, present.Plain)
+	band.Command, band.Notes = model.OrNil(band.command.Text), present.CommandNotes(band.command, present.Verbatim)
 	for _, variable := range recipe.Env(r.Recipe) {
 		band.Variables = append(band.Variables, variable.Name+"="+variable.Value)
 	}
