@@ -17,7 +17,7 @@ type Change struct {
 	State ChangeState `json:"state" enum:"suspected,confirmed,recovered,accepted"`
 	// Run first showed the change. For a stale series it is the last one.
 	Run         string    `json:"run" doc:"The first run that showed it, or the last run of a stale series."`
-	BaseRun     string    `json:"base_run" doc:"The run before that."`
+	BaseRun     string    `json:"base_run" doc:"The run before that, or before a one-off that the run ended."`
 	Date        time.Time `json:"date" doc:"That of the run."`
 	ConfirmedBy *string   `json:"confirmed_by" doc:"The run that kept it."`
 	RecoveredBy *string   `json:"recovered_by" doc:"The run that took it back."`

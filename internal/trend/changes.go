@@ -19,7 +19,8 @@ type Change struct {
 	Kind model.ChangeKind
 	// State is never accepted, as that follows from no result.
 	State model.ChangeState
-	// Run first showed the shift, and BaseRun is the run before it. ConfirmedBy and RecoveredBy are 0 until a run does so.
+	// Run first showed the shift. BaseRun is the run before it, or before a one-off that it ended. ConfirmedBy and
+	// RecoveredBy are 0 until a run does so.
 	Run, BaseRun, ConfirmedBy, RecoveredBy int32
 	Finding
 }
@@ -61,6 +62,8 @@ type shift struct {
 	left float64
 	// hidden marks a shift that is no change of its own.
 	hidden bool
+	// endsOneOff is true where the same run undid the shift of the run before, which then lay off the level.
+	endsOneOff bool
 }
 
 func (h *history) add(entry Entry, f Finding) {
@@ -70,6 +73,9 @@ func (h *history) add(entry Entry, f Finding) {
 			s.Kind, s.hidden = model.Latency, f.Implied || !f.Worse()
 		} else if f.Worse() {
 			s.Kind = model.Slower
+		}
+		if oneOff := h.oneOffEndedBy(entry, f.Measure); oneOff != nil {
+			s.BaseRun, s.endsOneOff = oneOff.BaseRun, oneOff.Worse() != s.Worse()
 		}
 		*h = append(*h, s)
 		return
@@ -85,6 +91,23 @@ func (h *history) add(entry Entry, f Finding) {
 		}
 		return
 	}
+}
+
+// oneOffEndedBy returns the shift of the run before an entry, if the entry undid it and kept no other of that track.
+// A new shift is then measured from the level before that run, so its causes must be sought from there too.
+func (h history) oneOffEndedBy(entry Entry, measure judge.Measure) (oneOff *shift) {
+	for _, s := range slices.Backward(h) {
+		switch {
+		case s.Run == entry.Run || kindOf(s.Measure) != kindOf(measure):
+		case s.Run != entry.BaseRun:
+			return oneOff
+		case s.RecoveredBy != entry.Run:
+			return nil
+		default:
+			oneOff = s
+		}
+	}
+	return oneOff
 }
 
 // undoEarlier compares a shift with the open ones of the other direction, newest first. Those that it takes back have
@@ -113,7 +136,8 @@ func (s *shift) undoEarlier(earlier history) {
 			break
 		}
 	}
-	if rest != s.Move && (!s.Worse() || s.LevelRuns < levelRuns) && math.Abs(math.Expm1(rest)) < s.Limit {
+	onlyGoesBack := rest != s.Move && math.Abs(math.Expm1(rest)) < s.Limit
+	if onlyGoesBack && (!s.Worse() || s.LevelRuns < levelRuns && !s.endsOneOff) {
 		s.hidden, s.State = true, model.Recovered
 	}
 }

@@ -3,6 +3,7 @@ package trend_test
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -87,6 +88,7 @@ func TestChanges(t *testing.T) {
 		"a small step behind a dip": {nights(1, 1, 0.8, 0.95, 0.95), "2 slower recovered; 3 slower confirmed"},
 		"a brief gain":              {nights(1, 1, 1.1, 1.1, 1, 1), "2 faster recovered"},
 		"a fall after many gains":   {nights(1, 1.03, 1.06, 1.09, 1, 1), "1 faster confirmed; 2 faster recovered; 3 faster recovered; 4 slower confirmed"},
+		"a fall past two gains":     {nights(1, 1, 1.04, 1.08, 1, 1), "2 faster recovered; 3 faster recovered; 4 slower confirmed"},
 		"a lasting gain is lost":    {nights(1, 1.1, 1.1, 1.1, 1.1, 1.1, 1, 1), "1 faster recovered; 6 slower confirmed"},
 		"a slow drift":              {nights(creep...), "13 slower confirmed"},
 		"latency":                   {withTTFT(1, 1, 3, 1, 2, 2), "2 latency recovered; 4 latency confirmed"},
@@ -102,6 +104,16 @@ func TestChanges(t *testing.T) {
 		if changes, _, _ := replay(t, model.Replace, test.runs); describe(changes) != test.want {
 			t.Errorf("%s: got %q, want %q", name, describe(changes), test.want)
 		}
+	}
+}
+
+func TestAChangeAfterABadNightIsMeasuredFromTheRunBeforeThat(t *testing.T) {
+	changes, _, _ := replay(t, model.Replace, nights(1, 1, 0.9, 1.05, 1.05))
+	if got := describe(changes); got != "2 slower recovered; 3 faster confirmed" {
+		t.Fatalf("got %q", got)
+	}
+	if gain := changes[1]; gain.BaseRun != 1 || math.Abs(gain.Change()-0.05) > 0.002 {
+		t.Errorf("got %+v, want 5%% from run 1", gain)
 	}
 }
 
