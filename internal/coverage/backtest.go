@@ -118,7 +118,7 @@ func (b *Backtest) try(later *curve.Curve, dropped map[slot]bool) {
 	loss := 1.0
 	full, thin := frontier.Of(plot.XY()), frontier.Of(kept)
 	if len(thin) > 0 {
-		loss = max(0, -frontier.Compare(full, thin, frontier.DefaultThreshold).Change)
+		loss = tuning.Loss(full, thin)
 	}
 	if losesAnEnd(full, thin) {
 		b.Shortened++
