@@ -77,6 +77,17 @@ type Measurement struct {
 	onFrontier bool
 }
 
+// DisagreeingRepeats counts the points that the run measured several times, with throughputs too far apart for noise.
+// The usual cause is that two builds were uploaded under one run's id.
+func (s *SeriesComparison) DisagreeingRepeats() (points int) {
+	for _, p := range s.Points {
+		if p.Sweep != Inherited && p.Head != nil && p.Head.Spread != nil && p.Head.Spread[1] > curve.RepeatTolerance*p.Head.Spread[0] {
+			points++
+		}
+	}
+	return points
+}
+
 // Job is a result of the head's run.
 type Job struct {
 	ID int64 `json:"id"`

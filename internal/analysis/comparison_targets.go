@@ -52,7 +52,7 @@ func readingAt(curve *frontier.Estimator, target float64) TargetReading {
 	if e.Basis == frontier.Unreachable {
 		return TargetReading{Basis: e.Basis}
 	}
-	return TargetReading{Basis: e.Basis, Throughput: &e.Y, Low: &e.Low, High: &e.High, Unproven: unproven(e.Y, curve.Frontier[e.Best].Y)}
+	return TargetReading{Basis: e.Basis, Throughput: &e.Y, Low: &e.Low, High: &e.High, Unproven: e.Y > 2*curve.Frontier[e.Best].Y}
 }
 
 // AllTargets lists the round targets and the one that was asked for, in order.

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"paretoboard/internal/curve"
 	"paretoboard/internal/frontier"
@@ -58,6 +59,9 @@ type Estimate struct {
 	Measured curve.Mark
 	// AtLeast is true where every point is faster than the target, so that a heavier load might have given more.
 	AtLeast bool
+	// SpansViolation is true where a bound has taken a point off the frontier in the gap around the target. The load that
+	// meets the target may then miss it too, so the interval reaches down to the measured point.
+	SpansViolation bool
 	// Top is the interactivity of the fastest point that counts, or 0 where none does.
 	Top float64
 	// Doubts are those of the points in the gap around the target, its ends included.
@@ -92,6 +96,12 @@ func (o ReadOptions) estimateOf(outline curve.Outline) Estimate {
 	}
 	for i := range outline.Excluded {
 		e.noteExclusion(&outline.Excluded[i], o.Target)
+	}
+	if e.Basis == frontier.Interpolated {
+		slow, fast := estimator.Frontier[e.Best-1], estimator.Frontier[e.Best]
+		if slices.ContainsFunc(outline.Excluded, func(p curve.Exclusion) bool { return !p.Unknown && slow.X < p.X && p.X < fast.X && p.Y > fast.Y }) {
+			e.SpansViolation, e.Low = true, fast.Y
+		}
 	}
 	return e
 }
@@ -146,8 +156,6 @@ func (e *Estimate) noteExclusion(excluded *curve.Exclusion, target float64) {
 
 // Reaches reports whether the curve reaches the target, and so has a throughput.
 func (e *Estimate) Reaches() bool { return e.Basis != frontier.Unreachable }
-
-func unproven(estimated, measured float64) bool { return estimated > 2*measured }
 
 // PerGPU is the total tokens/s per GPU.
 func (e *Estimate) PerGPU() (float64, bool) { return e.Of(model.TotalThroughput) }

@@ -121,6 +121,22 @@ func TestTTFTCap(t *testing.T) {
 	}
 }
 
+func TestAnEstimateAcrossAPointThatMissesABoundPromisesOnlyWhatWasMeasured(t *testing.T) {
+	for name, test := range map[string]struct {
+		between sample
+		want    bool
+	}{
+		"it was on the frontier": {sample{8, 55, 800, 3}, true},
+		"it was beaten anyway":   {sample{8, 55, 400, 3}, false},
+		"its TTFT is unknown":    {sample{8, 55, 800, 0}, false},
+	} {
+		e := rankOne(sampledCurve("1k1k", "a", sample{4, 60, 500, 1}, test.between, sample{16, 45, 1000, 1}), 50, 2)
+		if e.Basis != frontier.Interpolated || e.SpansViolation != test.want || (e.Low == 500) != test.want {
+			t.Errorf("%s: %s from %g, spans a violation %t", name, e.Basis, e.Low, e.SpansViolation)
+		}
+	}
+}
+
 func TestLeadersTooCloseToCall(t *testing.T) {
 	ranking := analysis.Rank([]*curve.Curve{
 		sampledCurve("1k1k", "a", sample{8, 60, 2020, 0}),                          // measured, and within noise of the next

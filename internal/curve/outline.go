@@ -34,8 +34,8 @@ func (c *Curve) Outline() Outline {
 // Exclusion is a point that bounds have left out of a curve.
 type Exclusion struct {
 	model.Violation
-	// X is the point's default interactivity, or 0 where it lacks that or its total throughput.
-	X float64
+	// X is the point's default interactivity, or 0 where it lacks that or its total throughput Y.
+	X, Y float64
 }
 
 // Within returns the curve with only the points that keep to some bounds. It comes before any frontier is taken, so a
@@ -49,7 +49,8 @@ func (c *Curve) Within(bounds model.Bounds, pricing model.Pricing) *Curve {
 		violation := bounds.Check(&point.Metrics, costs)
 		if violation != nil {
 			exclusion := Exclusion{Violation: *violation}
-			if point.Metrics.Has(model.TotalThroughput) {
+			if y, ok := point.Metrics.Get(model.TotalThroughput); ok {
+				exclusion.Y = y
 				exclusion.X, _ = model.DefaultX(c.Series.Workload).Of(&point.Metrics, costs)
 			}
 			within.Excluded = append(within.Excluded, exclusion)

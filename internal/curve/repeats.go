@@ -10,6 +10,9 @@ import (
 // LengthTolerance is the ratio of mean lengths up to which two results may be repeats.
 const LengthTolerance = 1.2
 
+// RepeatTolerance is the ratio beyond which repeats disagree. Real reruns differ by about 1% at the median and 5% at p90.
+const RepeatTolerance = 1.1
+
 // repeatGroups splits the measurements of a point into those that repeat each other: they have the same image and
 // checkpoint, and mean lengths within 20%. Each group is sorted by its values.
 func repeatGroups(results []*model.Result) [][]*model.Result {

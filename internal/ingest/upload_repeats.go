@@ -10,9 +10,6 @@ import (
 	"paretoboard/internal/number"
 )
 
-// repeatTolerance is the ratio beyond which repeats disagree. Real reruns differ by about 1% at the median and 5% at p90.
-const repeatTolerance = 1.1
-
 // describeRepeats counts in a receipt the repeats at the points that an upload sent. It warns of those that disagree,
 // and of results that share a point but stand apart for their lengths.
 func describeRepeats(r *model.Receipt, batches []*Batch) []model.Warning {
@@ -25,7 +22,7 @@ func describeRepeats(r *model.Receipt, batches []*Batch) []model.Warning {
 				r.Repeats, r.RepeatedPoints = r.Repeats+1+len(point.Repeats), r.RepeatedPoints+1
 			}
 			for _, metric := range []*model.Metric{model.TotalThroughput, model.OutputThroughput, model.DefaultX(b.Series.Workload)} {
-				if low, high, ok := point.Spread(metric, model.Costs{}); ok && high > repeatTolerance*low {
+				if low, high, ok := point.Spread(metric, model.Costs{}); ok && high > curve.RepeatTolerance*low {
 					differing = append(differing, fmt.Sprintf("%s (%s from %s to %s)", where, metric.Name, number.Fixed(low, 1), number.Fixed(high, 1)))
 					break
 				}
@@ -37,7 +34,8 @@ func describeRepeats(r *model.Receipt, batches []*Batch) []model.Warning {
 	}
 	return slices.Concat(
 		warnOf(differing, "repeats_differ", "results of one point differ by over 10%%, and only the one of median throughput is charted: %s; "+
-			"if they are different layouts or recipes, withdraw the upload and give each its own tp, gpus or variant"),
+			"withdraw the upload, and send it again with another run or a higher attempt if it is a later measurement, "+
+			"or with its own tp, gpus or variant if it is another layout or recipe"),
 		warnOf(slices.Compact(unlike), "unlike_lengths", "results of one point differ by over 20%% in mean input or output length, so each stands, "+
 			"on one line: %s; to compare like with like, withdraw the upload and give each its own workload"))
 }

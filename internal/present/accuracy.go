@@ -35,6 +35,14 @@ func Eval(e *model.Eval) string {
 	return strings.TrimSuffix(Percent(e.Score.Value)+" at "+strings.Join(place, ", "), " at ")
 }
 
+// AccuracyWarning says that a series' flagged accuracy on a task is low, or else that it fell. The names are quoted already.
+func AccuracyWarning(series, task string, a *quality.Accuracy) string {
+	if a.Low {
+		return series + " has low accuracy on " + task + "."
+	}
+	return series + " fell in accuracy on " + task + "."
+}
+
 // Finding says how the series stands against its own past if it fell, and against the others. It holds none of a user's text.
 func Finding(a *quality.Accuracy) string {
 	if a.Fall == nil {

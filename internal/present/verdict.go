@@ -220,11 +220,12 @@ func Stretch(e judge.Effect) string {
 
 // jobClauses counts the jobs that someone should run again.
 func jobClauses(series ...*analysis.SeriesComparison) (parts []string) {
-	var missing, failed, stalled int
+	var missing, failed, stalled, disagreeing int
 	for _, s := range series {
 		if missing, stalled = missing+s.MissingJobs, stalled+len(s.StalledJobs); !s.AllFailed {
 			failed += s.Unrecovered()
 		}
+		disagreeing += s.DisagreeingRepeats()
 	}
 	if missing > 0 {
 		parts = append(parts, number.Count(missing, "planned job")+" never reported")
@@ -234,6 +235,9 @@ func jobClauses(series ...*analysis.SeriesComparison) (parts []string) {
 	}
 	if stalled > 0 {
 		parts = append(parts, number.Count(stalled, "job")+" stalled")
+	}
+	if disagreeing > 0 {
+		parts = append(parts, "repeats within the run differ by over 10% at "+number.Count(disagreeing, "point")+", and only their median counts")
 	}
 	return parts
 }

@@ -204,8 +204,8 @@ func (v Versus) Warnings(quote func(string) string) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("The number of %s rests on a result that %s.", name, doubts))
 		}
 		for _, c := range side.Leaders() {
-			if a := v.Sides[i].Accuracy.Headline(c.Series); a != nil && a.Low {
-				warnings = append(warnings, fmt.Sprintf("%s has low accuracy on %s. %s", quote(v.Catalog.Label(c.Series)), quote(a.Task), Finding(a)))
+			if a := v.Sides[i].Accuracy.Headline(c.Series); a != nil && a.Flagged() {
+				warnings = append(warnings, AccuracyWarning(quote(v.Catalog.Label(c.Series)), quote(a.Task), a)+" "+Finding(a))
 			}
 		}
 	}

@@ -154,7 +154,7 @@ func (b *Band) writeMarkdown(text *strings.Builder) {
 		fmt.Fprintf(text, "- Checkpoint: %s\n", markdown.Code(*b.Checkpoint))
 	}
 	for _, task := range b.LowAccuracy {
-		fmt.Fprintf(text, "- **Accuracy is low** on %s.\n", markdown.Name(task))
+		fmt.Fprintf(text, "- **Accuracy is low or has fallen** on %s.\n", markdown.Name(task))
 	}
 	if b.DeprecatedOn != nil {
 		fmt.Fprintf(text, "- Deprecated on %s.\n", *b.DeprecatedOn)

@@ -129,6 +129,8 @@ var estimateColumns = func() export.Table[*analysis.Estimate] {
 			Doc("Whether every point is faster than the target, so that a heavier load might have given more."),
 		export.BoolColumn("stalled", func(e row) bool { return e.Doubts.Stalled }).Doc("Whether a result next to the target stalled."),
 		export.BoolColumn("lost_requests", func(e row) bool { return e.Doubts.LostRequests }).Doc("Whether one lost over 5% of its requests."),
+		export.BoolColumn("spans_violation", func(e row) bool { return e.SpansViolation }).
+			Doc("Whether the estimate bridges a point that misses a bound, so that the load at the target may miss it too."),
 		export.IntegerColumn("points_out_of_bounds", func(e row) int64 { return int64(e.LeftOut.OutOfBounds) }).Doc("The points that miss a bound."),
 		export.IntegerColumn("points_without_bounded_metric", func(e row) int64 { return int64(e.LeftOut.NoBoundedMetric) }),
 	)
