@@ -22,7 +22,7 @@ import (
 
 func TestRankingPage(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	page := s.Get("/ranking?demand=10000&utm_source=chat&" + roundView).Want(http.StatusOK).HTML()
 	wantTexts(t, page, "h1", "egret · 8k1k at 60 tok/s per user")
 	wantTexts(t, page, ".answer:not(.fleet-answer)", "B200 vLLM FP8 is the cheapest, at ≈$0.500 per million tokens. "+
@@ -39,11 +39,11 @@ func TestRankingPage(t *testing.T) {
 	// The page's defaults go into its links, and a parameter that only it ignores doesn't.
 	wantCells(t, s, linkNamed(t, page, "CSV"), "hardware usd_per_m_total_tokens fleet_gpus", "b200|0.5|12", "h200|1|24", "gaudi9||8", "mi300x||", "h100||")
 	pinned := linkNamed(t, page, "Copy link")
-	s.Upload("", strings.NewReplacer("2,2026-02-01", "9,2026-09-01", "4000", "9000").Replace(rivalSweeps))
+	s.Upload("", strings.NewReplacer("2,2026-02-01", "9,2026-09-01", "4000", "9000").Replace(gpuSweeps))
 	wantTexts(t, s.Get(pinned).Want(http.StatusOK).HTML(), ".ranking .cost > span", "≈$0.500", "$1.00")
 
 	both := s.Get("/ranking?workload=1k1k&workload=8k1k&max_ttft_s=2&" + roundView).Want(http.StatusOK).HTML()
-	wantTexts(t, both, ".contest h2, .leader .series-name", "egret · 1k1k", "H200 vLLM FP8", "egret · 8k1k", "B200 vLLM FP8")
+	wantTexts(t, both, ".model-workload h2, .leader .series-name", "egret · 1k1k", "H200 vLLM FP8", "egret · 8k1k", "B200 vLLM FP8")
 	wantTexts(t, both, ".ranking tr:contains('gaudi9') .why, .ranking tr:contains('H200') .why",
 		"Every point misses a limit, such as p99 TTFT ≤ 2 s", "Lacks the p99 TTFT that a limit needs")
 	wantTexts(t, s.Get("/ranking?interactivity=100.001").HTML(), ".answer strong", "Nothing reaches the target.")
@@ -51,7 +51,7 @@ func TestRankingPage(t *testing.T) {
 
 func TestTheCheapestFleetNeedNotBeTheLeaders(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	// One replica serves 100 tok/s: 4 B200s at $3.60, or 8 H200s at $1.50.
 	page := s.Get("/ranking?demand=100&interactivity=60&price.b200=3.6&price.h200=1.5").Want(http.StatusOK).HTML()
 	wantTexts(t, page, ".leader .series-name", "B200 vLLM FP8")
@@ -61,7 +61,7 @@ func TestTheCheapestFleetNeedNotBeTheLeaders(t *testing.T) {
 
 func TestARoughEstimateIsFlaggedWhereverItShows(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	// Two points of different layouts, 270 tok/s apart, are joined by the log line.
 	s.Upload("model=stork&workload=8k1k&framework=vllm&precision=fp8&hardware=b200", `tp,concurrency,total_tok_s_per_gpu,interactivity_median
 4,64,6400,30
@@ -104,7 +104,7 @@ func TestAnOldOrNarrowedCurveIsFlaggedWhereverItLeads(t *testing.T) {
 
 func TestAShortLabelKeepsWhatTellsLinesApart(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	for _, path := range []string{"/", "/history"} {
 		wantTexts(t, s.Get(path+"?workload=8k1k&hardware=b200&hardware=h200").HTML(), ".labels.narrow .hw-b200 .name", "B200")
 		wantTexts(t, s.Get(path+"?workload=8k1k&hardware=b200").HTML(), ".labels.narrow .name", "vLLM FP8")
@@ -113,7 +113,7 @@ func TestAShortLabelKeepsWhatTellsLinesApart(t *testing.T) {
 
 func TestTheQuestionFollowsAVisitorFromPageToPage(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	section := func(page *goquery.Document, name string) *goquery.Document {
 		t.Helper()
 		return s.Get(page.Find(".sections a:not(.topic):contains('"+name+"')").AttrOr("href", "")).Want(http.StatusOK).HTML()
@@ -133,7 +133,7 @@ func TestTheQuestionFollowsAVisitorFromPageToPage(t *testing.T) {
 
 func TestHistoryPage(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	s.Post("/api/v1/deprecations", map[string]string{"model": "egret", "date": "2026-04-01"}).Want(http.StatusOK)
 	page := s.Get("/history?y=usd_per_m_total_tokens&" + roundView).Want(http.StatusOK).HTML()
 	// The B200's first run had one point, which the second measured alike.
@@ -197,7 +197,7 @@ func TestAnswersKeepUsersTextAsText(t *testing.T) {
 	for _, path := range []string{"/ranking", "/history", "/models", "/versus", "/matrix"} {
 		s.Get(path).Want(http.StatusOK, "No results yet")
 	}
-	s.Upload("variant="+url.QueryEscape(`<i>&"`), strings.NewReplacer("egret", "a?b#c%", "vllm:2", "<i>").Replace(rivalSweeps))
+	s.Upload("variant="+url.QueryEscape(`<i>&"`), strings.NewReplacer("egret", "a?b#c%", "vllm:2", "<i>").Replace(gpuSweeps))
 	modelPage := linkNamed(t, s.Get("/models").HTML(), "a?b#c%")
 	for _, path := range []string{"/ranking", "/history", "/models", "/versus", "/matrix", modelPage} {
 		wantTexts(t, s.Get(path).Want(http.StatusOK, "&lt;i&gt;").HTML(), "main i")
@@ -224,7 +224,7 @@ func TestAnswersKeepUsersTextAsText(t *testing.T) {
 
 func TestAdminsDeprecateFromTheModelsPages(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	admin, publisher := s.SignIn(servertest.AdminToken), s.SignIn(s.Token(model.ScopePublish))
 	wantTexts(t, publisher.Get("/models/Egret").Want(http.StatusOK).HTML(), "#lifecycle form")
 	fields := url.Values{"workload": {""}, "date": {"2026-04-01"}, "reason": {"Too small"}, "successor": {"Stork"}}
@@ -249,7 +249,7 @@ func TestAdminsDeprecateFromTheModelsPages(t *testing.T) {
 
 func TestAdminsAddAPriceBookOnItsPage(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	wantTexts(t, s.As("").Get("/prices").Want(http.StatusOK).HTML(), ".add-book")
 	admin := s.SignIn(servertest.AdminToken)
 	fields := url.Values{"name": {"Ours"}, "date": {"2026-10-01"}, "price.b200": {"2,10"}, "price.gaudi9": {"0.125"}, "price.h100": {""}}

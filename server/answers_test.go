@@ -14,9 +14,9 @@ import (
 	"paretoboard/server/servertest"
 )
 
-// rivalSweeps, at 60 tok/s per user: the B200 makes 1,000 and then, between its points, 2,000; the H200 has no TTFT,
-// gaudi9 no price, the MI300X is too slow, and the H100 has no TPOT. 1k1k is another contest.
-const rivalSweeps = `run,date,model,workload,hardware,framework,precision,tp,concurrency,total_tok_s_per_gpu,tpot_median_s,ttft_p99_s,image
+// gpuSweeps, at 60 tok/s per user: the B200 makes 1,000 and then, between its points, 2,000; the H200 has no TTFT,
+// gaudi9 no price, the MI300X is too slow, and the H100 has no TPOT. 1k1k is another workload.
+const gpuSweeps = `run,date,model,workload,hardware,framework,precision,tp,concurrency,total_tok_s_per_gpu,tpot_median_s,ttft_p99_s,image
 1,2026-01-01,egret,8k1k,b200,vllm,fp8,4,4,1000,0.01,0.5,vllm:1
 2,2026-02-01,egret,8k1k,b200,vllm,fp8,4,4,1000,0.01,0.5,vllm:2
 2,2026-02-01,egret,8k1k,b200,vllm,fp8,4,64,4000,0.05,8,vllm:2
@@ -30,16 +30,16 @@ const rivalSweeps = `run,date,model,workload,hardware,framework,precision,tp,con
 // roundView makes 1,000 tok/s on a B200 cost 1 $ a million, and half that on an H200. Its rule can be checked by hand.
 const roundView = "interactivity=60&price.b200=3.6&price.h200=1.8&estimate=log"
 
-func startWithRivals(t *testing.T, config server.Config) *servertest.Server {
+func startWithGPUSweeps(t *testing.T, config server.Config) *servertest.Server {
 	t.Helper()
 	s := servertest.Start(t, config)
-	s.Upload("", rivalSweeps)
+	s.Upload("", gpuSweeps)
 	return s
 }
 
 func TestRankingRoute(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	const path = "/api/v1/ranking.csv?" + roundView
 	wantCells(t, s, path+"&demand=10000", "workload rank hardware reason usd_per_m_total_tokens break_even_usd_per_gpu_hour fleet_gpus",
 		"1k1k|1|h200||10|1.8|200",
@@ -69,7 +69,7 @@ func TestRankingRoute(t *testing.T) {
 
 func TestHistoryAndModelsRoutes(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	s.Upload("run=pr&status=candidate", strings.ReplaceAll(smallSweep, "dsr1,1k1k", "egret,8k1k"))
 	wantCells(t, s, "/api/v1/history.csv?hardware=b200&"+roundView, "run basis usd_per_m_total_tokens image image_changed gain",
 		"1|measured|1|vllm:1|false|", "2|interpolated|0.5|vllm:2|true|")
@@ -111,7 +111,7 @@ func flatten(object map[string]any, outer map[string]string) []map[string]string
 
 func TestAnswersAreTheSameInJSONAndCSV(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{Synthetic: true})
+	s := startWithGPUSweeps(t, server.Config{Synthetic: true})
 	for route, query := range map[string]string{"ranking": "&demand=777&max_ttft_s=8.5", "history": "", "models": ""} {
 		query = "?interactivity=33.3&prices=rental-2026-07" + query
 		decoder := json.NewDecoder(bytes.NewReader(s.Get("/api/v1/" + route + query).Want(http.StatusOK).Body))
@@ -138,7 +138,7 @@ func TestAnswersAreTheSameInJSONAndCSV(t *testing.T) {
 
 func TestPriceBooksNeverChange(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	const path = "/api/v1/price-books"
 	book := func(name, prices string) string {
 		return fmt.Sprintf(`{"name": %q, "date": "2026-10-01", "source": "Us", "prices": {%s}}`, name, prices)

@@ -52,7 +52,7 @@ func TestEveryReplyReadsACurveByTheRuleThatItNames(t *testing.T) {
 
 func TestTheRankingSaysWhenItIsTooCloseToCall(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	view := strings.Replace(roundView, "h200=1.8", "h200=1", 1) + "&workload=8k1k"
 	wantTexts(t, s.Get("/ranking?"+view).HTML(), ".too-close", "Too close to call: H200 vLLM FP8 ($0.556) may be as cheap.")
 	wantCells(t, s, "/api/v1/ranking.csv?hardware=b200&hardware=h200&"+view, "too_close_to_call", "true", "true")
@@ -189,7 +189,7 @@ func TestFleets(t *testing.T) {
 
 func TestADownloadCanLeaveOutEmptyColumns(t *testing.T) {
 	t.Parallel()
-	s := startWithRivals(t, server.Config{})
+	s := startWithGPUSweeps(t, server.Config{})
 	for _, path := range []string{"/api/v1/results.csv?scope=all", "/api/v1/ranking.csv?", "/chart.csv?"} {
 		whole, narrow := s.Get(path).CSV(), s.Get(path+"&omit_empty=true").Want(http.StatusOK).CSV()
 		for name := range whole[0] {

@@ -39,7 +39,7 @@ func storedResults(s *servertest.Server) []string {
 
 func TestXLSXUploadsAgainWithIdenticalResults(t *testing.T) {
 	t.Parallel()
-	first, second := startWithRivals(t, server.Config{}), servertest.Start(t, server.Config{})
+	first, second := startWithGPUSweeps(t, server.Config{}), servertest.Start(t, server.Config{})
 	first.Upload("", awkwardResults)
 	workbook := first.Get("/api/v1/results.xlsx?scope=all").Want(http.StatusOK).Body
 

@@ -20,7 +20,7 @@ import (
 
 const (
 	month = 730 * time.Hour
-	// muchOlder is how far a curve must lag the newest of its rivals for a page to show its age.
+	// muchOlder is how far a curve must lag the newest one beside it for a page to show its age.
 	muchOlder = 2 * month
 )
 

@@ -178,9 +178,9 @@ func (c *Chart) choose() {
 		c.keepPage()
 	}
 	if c.drawn = c.shown(); c.ByGPU {
-		rivals := c.drawn
-		c.drawn = c.bestOfGPUs(rivals)
-		for _, s := range rivals {
+		all := c.drawn
+		c.drawn = c.bestOfGPUs(all)
+		for _, s := range all {
 			s.listed, s.shown = s.stretches != nil, s.stretches != nil
 		}
 	}

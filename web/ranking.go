@@ -51,7 +51,7 @@ func (r Ranking) extent() string {
 	return fmt.Sprintf("Reached by %d of %s, %s.", len(reaching), number.Count(len(entries), "series"), r.dated(newestOf(entries)))
 }
 
-// chartOf links to the chart of one series, with its rivals a click away in the legend.
+// chartOf links to the chart of one series, with the others a click away in the legend.
 func (r Ranking) chartOf(s model.Series) string {
 	return r.within(analysis.ModelWorkload{Model: s.Model, Workload: s.Workload}).With("only", SeriesID(s)).To("/")
 }

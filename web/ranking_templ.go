@@ -146,7 +146,7 @@ func (r Ranking) Page() templ.Component {
 					return templ_7745c5c3_Err
 				}
 				for _, ranking := range r.Rankings {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<section class=\"contest\">")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<section class=\"model-workload\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

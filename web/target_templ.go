@@ -104,7 +104,7 @@ func (p TargetPage) fields() templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		templ_7745c5c3_Var4 := templ.GetChildren(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"inquiry\"><label class=\"field amount leading\" id=\"interactivity-field\"><span>Target<span class=\"wide-only\">, tok/s per user</span></span>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"target-fields\"><label class=\"field amount leading\" id=\"interactivity-field\"><span>Target<span class=\"wide-only\">, tok/s per user</span></span>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -201,7 +201,7 @@ func (v Versus) controls() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<div class=\"inquiry\"><div class=\"field amount targets\" id=\"interactivity-field\"><span>Targets, tok/s per user</span> <span>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<div class=\"target-fields\"><div class=\"field amount targets\" id=\"interactivity-field\"><span>Targets, tok/s per user</span> <span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
