@@ -11,9 +11,12 @@ import (
 )
 
 // isEval recognises a row of accuracy scores, which has a series' fields and a concurrency just as a result does.
+// A row with a throughput is a result, even if it has a task and a score too.
 func isEval(r *record.Record) bool {
-	return r.Has("task") && !r.Has("tput_per_gpu") && !r.Has("metrics.tput_per_gpu") && !hasFlatMetric(r) &&
-		(r.Has("em_strict") || r.Has("score") || r.HasObject("metrics") || (r.Has("conc") || r.Has("concurrency")) && !mentionsThroughput(r))
+	if !r.Has("task") || r.Has("tput_per_gpu") || r.Has("metrics.tput_per_gpu") || hasFlatMetric(r) || mentionsThroughput(r) {
+		return false
+	}
+	return r.Has("em_strict") || r.Has("score") || r.HasObject("metrics") || (r.Has("conc") || r.Has("concurrency")) && !mentionsMetric(r)
 }
 
 // readEval reads an eval from InferenceX's API or its CI, or from an export.

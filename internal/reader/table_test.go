@@ -264,3 +264,23 @@ func TestPatterns(t *testing.T) {
 		{name: "a bad value", body: vllmRow, query: setup + "filename=tp0.json&pattern=tp{tp}", want: "the pattern takes tp"},
 	})
 }
+
+func TestResultsWithATaskAreNotEvals(t *testing.T) {
+	const query = setup + "model=dsr1&workload=8k1k&tp=4"
+	for _, body := range []string{
+		"task,concurrency,total_tok_s\nchat,8,4000\n",
+		"task,concurrency,total_tok_s,score\nchat,8,4000,0.9\n",
+		"Task,Users,Total token throughput (tok/s),Median TPOT (ms),Score\nchat,8,4000,20,0.9\n",
+		`{"task":"chat","concurrency":8,"total_tok_s":4000,"metrics":{"cache_hits":3}}`,
+	} {
+		reading := mustRead(t, body, query)
+		if len(reading.Upload.Results) != 1 || len(reading.Upload.Evals) != 0 {
+			t.Errorf("%q: got %d results and %d evals, want one result", body, len(reading.Upload.Results), len(reading.Upload.Evals))
+			continue
+		}
+		checkFields(t, flatFields(t, reading)[0], object{"total_tok_s_per_gpu": 1000.0})
+	}
+	if got := mustRefuse(t, "task,isl,concurrency,Median TPOT (ms)\nchat,8192,8,20\n", query).Error(); !strings.Contains(got, "throughput") {
+		t.Errorf("a table of latencies is refused with %q, want it to ask for a throughput", got)
+	}
+}
