@@ -93,6 +93,34 @@ func TestChartPageViews(t *testing.T) {
 	}
 }
 
+func TestChartAndAPIAgreeOnTheBestOfAGPU(t *testing.T) {
+	s := servertest.Start(t, server.Config{})
+	// On the default axes vLLM has twice the area. SGLang has the better TTFT, except in 1k1k, where nothing has a TPOT.
+	s.Upload("model=wren&hardware=b200&precision=fp8&tp=4&concurrency=8", `workload,framework,total_tok_s_per_gpu,tpot_median_s,ttft_p99_s
+8k1k,vllm,2000,0.02,10
+8k1k,sglang,1000,0.02,1
+1k1k,vllm,2000,,1
+1k1k,sglang,1000,,10
+`)
+	for _, query := range []string{"workload=8k1k", "workload=8k1k&x=ttft_p99_s", "workload=1k1k&x=ttft_p99_s"} {
+		var frontiers struct {
+			Series []struct {
+				Framework string `json:"framework"`
+				BestOfGPU bool   `json:"best_of_gpu"`
+			} `json:"series"`
+		}
+		s.Get("/api/v1/frontiers?" + query).Decode(&frontiers)
+		best := map[string]bool{}
+		for _, series := range frontiers.Series {
+			best[series.Framework] = series.BestOfGPU
+		}
+		drawn := s.Get("/chart.csv?show=best&" + query).CSV()
+		if !best["vllm"] || best["sglang"] || len(drawn) != 1 || drawn[0]["framework"] != "vllm" {
+			t.Errorf("%s: the API has %v as best, and the chart draws %v, want vLLM alone", query, best, drawn)
+		}
+	}
+}
+
 func TestChartNotesDoubtfulCurvesAndRepeats(t *testing.T) {
 	t.Parallel()
 	s := chartServer(t, server.Config{})

@@ -96,7 +96,7 @@ func NewChart(data ChartData) *Chart {
 		}
 	}
 	c.labels = c.Labels(all)
-	for _, ranked := range c.rank(plots) {
+	for _, ranked := range analysis.RankByArea(plots) {
 		c.series = append(c.series, &chartSeries{RankedPlot: *ranked, id: SeriesID(ranked.Series), label: c.labels[ranked.Series]})
 	}
 	styles := c.Palette.Styles(seriesOf(c.series))
@@ -113,19 +113,6 @@ func NewChart(data ChartData) *Chart {
 		}
 	}
 	return c
-}
-
-// rank orders the series as on the default axes, so that a change of axis draws the same ones.
-func (c *Chart) rank(plots []curve.Plot) []*analysis.RankedPlot {
-	usual := curve.Axes{X: c.defaultX()}.For("")
-	if c.Axes == usual {
-		return analysis.RankByArea(plots)
-	}
-	onUsual := make([]curve.Plot, len(plots))
-	for i, p := range plots {
-		onUsual[i] = p.Curve.Plot(usual, p.Costs)
-	}
-	return analysis.RankLike(plots, onUsual)
 }
 
 // defaultX is one metric for the whole chart, even where its workloads have different defaults. Where no point has

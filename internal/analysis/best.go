@@ -42,21 +42,24 @@ func BestByGPU(plots []curve.Plot, rule frontier.Rule) []GPUBest {
 // RankedPlot is a curve on two axes, among others.
 type RankedPlot struct {
 	curve.Plot
-	// Area is that under its frontier, and BestOfGPU is true where no series of its GPU has more.
+	// Area is that under its frontier on the default axes, and BestOfGPU is true where no series of its GPU has more.
 	Area      float64
 	BestOfGPU bool
 }
 
 // RankByArea sorts the plots that have a point on their axes: the best of each GPU, then the others, each by falling area.
-func RankByArea(plots []curve.Plot) []*RankedPlot { return RankLike(plots, plots) }
-
-// RankLike is [RankByArea] by the areas of other plots of the same curves.
-func RankLike(plots, measured []curve.Plot) []*RankedPlot {
+// The areas are on the default axes, so that a change of axis picks the same series.
+func RankByArea(plots []curve.Plot) []*RankedPlot {
 	var ranked []*RankedPlot
-	for i, plot := range plots {
-		if len(plot.Placed) > 0 {
-			ranked = append(ranked, &RankedPlot{Plot: plot, Area: areaUnder(measured[i])})
+	groups := map[ModelWorkload][]*RankedPlot{}
+	for _, plot := range plots {
+		if group := modelWorkloadOf(plot.Series); len(plot.Placed) > 0 {
+			one := &RankedPlot{Plot: plot}
+			ranked, groups[group] = append(ranked, one), append(groups[group], one)
 		}
+	}
+	for _, group := range groups {
+		setAreas(group)
 	}
 	slices.SortStableFunc(ranked, func(a, b *RankedPlot) int { return cmp.Compare(b.Area, a.Area) })
 	best := BestOfEachGPU(ranked, func(p *RankedPlot) model.Series { return p.Series })
@@ -64,6 +67,30 @@ func RankLike(plots, measured []curve.Plot) []*RankedPlot {
 		plot.BestOfGPU = true
 	}
 	return append(best, slices.DeleteFunc(ranked, func(p *RankedPlot) bool { return p.BestOfGPU })...)
+}
+
+// setAreas measures the plots of one model and workload on the first axes on which any has a point: the default ones,
+// throughput against another interactivity, or else their own.
+func setAreas(group []*RankedPlot) {
+	candidates := []curve.Axes{curve.Axes{}.For(group[0].Series.Workload)}
+	for _, stat := range model.Stats {
+		if x := model.Interactivity[stat]; x != nil {
+			candidates = append(candidates, curve.Axes{X: x, Y: model.TotalThroughput})
+		}
+	}
+	for _, axes := range append(candidates, group[0].Axes) {
+		placed := false
+		for _, one := range group {
+			plot := one.Plot
+			if plot.Axes != axes {
+				plot = plot.Curve.Plot(axes, plot.Costs)
+			}
+			one.Area, placed = areaUnder(plot), placed || len(plot.Placed) > 0
+		}
+		if placed {
+			return
+		}
+	}
 }
 
 // areaUnder measures a frontier by the area beneath it, from zero. An axis on which lower is better is inverted first,

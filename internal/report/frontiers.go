@@ -54,7 +54,7 @@ type Curve struct {
 	Images       []string     `json:"images" doc:"More than one means that the curve mixes images."`
 	Narrowed     bool         `json:"narrowed" doc:"Whether the run narrowed the curve before it."`
 	DeprecatedOn *model.Day   `json:"deprecated_on"`
-	BestOfGPU    bool         `json:"best_of_gpu" doc:"Whether it has the most area under its frontier, among the series of its GPU."`
+	BestOfGPU    bool         `json:"best_of_gpu" doc:"Whether it has the most area under its frontier on the default axes, among the series of its GPU."`
 	Unplaced     int          `json:"unplaced" doc:"The points that are left out for lack of a metric."`
 	OutOfBounds  int          `json:"out_of_bounds" doc:"Those that are left out as they miss a bound, or lack its metric."`
 	Points       []CurvePoint `json:"points"`
