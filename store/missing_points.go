@@ -67,8 +67,11 @@ func (s *Snapshot) compareWithPlans(ctx context.Context, runID string, check fun
 // addHistory gives the records that lack planned points the curves before their run, whose advice may have been to skip those.
 func (s *Snapshot) addHistory(ctx context.Context, run *ingest.Run, records []coverage.Record, sweeps []plan.Sweep) error {
 	lacking := map[model.Series]bool{}
-	for _, points := range coverage.MissingPoints(records, sweeps) {
-		lacking[points.Series] = true
+	// A skipped point counts too: without its history, one that was on the frontier looks as if it was never worth running.
+	for _, grid := range coverage.NewGrids(records, sweeps, true, model.Filter{}) {
+		if !grid.Empty() && coverage.Count(grid).HasGaps() {
+			lacking[grid.Series] = true
+		}
 	}
 	if len(lacking) == 0 {
 		return nil

@@ -95,6 +95,24 @@ func TestEachFaultHasItsOwnWord(t *testing.T) {
 	}
 }
 
+func TestCompareFailsOnMissingJobs(t *testing.T) {
+	s := serveForCommands(t, server.Config{})
+	writeFile(t, "master.yaml", planRecipe("base", "h200", "{tp: 4, conc-list: [4, 16, 64]}"))
+	command(t, "plan upload master.yaml --date 2026-03-01").want(0)
+	const (
+		series = "&model=heron&hardware=h200&framework=trt&precision=fp8&workload=8k1k&tp=4"
+		ends   = "concurrency,total_tok_s_per_gpu,tpot_median_s\n4,400,0.01\n64,6400,0.04\n"
+		middle = "16,3200,0.016\n"
+	)
+	s.Upload("run=main&date=2026-04-01"+series, ends+middle)
+	s.Upload("run=pr&status=candidate"+series, ends)
+
+	command(t, "compare pr --fail-on missing").want(exitVerdict, "heron 8k1k h200 trt fp8: missing")
+	command(t, "compare pr --fail-on failed --json").want(0, `"missing_jobs": 1`)
+	s.Upload("run=pr&status=candidate"+series, ends+middle)
+	command(t, "compare pr --fail-on missing").want(0)
+}
+
 func TestRunCommands(t *testing.T) {
 	serveForCommands(t, server.Config{})
 	uploadShard(t, 4, 1, "--run main --date 2026-04-01 --hardware h200")
