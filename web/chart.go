@@ -12,7 +12,6 @@ import (
 	"paretoboard/internal/model"
 	"paretoboard/internal/number"
 	"paretoboard/internal/present"
-	"paretoboard/web/plot"
 )
 
 // crowded is the most series that a chart opens on.
@@ -55,22 +54,6 @@ type Chart struct {
 	// bestOnly is true where the chart is reduced to the best series of each GPU.
 	bestOnly bool
 	pager    pager
-}
-
-type chartSeries struct {
-	analysis.RankedPlot
-	id, label string
-	style     plot.Style
-	// A series that is listed in the legend may still be hidden.
-	listed, shown bool
-	// overlay is true for a curve of the run that is laid over the chart. ghost counts from 1 among the ghost dates.
-	overlay bool
-	ghost   int
-	// line reads the series or, on a chart by GPU, the best of its GPU. There, stretches is where that is this series.
-	line      *curve.Line
-	stretches []frontier.Stretch
-	// opens is true where the first of those is the start of the GPU's line.
-	opens bool
 }
 
 // NewChart decides what a chart shows.
@@ -135,168 +118,6 @@ func (c *Chart) defaultX() *model.Metric {
 
 func (c *Chart) place(one *curve.Curve) curve.Plot {
 	return one.Plot(c.Axes, c.Pricing.For(one.Series.Hardware))
-}
-
-// reducible reports whether the best of each GPU is fewer than all the series.
-func (c *Chart) reducible() bool { return len(c.series) > 0 && !c.series[len(c.series)-1].BestOfGPU }
-
-func (c *Chart) choose() {
-	// Someone who has picked one GPU wants to compare its series.
-	manyGPUs := spansGPUs(seriesOf(c.series))
-	c.bestOnly = c.reducible() && !c.ByGPU && (c.Options.Show == ShowBest || c.Options.Show != ShowAll && len(c.Curves) > crowded && manyGPUs)
-
-	overlaid := map[model.Series]bool{}
-	for _, one := range c.Overlay {
-		overlaid[one.Series] = true
-	}
-	hidden := c.known(c.Options.Hide)
-	for _, p := range c.undrawn { // another axis may draw it again
-		if id := SeriesID(p.Series); slices.Contains(c.Options.Hide, id) {
-			hidden = append(hidden, id)
-		}
-	}
-	c.Options.Hide, c.Options.Only = hidden, c.known(c.Options.Only)
-	for _, s := range c.series {
-		isolated := slices.Contains(c.Options.Only, s.id)
-		s.listed = s.BestOfGPU || !c.bestOnly || isolated || overlaid[s.Series]
-		s.shown = isolated || len(c.Options.Only) == 0 && s.listed && !slices.Contains(c.Options.Hide, s.id)
-	}
-	if c.Paged && !c.ByGPU {
-		c.keepPage()
-	}
-	if c.drawn = c.shown(); c.ByGPU {
-		all := c.drawn
-		c.drawn = c.bestOfGPUs(all)
-		for _, s := range all {
-			s.listed, s.shown = s.stretches != nil, s.stretches != nil
-		}
-	}
-}
-
-// keepPage takes off the chart and its legend the series of other pages, but for those that were picked by name.
-func (c *Chart) keepPage() {
-	listed := slices.DeleteFunc(slices.Clone(c.series), func(s *chartSeries) bool { return !s.listed })
-	_, c.pager = paginate(c.Frame, listed, blocksPerPage)
-	for _, s := range slices.Concat(listed[:c.pager.from], listed[c.pager.to:]) {
-		s.listed = slices.Contains(c.Options.Only, s.id)
-		s.shown = s.listed
-	}
-}
-
-// bestOfGPUs keeps the series that are the best of their GPU somewhere, and tells each where.
-func (c *Chart) bestOfGPUs(series []*chartSeries) []*chartSeries {
-	sorted := slices.SortedFunc(slices.Values(series), func(a, b *chartSeries) int { return a.Series.Compare(b.Series) })
-	plots := make([]curve.Plot, len(sorted))
-	for i, s := range sorted {
-		plots[i] = s.Plot
-	}
-	for _, best := range analysis.BestByGPU(plots, c.Rule) {
-		for _, stretch := range best.Stretches {
-			s := sorted[stretch.Curve]
-			s.line, s.stretches = best.Line, append(s.stretches, stretch)
-			// One line has one dash, which still tells models and workloads apart.
-			s.style.Dash = (max(0, slices.Index(c.Filter.Models, s.Series.Model))*len(c.Filter.Workloads) + max(0, slices.Index(c.Filter.Workloads, s.Series.Workload))) % plot.Dashes
-		}
-		sorted[best.Stretches[0].Curve].opens = true
-		sorted = sorted[len(best.Plots):]
-	}
-	return slices.DeleteFunc(slices.Clone(series), func(s *chartSeries) bool { return s.stretches == nil })
-}
-
-// known keeps the ids that name a series of this chart. The others were meant for another view.
-func (c *Chart) known(ids []string) []string {
-	var kept []string
-	for _, s := range c.series {
-		if slices.Contains(ids, s.id) {
-			kept = append(kept, s.id)
-		}
-	}
-	return kept
-}
-
-// besides places a curve that is drawn beside the current ones, in the style of its series. It gives nil for one with no point.
-func (c *Chart) besides(one *curve.Curve) *chartSeries {
-	s := &chartSeries{
-		RankedPlot: analysis.RankedPlot{Plot: c.place(one)}, id: SeriesID(one.Series), label: c.labels[one.Series],
-		style: plot.Style{Color: c.Palette.Color(one.Series.Hardware)},
-	}
-	if current := c.current[one.Series]; current != nil {
-		s.style = current.style
-	}
-	if len(s.Placed) == 0 {
-		return nil
-	}
-	return s
-}
-
-// hidden reports whether the visitor has taken a series off the chart.
-func (c *Chart) hidden(s *chartSeries) bool {
-	return slices.Contains(c.Options.Hide, s.id) && len(c.Options.Only) == 0 || len(c.Options.Only) > 0 && !slices.Contains(c.Options.Only, s.id)
-}
-
-func (c *Chart) addOverlay() {
-	for _, one := range c.Overlay {
-		if current := c.current[one.Series]; current != nil && !current.listed && !c.ByGPU {
-			continue // it is on another page
-		}
-		if s := c.besides(one); s != nil && !c.hidden(s) {
-			s.overlay = true
-			c.drawn = append(c.drawn, s)
-		}
-	}
-}
-
-// addGhosts leaves out a curve that is drawn already, as the current one or for another date.
-func (c *Chart) addGhosts() {
-	earlier := map[model.Series][]*chartSeries{}
-	for n, curves := range c.Ghosts {
-		var ghosts []*chartSeries
-		for _, one := range curves {
-			if current := c.current[one.Series]; current != nil && (current.shown || c.ByGPU && !c.hidden(current)) {
-				if s := c.besides(one); s != nil {
-					s.ghost, ghosts = n+1, append(ghosts, s)
-				}
-			}
-		}
-		if c.ByGPU {
-			ghosts = c.bestOfGPUs(ghosts)
-		}
-		for _, ghost := range ghosts {
-			same := func(s *chartSeries) bool {
-				return s.Run.ID == ghost.Run.ID && slices.Equal(s.stretches, ghost.stretches)
-			}
-			if !same(c.current[ghost.Series]) && !slices.ContainsFunc(earlier[ghost.Series], same) {
-				c.drawn, earlier[ghost.Series] = append(c.drawn, ghost), append(earlier[ghost.Series], ghost)
-			}
-		}
-	}
-}
-
-func (c *Chart) shown() []*chartSeries {
-	return slices.DeleteFunc(slices.Clone(c.series), func(s *chartSeries) bool { return !s.shown })
-}
-
-// byGPU puts the series of one kind of hardware together, for legends and tables.
-func byGPU(series []*chartSeries) []*chartSeries {
-	first := map[string]int{}
-	for i, s := range slices.Backward(series) {
-		first[s.Series.Hardware] = i
-	}
-	return slices.SortedStableFunc(slices.Values(series), func(a, b *chartSeries) int {
-		return cmp.Compare(first[a.Series.Hardware], first[b.Series.Hardware])
-	})
-}
-
-func spansGPUs(series []model.Series) bool {
-	return slices.ContainsFunc(series, func(s model.Series) bool { return s.Hardware != series[0].Hardware })
-}
-
-func seriesOf(series []*chartSeries) []model.Series {
-	plain := make([]model.Series, len(series))
-	for i, s := range series {
-		plain[i] = s.Series
-	}
-	return plain
 }
 
 // points lists the points that the chart draws of a series.

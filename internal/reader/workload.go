@@ -127,3 +127,42 @@ func (r *row) inferWorkloadFromName() {
 		}
 	}
 }
+
+// unknownWorkload is that of a failed benchmark whose file doesn't tell it.
+const unknownWorkload = "unknown"
+
+// placeFailures gives failed benchmarks the workload that the rest of their sweep has, if there is only one and they
+// fill a gap in it.
+func (in *uploadReader) placeFailures() {
+	if len(in.unplaced) == 0 {
+		return
+	}
+	type job struct {
+		model.Series
+		model.Point
+	}
+	sweepOf := func(result *model.Result) model.Series {
+		series := result.Series
+		series.Workload = ""
+		return series
+	}
+	workloads, measured := map[model.Series]string{}, map[job]bool{}
+	for _, result := range in.upload.Results {
+		if sweep := sweepOf(result); !result.Failed {
+			if other, ok := workloads[sweep]; ok && other != result.Series.Workload {
+				workloads[sweep] = unknownWorkload
+			} else {
+				workloads[sweep] = result.Series.Workload
+			}
+			measured[job{sweep, result.Point}] = true
+		}
+	}
+	for _, result := range in.unplaced {
+		if workload, ok := workloads[sweepOf(result)]; ok && !measured[job{sweepOf(result), result.Point}] {
+			result.Series.Workload = workload
+		}
+		if result.Series.Workload == unknownWorkload {
+			in.warnings.add("failed_result", unknownWorkload, place{}, "a failed benchmark doesn't tell its workload, so it is listed under %q", unknownWorkload)
+		}
+	}
+}
