@@ -81,7 +81,7 @@ func New(st *store.Store, config Config) *Server {
 		deliveries    = &delivery.Worker{Store: st, Sender: webhook.NewSender(sending), Logger: logger}
 		reader        = transport.NewReader(st, site, timeout)
 		monitor       = transport.NewMonitor(st, config.Version)
-		authenticator = auth.New(st, site, config.AdminToken, config.OIDC, cmp.Or(config.Logger, slog.Default()))
+		authenticator = auth.New(st, site, config.AdminToken, config.OIDC, logger)
 		uploads       = upload.NewReceiver(st, monitor)
 		apiHandlers   = &api.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads, Deliveries: deliveries}
 		pageHandlers  = &pages.Handlers{Site: site, Store: st, Reader: reader, Uploads: uploads, Deliveries: deliveries, Auth: authenticator}

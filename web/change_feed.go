@@ -1,8 +1,6 @@
 package web
 
 import (
-	"fmt"
-	"html"
 	"strings"
 
 	"paretoboard/internal/analysis"
@@ -16,17 +14,16 @@ func ChangeFeed(s Selection, groups []analysis.ChangeGroup) ([]byte, error) {
 	for _, group := range groups {
 		first := group[0]
 		var content strings.Builder
-		write := func(tag, text string) { fmt.Fprintf(&content, "<%s>%s</%[1]s>", tag, html.EscapeString(text)) }
 		if s.Synthetic {
-			write("p", SyntheticNotice)
+			writeElement(&content, "p", SyntheticNotice)
 		}
 		content.WriteString("<ul>")
 		for _, c := range group[:min(len(group), maxFeedSeries)] {
-			write("li", c.Summary)
+			writeElement(&content, "li", c.Summary)
 		}
 		content.WriteString("</ul>")
 		if causes := present.Causes(first.Causes); causes != "" {
-			write("p", "It came in with: "+causes)
+			writeElement(&content, "p", "It came in with: "+causes)
 		}
 		title := first.Summary
 		if len(group) > 1 {

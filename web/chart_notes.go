@@ -149,7 +149,8 @@ func (c *Chart) method() []string {
 	case c.ByGPU:
 		notes[1] = "Each GPU's line follows whichever of its series is the best. A ring marks where another recipe takes over."
 	case c.bestOnly:
-		notes = append(notes, "A GPU's best series is the one with the most area under its frontier of throughput against interactivity. Another may lead over part of the range.")
+		notes = append(notes, "A GPU's best series is the one with the most area under its frontier of throughput against interactivity. "+
+			"Another may lead over part of the range.")
 	}
 	if note := leftOutNote(c.SLO.Bounds, c.Curves); note != "" {
 		notes = append(notes, note)

@@ -87,7 +87,8 @@ func (c *Chart) bestOfGPUs(series []*chartSeries) []*chartSeries {
 			s := sorted[stretch.Curve]
 			s.line, s.stretches = best.Line, append(s.stretches, stretch)
 			// One line has one dash, which still tells models and workloads apart.
-			s.style.Dash = (max(0, slices.Index(c.Filter.Models, s.Series.Model))*len(c.Filter.Workloads) + max(0, slices.Index(c.Filter.Workloads, s.Series.Workload))) % plot.Dashes
+			modelIndex, workloadIndex := max(0, slices.Index(c.Filter.Models, s.Series.Model)), max(0, slices.Index(c.Filter.Workloads, s.Series.Workload))
+			s.style.Dash = (modelIndex*len(c.Filter.Workloads) + workloadIndex) % plot.Dashes
 		}
 		sorted[best.Stretches[0].Curve].opens = true
 		sorted = sorted[len(best.Plots):]

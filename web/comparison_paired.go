@@ -3,6 +3,7 @@ package web
 import (
 	"math"
 	"strconv"
+	"strings"
 
 	"paretoboard/internal/analysis"
 	"paretoboard/internal/number"
@@ -75,13 +76,13 @@ func (p *pairedPanel) y(move float64) float64 {
 
 // ticks are the moves to label: the limits, and each end of the scale that is clear of them.
 func (p *pairedPanel) ticks() []float64 {
-	const clear = 12
+	const minGap = 12 // pixels
 	ticks := []float64{p.limit}
-	if lower := p.lowerLimit(); p.y(lower)-p.y(p.limit) >= clear {
+	if lower := p.lowerLimit(); p.y(lower)-p.y(p.limit) >= minGap {
 		ticks = append(ticks, lower)
 	}
 	for _, end := range []float64{p.low, p.high} {
-		if math.Abs(end) > 1.5*p.limit && math.Abs(p.y(end)-p.y(math.Copysign(p.limit, end))) >= clear {
+		if math.Abs(end) > 1.5*p.limit && math.Abs(p.y(end)-p.y(math.Copysign(p.limit, end))) >= minGap {
 			ticks = append(ticks, end)
 		}
 	}
@@ -98,7 +99,7 @@ func (p *pairedPanel) lowerLimit() float64 {
 
 // across is a place in percent, where column i runs from i to i + 1.
 func (p *pairedPanel) across(column float64) string {
-	return strconv.FormatFloat(100*column/float64(len(p.points)), 'f', 2, 64) + "%"
+	return svgShare(column / float64(len(p.points)))
 }
 
 func (p *pairedPanel) tone(measure int, change float64) string {
@@ -117,13 +118,14 @@ func (p *pairedPanel) describe(point analysis.PointChange) string {
 	if point.Settings != "" {
 		text += ", " + point.Settings
 	}
+	lines := []string{text}
 	for i, change := range p.changes(point) {
-		text += "\n" + p.names[i] + " " + present.Optional(change, p.format)
+		lines = append(lines, p.names[i]+" "+present.Optional(change, p.format))
 	}
 	if note := present.PointNote(point); note != "" {
-		text += "\n" + capitalized(note)
+		lines = append(lines, capitalized(note))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 // pairedLabel is a text under some columns.

@@ -458,7 +458,7 @@ func (v ComparisonView) targets(s *analysis.SeriesComparison) templ.Component {
 			}
 			if slices.ContainsFunc(s.AllTargets(), unproven) {
 				var templ_7745c5c3_Var21 string
-				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(estimateNote)
+				templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(unprovenNote)
 				if templ_7745c5c3_Err != nil {
 					return templ.Error{Err: templ_7745c5c3_Err, FileName: `web/comparison_series.templ`, Line: 108, Col: 18}
 				}

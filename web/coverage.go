@@ -117,7 +117,7 @@ func segments(tally coverage.Tally) []segment {
 	for _, n := range tally.States {
 		total += n
 	}
-	percent := func(n int) string { return strconv.FormatFloat(100*float64(n)/float64(total), 'f', 2, 64) + "%" }
+	percent := func(n int) string { return svgShare(float64(n) / float64(total)) }
 	var parts []segment
 	before := 0
 	for _, state := range coverage.States {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
 
 	"paretoboard/internal/judge"
 	"paretoboard/internal/number"
@@ -73,24 +72,22 @@ func scaleFor(groups [][]report.Effect) effectScale {
 	return 2
 }
 
-// at is the place of a change, as a percentage of the width. One beyond the scale is at its edge.
+// at is the place of a change, as a fraction of the width. One beyond the scale is at its edge.
 func (s effectScale) at(change float64) float64 {
-	return 50 + 47*min(max(math.Log1p(change)/math.Log(float64(s)), -1), 1)
+	return 0.5 + 0.47*min(max(math.Log1p(change)/math.Log(float64(s)), -1), 1)
 }
 
-func (s effectScale) x(change float64) string { return percentage(s.at(change)) }
+func (s effectScale) x(change float64) string { return svgShare(s.at(change)) }
 
 // noiseBand is the left edge and the width of the changes that don't count.
 func (s effectScale) noiseBand(noise float64) (x, width string) {
-	half := s.at(noise) - 50
-	return percentage(50 - half), percentage(2 * half)
+	half := s.at(noise) - 0.5
+	return svgShare(0.5 - half), svgShare(2 * half)
 }
 
 func (s effectScale) labels() (low, high string) {
 	return "−" + number.Fixed(100*(1-1/float64(s)), 0) + "%", "+" + number.Fixed(100*(float64(s)-1), 0) + "%"
 }
-
-func percentage(value float64) string { return strconv.FormatFloat(value, 'f', 2, 64) + "%" }
 
 // shownPairs thins the pairs evenly, as they are in the order of their layouts and loads.
 func shownPairs(pairs []report.EffectPair) (shown []report.EffectPair) {

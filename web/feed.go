@@ -85,25 +85,28 @@ func (s Selection) atom(title, path string, entries []atomEntry) ([]byte, error)
 
 func (f Frame) feedContent(run analysis.RunSummary, verdicts []*analysis.SeriesVerdict) string {
 	var content strings.Builder
-	write := func(tag, text string) { fmt.Fprintf(&content, "<%s>%s</%[1]s>", tag, html.EscapeString(text)) }
 	if f.Synthetic {
-		write("p", SyntheticNotice)
+		writeElement(&content, "p", SyntheticNotice)
 	}
 	if run.Note != "" {
-		write("p", run.Note)
+		writeElement(&content, "p", run.Note)
 	}
 	content.WriteString("<ul>")
 	for _, v := range verdicts[:min(len(verdicts), maxFeedSeries)] {
-		write("li", f.fullName(v.Series)+" — "+present.Headline(v))
+		writeElement(&content, "li", f.fullName(v.Series)+" — "+present.Headline(v))
 	}
 	if rest := len(verdicts) - maxFeedSeries; rest > 0 {
-		write("li", number.Count(rest, "series")+" more")
+		writeElement(&content, "li", number.Count(rest, "series")+" more")
 	}
 	if run.Verdicts.Unchanged > 0 {
-		write("li", number.Count(run.Verdicts.Unchanged, "series")+" unchanged")
+		writeElement(&content, "li", number.Count(run.Verdicts.Unchanged, "series")+" unchanged")
 	}
 	if run.Verdicts.New > 0 {
-		write("li", number.Count(run.Verdicts.New, "series")+" new")
+		writeElement(&content, "li", number.Count(run.Verdicts.New, "series")+" new")
 	}
 	return content.String() + "</ul>"
+}
+
+func writeElement(content *strings.Builder, tag, text string) {
+	fmt.Fprintf(content, "<%s>%s</%[1]s>", tag, html.EscapeString(text))
 }

@@ -220,7 +220,11 @@ func (c historyChart) notes() []string {
 		}
 		notes = append(notes, boundsNote(c.SLO.Bounds)+" That is "+number.Count(left, "point")+" of the latest curves.")
 	}
-	if noun := map[bool]string{true: "GPU", false: "series"}[c.ByGPU]; c.undrawable > 0 {
+	if c.undrawable > 0 {
+		noun := "series"
+		if c.ByGPU {
+			noun = "GPU"
+		}
 		notes = append(notes, "Not drawn: "+number.Count(c.undrawable, noun)+" with no "+present.MidSentence(c.Metric)+" at the target on any date.")
 	}
 	if c.Metric == model.CostTotal {

@@ -229,7 +229,8 @@ func (c historyChart) changeLines(linked bool) (lines []plot.Line) {
 		if change == nil || math.IsNaN(point.Y) {
 			return
 		}
-		m := plot.Mark{Point: point, Faint: !change.State.IsOpen(), Title: c.Catalog.Label(change.Series) + "\n" + present.Change(change) + "\n" + string(change.State)}
+		title := c.Catalog.Label(change.Series) + "\n" + present.Change(change) + "\n" + string(change.State)
+		m := plot.Mark{Point: point, Faint: !change.State.IsOpen(), Title: title}
 		if linked {
 			m.Href = c.changeLink(change)
 		}

@@ -43,8 +43,10 @@ func (m Matrix) title() string {
 	}
 }
 
-func (m Matrix) newest() time.Time {
-	return slices.MaxFunc(m.Cells, func(a, b *analysis.Cell) int { return a.Run.Compare(b.Run) }).Run.Date
+func (m Matrix) newest() time.Time { return newestCell(m.Cells) }
+
+func newestCell(cells []*analysis.Cell) time.Time {
+	return slices.MaxFunc(cells, func(a, b *analysis.Cell) int { return a.Run.Compare(b.Run) }).Run.Date
 }
 
 // inGenerations sorts hardware by vendor and then by power, which puts each maker's GPUs about in the order of their age.
@@ -77,7 +79,7 @@ func (m Matrix) models() (models [][]matrixRow) {
 	for _, cells := range analysis.MatrixRows(m.Cells) {
 		row := matrixRow{ModelWorkload: analysis.ModelWorkload{Model: cells[0].Series.Model, Workload: cells[0].Series.Workload}}
 		row.cells = slices.SortedStableFunc(slices.Values(cells), func(a, b *analysis.Cell) int { return cmp.Compare(m.merit(b), m.merit(a)) })
-		row.newest = slices.MaxFunc(cells, func(a, b *analysis.Cell) int { return a.Run.Compare(b.Run) }).Run.Date
+		row.newest = newestCell(cells)
 		if len(models) == 0 || models[len(models)-1][0].Model != row.Model {
 			models = append(models, nil)
 		}
@@ -135,7 +137,11 @@ func (m Matrix) change(cell *analysis.Cell) string {
 	case math.Abs(change.Value-1) < 1e-12:
 		return "0%"
 	case cell.Basis == frontier.Interpolated || cell.Base.Basis == frontier.Interpolated:
-		return "≈" + map[bool]string{true: "+"}[change.Value >= 1.005] + number.Fixed(100*(change.Value-1), 0) + "%"
+		sign := ""
+		if change.Value >= 1.005 {
+			sign = "+"
+		}
+		return "≈" + sign + number.Fixed(100*(change.Value-1), 0) + "%"
 	default:
 		return number.Change(change.Value - 1)
 	}

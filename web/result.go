@@ -23,6 +23,9 @@ type ResultView struct {
 	Deprecations model.Deprecations
 }
 
+// thisResultStyle marks the page's result with a diamond.
+var thisResultStyle = plot.Style{Color: "this", Marker: 3}
+
 func (v ResultView) costs() model.Costs { return v.Pricing.For(v.Result.Series.Hardware) }
 
 func (v ResultView) heading() string {
@@ -83,7 +86,7 @@ func (v ResultView) status() (tone, text string) {
 		return "", "This is a repeat. The measurement with the median throughput stands for its point."
 	case r.Run.Status == model.Candidate:
 		return "warn", "Its run is a candidate, and changes no chart until it is published."
-	case v.Current == nil || !slices.ContainsFunc(v.Current.Points, func(p curve.Standing) bool { return p.ID == r.ID }):
+	case v.Current == nil || !stands(r, v.Current.Points):
 		return "warn", "A later run has replaced this result on the chart."
 	}
 	current := v.Current.Plot(curve.Axes{}, v.costs())
@@ -106,8 +109,7 @@ func (v ResultView) figure(own curve.Plot) plot.Figure {
 	x, hasX := own.Axes.X.Of(&v.Result.Metrics, own.Costs)
 	y, hasY := own.Axes.Y.Of(&v.Result.Metrics, own.Costs)
 	if at := (plot.Point{X: x, Y: y}); hasX && hasY {
-		const diamond = 3
-		this := plot.Line{Style: plot.Style{Color: "this", Marker: diamond}, Path: []plot.Point{at}, Marks: []plot.Mark{{Point: at}}, Label: "This result"}
+		this := plot.Line{Style: thisResultStyle, Path: []plot.Point{at}, Marks: []plot.Mark{{Point: at}}, Label: "This result"}
 		figure.Lines = []plot.Line{this, line}
 	}
 	return figure
@@ -127,9 +129,8 @@ func (v ResultView) doubt() string {
 
 // historyFigure draws one of the point's two numbers across runs.
 func (v ResultView) historyFigure(metric *model.Metric) plot.Figure {
-	const diamond = 3
 	line := plot.Line{Style: plot.Style{Color: v.Palette.Color(v.Result.Series.Hardware)}, Shape: plot.Straight}
-	this := plot.Line{Style: plot.Style{Color: "this", Marker: diamond}, Label: "This result"}
+	this := plot.Line{Style: thisResultStyle, Label: "This result"}
 	for _, m := range v.History.Measurements {
 		mark := plot.Mark{
 			Point: plot.Point{X: plot.At(m.Run.Date), Y: m.X}, Faint: !m.RecipeChanged, Doubtful: m.Doubts != model.Doubts{}, Href: v.ResultLink(m.Result),
@@ -192,7 +193,6 @@ func (v ResultView) recipeFacts() []fact {
 
 func (v ResultView) runFacts() []fact {
 	r, run := v.Result, v.Result.Run
-	pullRequest := pullRequestFact(run.PullRequest)
 	return []fact{
 		{name: "Run", value: run.ID, href: v.RunLink(run.ID)},
 		{name: "Date", value: minute(run.Date) + " UTC"},
@@ -202,7 +202,7 @@ func (v ResultView) runFacts() []fact {
 		{name: "Upload", value: strconv.FormatInt(r.Upload, 10)},
 		{name: "Branch", value: run.Branch},
 		{name: "Commit", value: run.Commit},
-		{name: "Pull request", value: run.PullRequest, href: pullRequest.href},
+		{name: "Pull request", value: run.PullRequest, href: pullRequestFact(run.PullRequest).href},
 		{name: "CI", value: run.URL, href: run.URL},
 		{name: "Note", value: run.Note},
 	}

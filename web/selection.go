@@ -72,7 +72,7 @@ func (f Frame) withoutMenus() Frame {
 func (s Selection) Fitted() Selection {
 	fit := s.Query.Has(fitParameter)
 	s.Frame = s.Without(fitParameter)
-	if limit := s.Query["max_ttft_s"]; limit != nil { // the first name of that bound
+	if limit := s.Query["max_ttft_s"]; limit != nil { // another name of that bound
 		s.Frame = s.Without("max_ttft_s").With(model.MaxPrefix+model.TTFT[model.P99].Name, limit...)
 	}
 	asked := s.Filter

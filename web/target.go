@@ -56,7 +56,7 @@ func (p TargetPage) targetNote() string {
 
 const (
 	interpolationNote = "≈ marks an estimate between two measured points."
-	estimateNote      = interpolationNote + " In amber, its throughput is over twice the best measured: test it first."
+	unprovenNote      = interpolationNote + " In amber, its throughput is over twice the best measured: test it first."
 )
 
 // estimateNote says how the page's numbers are estimated.

@@ -227,7 +227,8 @@ func (v Versus) sheet() Sheet {
 		sheet.Legend = append(sheet.Legend, LegendEntry{Style: v.styles()[i], Label: capitalized(name)})
 	}
 	sheet.Notes = slices.Concat(
-		[]string{v.Words.Answer(present.Verbatim) + " " + v.Words.Course(present.Verbatim)}, v.deprecationNotes(v.compared()), v.Words.Warnings(present.Verbatim), v.notes())
+		[]string{v.Words.Answer(present.Verbatim) + " " + v.Words.Course(present.Verbatim)},
+		v.deprecationNotes(v.compared()), v.Words.Warnings(present.Verbatim), v.notes())
 	return sheet
 }
 

@@ -22,9 +22,15 @@ type changesCommand struct {
 // changesListCommand has variables of its own, so that those set for uploads or for compare can't hide a change from the gate.
 type changesListCommand struct {
 	State  string       `env:"PARETOBOARD_CHANGES_STATE" default:"open" enum:"open,all,suspected,confirmed,accepted,recovered" help:"Which to list: ${enum}."`
-	FailOn []string     `env:"PARETOBOARD_CHANGES_FAIL_ON" sep:"none" placeholder:"LIST" help:"Exit with 8 on an open change of these kinds, such as slower,latency,accuracy,stale. Add confirmed to wait for a second run. Alone, suspected and confirmed mean any regression."`
+	FailOn []string     `env:"PARETOBOARD_CHANGES_FAIL_ON" sep:"none" placeholder:"LIST" help:"Exit with 8 on an open change of these kinds."`
 	Series seriesFilter `embed:"" group:"Which series" envprefix:"PARETOBOARD_CHANGES_"`
 	lister
+}
+
+// Help adds to the command's --help.
+func (*changesListCommand) Help() string {
+	return "--fail-on takes kinds, such as slower,latency,accuracy,stale. Add confirmed to wait for a second run. " +
+		"Alone, suspected and confirmed mean any regression."
 }
 
 func (l *changesListCommand) Run(ctx context.Context, c *console) error {

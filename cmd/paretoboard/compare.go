@@ -41,15 +41,20 @@ var errEmptyRun = errors.New("the run's id is empty: check the variable that sho
 type compareCommand struct {
 	ID            string       `arg:"" name:"run" help:"The run to judge."`
 	Base          string       `env:"PARETOBOARD_COMPARE_BASE" placeholder:"RUN" help:"The run to compare with, in place of the curves that it replaces."`
-	Threshold     string       `placeholder:"0.05" help:"The least change that counts, as a fraction. By default it is 0.05 for a frontier, and follows from the noise for points that were measured again."`
+	Threshold     string       `placeholder:"0.05" help:"The least change that counts, as a fraction."`
 	Interactivity string       `env:"PARETOBOARD_COMPARE_INTERACTIVITY" placeholder:"50" help:"A target at which to read both frontiers, in tokens/s per user."`
-	Estimate      string       `env:"PARETOBOARD_COMPARE_ESTIMATE" placeholder:"layout" help:"The rule that reads a frontier between points: layout, log, cubic or none."`
+	Estimate      string       `env:"PARETOBOARD_COMPARE_ESTIMATE" placeholder:"layout" help:"The rule between points: layout, log, cubic or none."`
 	SLO           string       `name:"slo" env:"PARETOBOARD_COMPARE_SLO" placeholder:"NAME" help:"A saved SLO, within which to read both frontiers."`
-	FailOn        []string     `sep:"none" placeholder:"LIST" help:"Exit with 8 on any of these: slower, latency, accuracy, missing, slo, sweep, narrowed, failed, or a verdict."`
+	FailOn        []string     `sep:"none" placeholder:"LIST" help:"Exit with 8 on slower, latency, accuracy, missing, slo, sweep, narrowed, failed or a verdict."`
 	AllowNew      bool         `help:"Let a run pass --fail-on although none of its series has a base."`
 	Series        seriesFilter `embed:"" group:"Which series" envprefix:"PARETOBOARD_COMPARE_"`
 	format
 	remote
+}
+
+// Help adds to the command's --help.
+func (*compareCommand) Help() string {
+	return "By default --threshold is 0.05 for a frontier, and follows from the noise for points that were measured again."
 }
 
 func (m *compareCommand) Run(ctx context.Context, c *console) error {

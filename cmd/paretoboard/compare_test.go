@@ -72,11 +72,11 @@ func TestEachFaultHasItsOwnWord(t *testing.T) {
 	s := serveForCommands(t, server.Config{})
 	const header = "model,hardware,framework,precision,workload,tp,concurrency,total_tok_s_per_gpu,tpot_median_s,ttft_p99_s\n"
 	sweep := func(tp int, throughput, ttft float64, concurrencies ...int) string {
-		text := header
+		text := []byte(header)
 		for _, c := range concurrencies {
-			text += fmt.Sprintf("dsr1,h200,vllm,fp8,8k1k,%d,%d,%g,%g,%g\n", tp, c, throughput*float64(c), float64(c+16)/2000, ttft)
+			text = fmt.Appendf(text, "dsr1,h200,vllm,fp8,8k1k,%d,%d,%g,%g,%g\n", tp, c, throughput*float64(c), float64(c+16)/2000, ttft)
 		}
-		return text
+		return string(text)
 	}
 	eval := func(score float64) string {
 		return fmt.Sprint("model,hardware,framework,precision,task,score,questions\ndsr1,h200,vllm,fp8,gsm8k,", score, ",1319")

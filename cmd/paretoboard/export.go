@@ -19,7 +19,7 @@ var exportFormats = map[string]bool{"csv": true, "jsonl": true, "xlsx": false, "
 
 // exportCommand has variables of its own, so that those set for uploads can't filter an export unseen.
 type exportCommand struct {
-	Output    string `env:"PARETOBOARD_EXPORT_OUTPUT" short:"o" default:"-" placeholder:"FILE" help:"Where to write, once the export is whole; - is standard output."`
+	Output    string `env:"PARETOBOARD_EXPORT_OUTPUT" short:"o" default:"-" placeholder:"FILE" help:"Where to write the finished export; - is standard output."`
 	Format    string `env:"PARETOBOARD_EXPORT_FORMAT" placeholder:"FORMAT" help:"csv, jsonl, xlsx or parquet. The default is the file's extension, or csv."`
 	OmitEmpty bool   `env:"PARETOBOARD_EXPORT_OMIT_EMPTY" help:"Leave out the columns that are empty in every row."`
 

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -93,14 +90,7 @@ func (i *importInferenceXCommand) copyPart(
 	if i.DryRun {
 		query.Set("dry_run", "true")
 	}
-	receipt := &model.Receipt{Added: -1} // so that another service's reply isn't taken for a receipt
-	_, err = api.Call(ctx, client.Request{
-		Method: http.MethodPost, Path: client.API("results"), Query: query, File: io.NewSectionReader(bytes.NewReader(body), 0, int64(len(body))),
-		Progress: func(sent int64) { c.status(step + ": " + progress(sent, int64(len(body)))) },
-	}, receipt)
-	if err == nil && receipt.Added < 0 {
-		err = api.WrongServer("the reply is no receipt")
-	}
+	receipt, _, err := postResults(ctx, api, query, client.Bytes(body), func(line string) { c.status(step + ": " + line) })
 	return receipt, err
 }
 

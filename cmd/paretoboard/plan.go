@@ -52,7 +52,11 @@ type planExpandCommand struct {
 func (e *planExpandCommand) Validate() error { return e.check() }
 
 func (e *planExpandCommand) Run(c *console) error {
-	parsed, err := readPlan(c, e.Files...)
+	files, err := readPlanFiles(c, e.Files)
+	if err != nil {
+		return err
+	}
+	parsed, err := parsePlan(files...)
 	if err != nil {
 		return err
 	}
@@ -135,14 +139,6 @@ func (d *planDiffCommand) hours(ctx context.Context, c *console, files []plan.Fi
 		hours[side] = next.Recipes
 	}
 	return hours, nil
-}
-
-func readPlan(c *console, paths ...string) (*plan.Plan, error) {
-	files, err := readPlanFiles(c, paths)
-	if err != nil {
-		return nil, err
-	}
-	return parsePlan(files...)
 }
 
 // parsePlan gives an error that lists every problem on a line of its own.

@@ -1,11 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"net/http"
 	"net/url"
@@ -47,7 +45,7 @@ type nextJobs struct {
 func askForJobs(ctx context.Context, api *client.Client, file plan.File, query url.Values) (next nextJobs, err error) {
 	_, err = api.Call(ctx, client.Request{
 		Method: http.MethodPost, Path: client.API("suggestions"), ContentType: "application/yaml", Query: query,
-		File: io.NewSectionReader(bytes.NewReader(file.Source), 0, int64(len(file.Source))),
+		File: client.Bytes(file.Source),
 	}, &next)
 	return next, err
 }

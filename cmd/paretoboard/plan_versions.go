@@ -1,11 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"path/filepath"
@@ -87,7 +85,7 @@ func (u *planUploadCommand) Run(ctx context.Context, c *console) error {
 		reply, err := api.Call(ctx, client.Request{
 			Method: http.MethodPost, Path: client.API("plans"), ContentType: "application/yaml",
 			Query: stated(url.Values{"name": {name}, "date": {u.Date}, "archived": {strconv.FormatBool(archived)}, "filename": {filepath.Base(file.Name)}}),
-			File:  io.NewSectionReader(bytes.NewReader(file.Source), 0, int64(len(file.Source))),
+			File:  client.Bytes(file.Source),
 		}, &receipt)
 		if err != nil {
 			return fmt.Errorf("%s: %w", file.Name, err)

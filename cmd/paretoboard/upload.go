@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -69,18 +70,11 @@ func (u *uploadCommand) Run(ctx context.Context, c *console, parsed *kong.Contex
 		query.Set("filename", body.Name)
 	}
 
-	// Without a count of its own, the reply of some other service would pass for the receipt of an empty upload.
-	receipt := model.Receipt{Added: -1}
-	reply, err := api.Call(ctx, client.Request{
-		Method: http.MethodPost, Path: client.API("results"), Query: query, File: body.Body,
-		Progress: func(sent int64) { c.status(progress(sent, body.Body.Size())) },
-	}, &receipt)
+	receipt, reply, err := postResults(ctx, api, query, body.Body, c.status)
 	c.status("")
 	switch {
 	case err != nil:
 		return u.explain(c, err, body.Files)
-	case receipt.Added < 0:
-		return api.WrongServer("the reply is no receipt")
 	case reply.Repeated && receipt.Unchanged > 0 && !u.DryRun:
 		defer c.notef("An earlier try got no clear answer, and may be what stored the unchanged results. " +
 			"If so it has an id of its own, which `paretoboard uploads` shows: to undo this command, withdraw both.")
@@ -88,7 +82,23 @@ func (u *uploadCommand) Run(ctx context.Context, c *console, parsed *kong.Contex
 	if u.JSON {
 		return c.json(reply.JSON)
 	}
-	return printReceipt(c, api, &receipt)
+	return printReceipt(c, api, receipt)
+}
+
+// postResults sends a file of results, and gives showProgress a line of text as it goes.
+func postResults(
+	ctx context.Context, api *client.Client, query url.Values, file *io.SectionReader, showProgress func(string),
+) (*model.Receipt, client.Reply, error) {
+	// Without a count of its own, the reply of some other service would pass for the receipt of an empty upload.
+	receipt := &model.Receipt{Added: -1}
+	reply, err := api.Call(ctx, client.Request{
+		Method: http.MethodPost, Path: client.API("results"), Query: query, File: file,
+		Progress: func(sent int64) { showProgress(progress(sent, file.Size())) },
+	}, receipt)
+	if err == nil && receipt.Added < 0 {
+		err = api.WrongServer("the reply is no receipt")
+	}
+	return receipt, reply, err
 }
 
 // fillFromBuild supplies the parameters that weren't given from a CI build, and describes those that it supplied.

@@ -21,9 +21,11 @@ func (r *row) readColumns(table columns, extras map[string]string) {
 	}
 }
 
-// outputThroughput sets the server's output rate, and its total by the mean lengths, if those have been measured.
-func (r *row) outputThroughput(rate record.Field) {
-	output, measured := r.number(rate)
+// outputThroughput reads the server's output rate, for a file that has no total.
+func (r *row) outputThroughput(rate record.Field) { r.throughputFromOutput(r.number(rate)) }
+
+// throughputFromOutput sets the server's output rate, and its total by the mean lengths, if those have been measured.
+func (r *row) throughputFromOutput(output float64, measured bool) {
 	total := 0.0
 	inputTokens, hasInput := r.metrics.Get(model.InputTokensMean)
 	if outputTokens, _ := r.metrics.Get(model.OutputTokensMean); hasInput && outputTokens > 0 {

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -26,6 +27,8 @@ var guideLLMColumns = func() columns {
 		table.addFamily("metrics.inter_token_latency_ms"+stat, model.TPOT, milliseconds)
 		table.addFamily("metrics.request_latency"+stat, model.E2E, asIs)
 	}
+	// The median is there under its own name too.
+	maps.DeleteFunc(table, func(key string, _ *column) bool { return strings.HasSuffix(key, ".p50") })
 	return table
 }()
 
@@ -43,26 +46,13 @@ func isGuideLLM(r *record.Record) bool {
 
 // readGuideLLM reads one of the benchmarks of a benchmarks.json file.
 func readGuideLLM(r *row) {
-	for _, f := range r.record.Fields {
-		if name, kept := guideLLMExtras[f.Key]; kept {
-			f.Key = name
-			r.extra(f)
-		} else if !strings.HasSuffix(f.Key, ".p50") { // the median is there under its own name
-			r.apply(guideLLMColumns[f.Key], f)
-		}
-	}
+	r.readColumns(guideLLMColumns, guideLLMExtras)
 	// The total is worked out, as tokens_per_second is wrong in older files.
 	output, measured := r.number(r.record.Get("metrics.output_tokens_per_second.successful.mean"))
 	// The successful requests leave out the tokens of those that a time limit cut off. With none of those, the rate
 	// of all differs only by a wait at the end.
 	all, _ := r.number(r.record.Get("metrics.output_tokens_per_second.total.mean"))
-	output = max(output, all)
-	total := 0.0
-	promptTokens, hasPrompt := r.metrics.Get(model.InputTokensMean)
-	if outputTokens, _ := r.metrics.Get(model.OutputTokensMean); hasPrompt && outputTokens > 0 {
-		total = output * (promptTokens + outputTokens) / outputTokens
-	}
-	r.serverThroughput(total, output, measured)
+	r.throughputFromOutput(max(output, all), measured)
 
 	r.requestedModel(r.guideLLMModel())
 	r.readGuideLLMLoad()

@@ -113,7 +113,7 @@ func (s *jsonScanner) document(kind jsontext.Kind) error {
 
 // list reads an array of rows.
 func (s *jsonScanner) list(envelope *Record) error {
-	if _, err := s.decoder.ReadToken(); err != nil {
+	if err := s.open(); err != nil {
 		return err
 	}
 	return s.rowsOfList(envelope)
@@ -127,7 +127,7 @@ func (s *jsonScanner) rowsOfList(envelope *Record) error {
 			_, err = s.decoder.ReadToken()
 			return err
 		case '[':
-			err = s.nestedList(envelope)
+			err = s.list(envelope) // as jq --slurp makes of several files
 		case '{':
 			err = s.row(envelope)
 		default:
@@ -140,14 +140,6 @@ func (s *jsonScanner) rowsOfList(envelope *Record) error {
 			return err
 		}
 	}
-}
-
-// nestedList reads a list of rows within another, as jq --slurp makes of several files.
-func (s *jsonScanner) nestedList(envelope *Record) error {
-	if s.decoder.StackDepth() >= MaxDepth {
-		return errTooDeep
-	}
-	return s.list(envelope)
 }
 
 func (s *jsonScanner) row(envelope *Record) error {

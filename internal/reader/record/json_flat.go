@@ -5,8 +5,8 @@ import (
 	"bytes"
 )
 
-// Large uploads are lists of flat objects, such as InferenceX's. Reading those token by token with jsontext takes a
-// third of an upload's time, and misses its target. So they are read here, straight from the buffer, for as long as
+// Large uploads are lists of flat objects, such as InferenceX's. Reading those token by token with jsontext would take a
+// third of an upload's time. So they are read here, straight from the buffer, for as long as
 // they are plain and valid. The decoder takes over at the first row that is anything else, and reports all errors.
 
 // flatRows reads the leading flat rows of a text. It reports whether it has read the bracket that opens their list.

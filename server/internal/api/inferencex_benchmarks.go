@@ -34,17 +34,9 @@ func modelKeys(q *params.Query, names *catalog.Catalog) (keys []string) {
 	return keys
 }
 
-// optionalChoice is empty where the parameter is absent.
-func optionalChoice(q *params.Query, name string, choices ...string) string {
-	if q.Text(name) == "" {
-		return ""
-	}
-	return q.Choice(name, choices...)
-}
-
 // benchmarkType reads the parameter of that name, and returns whether it lets a workload through.
 func benchmarkType(q *params.Query) func(workload string) bool {
-	wanted := optionalChoice(q, "benchmarkType", inferencex.SingleTurn, inferencex.AgenticTraces)
+	wanted := q.OptionalChoice("benchmarkType", inferencex.SingleTurn, inferencex.AgenticTraces)
 	return func(workload string) bool {
 		return wanted == "" || (wanted == inferencex.AgenticTraces) == (workload == model.Agentic)
 	}
@@ -54,7 +46,7 @@ func benchmarkType(q *params.Query) func(workload string) bool {
 func (h *Handlers) InferenceXBenchmarks(ctx context.Context, q *params.Query, src report.Source, emit func(any) error) error {
 	filter := model.Filter{Models: modelKeys(q, src.Catalog), AsOf: q.AsOf("date")}
 	exact, runID, exactRun := q.Flag("exact") && !filter.AsOf.IsZero(), q.Text("runId"), q.Flag("exactRun")
-	wantsType, strictPower := benchmarkType(q), optionalChoice(q, "powerValid", "strictv2") != ""
+	wantsType, strictPower := benchmarkType(q), q.OptionalChoice("powerValid", "strictv2") != ""
 	if exactRun && runID == "" {
 		q.Fail("exactRun", "needs runId")
 	}

@@ -88,10 +88,7 @@ func (h *Handlers) chart(c echo.Context, src report.Source, paged bool) (*web.Ch
 
 // scale reads the scale of an axis, which is empty where the parameter is absent.
 func scale(q *params.Query, name string) plot.Kind {
-	if q.Text(name) == "" {
-		return ""
-	}
-	return plot.Kind(q.Choice(name, string(plot.Linear), string(plot.Log)))
+	return plot.Kind(q.OptionalChoice(name, string(plot.Linear), string(plot.Log)))
 }
 
 func chartOptions(q *params.Query) web.ChartOptions {

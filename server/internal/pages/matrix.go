@@ -18,6 +18,8 @@ func (h *Handlers) Matrix(c echo.Context, src report.Source) error {
 	if err != nil {
 		return err
 	}
-	page := web.Matrix{TargetPage: targetPage(selection, matrix.TargetParams, src), Metric: metric, Against: matrix.Against, Since: matrix.Since, Cells: matrix.Cells}
+	page := web.Matrix{
+		TargetPage: targetPage(selection, matrix.TargetParams, src), Metric: metric, Against: matrix.Against, Since: matrix.Since, Cells: matrix.Cells,
+	}
 	return render(c, pageStatus(selection, len(page.Cells) > 0), page.Page())
 }

@@ -34,7 +34,7 @@ func Run[P, V any](q *Query, src report.Source, get report.Func[P, V]) (value V,
 //
 //	query:"NAME"     is a parameter of the query, and path:"NAME" one of the path
 //	default:"VALUE"  stands in for one that is absent
-//	required:"CURE"  refuses one that is absent, and says what to give
+//	required:"ADVICE"  refuses one that is absent, and says what to give
 //	enum:"a,b"       lists the values of a string, or of a slice of strings
 //	max:"N"          bounds an int
 //	only:"hardware"  limits a filter to one dimension
@@ -123,8 +123,8 @@ func (q *Query) decodeParameter(name string, tag reflect.StructTag, into reflect
 		}
 	} else if text := cmp.Or(q.Text(name), tag.Get("default")); text != "" {
 		q.parse(name, text, tag, into)
-	} else if cure := tag.Get("required"); cure != "" {
-		q.Fail(name, "is missing: %s", cure)
+	} else if advice := tag.Get("required"); advice != "" {
+		q.Fail(name, "is missing: %s", advice)
 	}
 }
 

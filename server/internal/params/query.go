@@ -95,6 +95,11 @@ func (q *Query) Choice(name string, choices ...string) string {
 	return value
 }
 
+// OptionalChoice is [Query.Choice], but gives "" where the parameter is absent.
+func (q *Query) OptionalChoice(name string, choices ...string) string {
+	return optional(q, name, func(name, _ string) string { return q.Choice(name, choices...) })
+}
+
 // Flag returns a true or false parameter, which is false where it is absent.
 func (q *Query) Flag(name string) bool { return optional(q, name, q.parseBool) }
 

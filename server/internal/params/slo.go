@@ -9,7 +9,7 @@ import (
 	"paretoboard/internal/model"
 )
 
-// ttftCap is the first name of the bound max.ttft_p99_s.
+// ttftCap is another name of the bound max.ttft_p99_s.
 const ttftCap = "max_ttft_s"
 
 // SLO reads the bounds, over those of the saved SLO that slo names. A saved target stands in for an absent

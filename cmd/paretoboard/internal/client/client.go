@@ -6,6 +6,7 @@
 package client
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -98,6 +99,11 @@ type Request struct {
 	Progress func(sent int64)
 	// Once marks a request that must not be carried out twice. It is retried only if the server surely didn't act on it.
 	Once bool
+}
+
+// Bytes makes a [Request.File] of some bytes.
+func Bytes(data []byte) *io.SectionReader {
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
 }
 
 // Reply is the body of a successful reply, as JSON.

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/tls"
@@ -77,7 +76,7 @@ func (c *Client) prepare(ctx context.Context, request Request) (*retryablehttp.R
 		if err != nil {
 			return nil, err
 		}
-		file, contentType = io.NewSectionReader(bytes.NewReader(document), 0, int64(len(document))), "application/json"
+		file, contentType = Bytes(document), "application/json"
 	}
 	outgoing, err := retryablehttp.NewRequestWithContext(ctx, request.Method, c.URL(request.Path), nil)
 	if err != nil {
