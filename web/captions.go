@@ -10,8 +10,8 @@ import (
 	"paretoboard/internal/number"
 )
 
-// dated says how recent a view is, given the date of its newest run.
-func (s Selection) dated(newest time.Time) string {
+// dateCaption says how recent a view is, given the date of its newest run.
+func (s Selection) dateCaption(newest time.Time) string {
 	if s.Filter.AsOf.IsZero() {
 		return "latest run " + Date(newest)
 	}

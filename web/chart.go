@@ -14,8 +14,8 @@ import (
 	"paretoboard/internal/present"
 )
 
-// crowded is the most series that a chart opens on.
-const crowded = 12
+// maxDefaultSeries is the most series that a chart opens on.
+const maxDefaultSeries = 12
 
 // ChartData is what a chart is made from.
 type ChartData struct {
@@ -200,9 +200,9 @@ func (c *Chart) caveats(s *chartSeries) caveats {
 	return caveats{monthsOlder: monthsOlder(s.Run.Date, c.newest), narrowed: s.Narrowed, mixedImages: len(s.Images()) > 1}
 }
 
-// versus links to the comparison that the chart suggests: of its run with what is published, of now with its first
+// versusLink links to the comparison that the chart suggests: of its run with what is published, of now with its first
 // ghosts, or of its two series. Otherwise that page picks the two leaders.
-func (c *Chart) versus() string {
+func (c *Chart) versusLink() string {
 	frame, shown := c.sharedParameters(), c.shown()
 	switch {
 	case c.Run != "":

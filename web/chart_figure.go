@@ -75,7 +75,7 @@ func (c *Chart) cutToStretches(line *plot.Line, s *chartSeries, named bool) {
 	for i, stretch := range s.stretches {
 		path := stretchPath(s.line, s.Plot, stretch)
 		line.Path = append(append(line.Path, path...), plot.Point{Y: math.NaN()})
-		if (i > 0 || !s.opens) && s.ghost == 0 {
+		if (i > 0 || !s.startsLine) && s.ghost == 0 {
 			// Just past the change, the line is on the series that has taken over.
 			x := stretch.From + (stretch.To-stretch.From)/1000
 			line.Marks = append(line.Marks, plot.Mark{

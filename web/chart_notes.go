@@ -10,8 +10,8 @@ import (
 	"paretoboard/internal/present"
 )
 
-// extent says how much of the selection the chart shows.
-func (c *Chart) extent() string {
+// subtitle says how much of the selection the chart shows.
+func (c *Chart) subtitle() string {
 	shown, all := len(c.shown()), len(c.series)
 	switch {
 	case c.ByGPU:
@@ -107,7 +107,7 @@ func (c *Chart) unplaced() []string {
 	}
 	for _, metric := range []*model.Metric{c.Axes.X, c.Axes.Y} {
 		if lacking[metric] > 0 {
-			notes = append(notes, "Not drawn: "+number.Count(lacking[metric], "point")+" with no "+present.MidSentence(metric)+c.cause(metric)+".")
+			notes = append(notes, "Not drawn: "+number.Count(lacking[metric], "point")+" with no "+present.MidSentence(metric)+c.missingCause(metric)+".")
 		}
 	}
 	if len(whole) > 0 {
@@ -116,8 +116,8 @@ func (c *Chart) unplaced() []string {
 	return notes
 }
 
-// cause names the hardware whose price or power is unknown, where a metric needs it.
-func (c *Chart) cause(metric *model.Metric) string {
+// missingCause names the hardware whose price or power is unknown, where a metric needs it.
+func (c *Chart) missingCause(metric *model.Metric) string {
 	if metric.Stored() {
 		return ""
 	}
@@ -138,8 +138,8 @@ func (c *Chart) cause(metric *model.Metric) string {
 	return " (" + what + " for " + shortList(hardware) + ")"
 }
 
-// method lists how to read the chart.
-func (c *Chart) method() []string {
+// readingNotes lists how to read the chart.
+func (c *Chart) readingNotes() []string {
 	notes := []string{
 		"A line is a series' frontier, estimated between its points " + present.Rule(c.Axes.Rule(c.Rule)) +
 			". Where it is thin and pale the estimate is rough, and its band holds the truth 9 times in 10.",
@@ -186,7 +186,7 @@ func (c *Chart) powerNote() string {
 // sheet is the chart's standalone image, which must say by itself all that the page says around it.
 func (c *Chart) sheet() Sheet {
 	const height = 560
-	sheet := Sheet{Title: c.Heading() + c.withinBounds(), Subtitle: c.subject() + ", " + c.dated(c.newest) + ". " + c.extent() + ".", Height: height}
+	sheet := Sheet{Title: c.Heading() + c.withinBounds(), Subtitle: c.subject() + ", " + c.dateCaption(c.newest) + ". " + c.subtitle() + ".", Height: height}
 	x, marked := c.targetX()
 	for _, s := range byGPU(c.shown()) {
 		entry := LegendEntry{Style: s.style, Label: s.label}
@@ -195,7 +195,7 @@ func (c *Chart) sheet() Sheet {
 		}
 		sheet.Legend = append(sheet.Legend, entry)
 	}
-	sheet.Notes = slices.Concat(c.deprecationNotes(c.selected()), c.warnings(), c.method())
+	sheet.Notes = slices.Concat(c.deprecationNotes(c.selected()), c.warnings(), c.readingNotes())
 	if marked {
 		sheet.Notes = append(sheet.Notes, "The numbers in the legend are at "+c.target(c.Target)+".")
 	}

@@ -25,29 +25,31 @@ type chartSeries struct {
 	// line reads the series or, on a chart by GPU, the best of its GPU. There, stretches is where that is this series.
 	line      *curve.Line
 	stretches []frontier.Stretch
-	// opens is true where the first of those is the start of the GPU's line.
-	opens bool
+	// startsLine is true where the first of those is the start of the GPU's line.
+	startsLine bool
 }
 
-// reducible reports whether the best of each GPU is fewer than all the series.
-func (c *Chart) reducible() bool { return len(c.series) > 0 && !c.series[len(c.series)-1].BestOfGPU }
+// canShowBestOnly reports whether the best of each GPU is fewer than all the series.
+func (c *Chart) canShowBestOnly() bool {
+	return len(c.series) > 0 && !c.series[len(c.series)-1].BestOfGPU
+}
 
 func (c *Chart) choose() {
 	// Someone who has picked one GPU wants to compare its series.
 	manyGPUs := spansGPUs(seriesOf(c.series))
-	c.bestOnly = c.reducible() && !c.ByGPU && (c.Options.Show == ShowBest || c.Options.Show != ShowAll && len(c.Curves) > crowded && manyGPUs)
+	c.bestOnly = c.canShowBestOnly() && !c.ByGPU && (c.Options.Show == ShowBest || c.Options.Show != ShowAll && len(c.Curves) > maxDefaultSeries && manyGPUs)
 
 	overlaid := map[model.Series]bool{}
 	for _, one := range c.Overlay {
 		overlaid[one.Series] = true
 	}
-	hidden := c.known(c.Options.Hide)
+	hidden := c.knownIDs(c.Options.Hide)
 	for _, p := range c.undrawn { // another axis may draw it again
 		if id := SeriesID(p.Series); slices.Contains(c.Options.Hide, id) {
 			hidden = append(hidden, id)
 		}
 	}
-	c.Options.Hide, c.Options.Only = hidden, c.known(c.Options.Only)
+	c.Options.Hide, c.Options.Only = hidden, c.knownIDs(c.Options.Only)
 	for _, s := range c.series {
 		isolated := slices.Contains(c.Options.Only, s.id)
 		s.listed = s.BestOfGPU || !c.bestOnly || isolated || overlaid[s.Series]
@@ -90,14 +92,14 @@ func (c *Chart) bestOfGPUs(series []*chartSeries) []*chartSeries {
 			modelIndex, workloadIndex := max(0, slices.Index(c.Filter.Models, s.Series.Model)), max(0, slices.Index(c.Filter.Workloads, s.Series.Workload))
 			s.style.Dash = (modelIndex*len(c.Filter.Workloads) + workloadIndex) % plot.Dashes
 		}
-		sorted[best.Stretches[0].Curve].opens = true
+		sorted[best.Stretches[0].Curve].startsLine = true
 		sorted = sorted[len(best.Plots):]
 	}
 	return slices.DeleteFunc(slices.Clone(series), func(s *chartSeries) bool { return s.stretches == nil })
 }
 
-// known keeps the ids that name a series of this chart. The others were meant for another view.
-func (c *Chart) known(ids []string) []string {
+// knownIDs keeps the ids that name a series of this chart. The others were meant for another view.
+func (c *Chart) knownIDs(ids []string) []string {
 	var kept []string
 	for _, s := range c.series {
 		if slices.Contains(ids, s.id) {
@@ -107,8 +109,8 @@ func (c *Chart) known(ids []string) []string {
 	return kept
 }
 
-// besides places a curve that is drawn beside the current ones, in the style of its series. It gives nil for one with no point.
-func (c *Chart) besides(one *curve.Curve) *chartSeries {
+// extraSeries places a ghost or a curve of the overlay, in the style of its series. It gives nil for one with no point.
+func (c *Chart) extraSeries(one *curve.Curve) *chartSeries {
 	s := &chartSeries{
 		RankedPlot: analysis.RankedPlot{Plot: c.place(one)}, id: SeriesID(one.Series), label: c.labels[one.Series],
 		style: plot.Style{Color: c.Palette.Color(one.Series.Hardware)},
@@ -132,7 +134,7 @@ func (c *Chart) addOverlay() {
 		if current := c.current[one.Series]; current != nil && !current.listed && !c.ByGPU {
 			continue // it is on another page
 		}
-		if s := c.besides(one); s != nil && !c.hidden(s) {
+		if s := c.extraSeries(one); s != nil && !c.hidden(s) {
 			s.overlay = true
 			c.drawn = append(c.drawn, s)
 		}
@@ -146,7 +148,7 @@ func (c *Chart) addGhosts() {
 		var ghosts []*chartSeries
 		for _, one := range curves {
 			if current := c.current[one.Series]; current != nil && (current.shown || c.ByGPU && !c.hidden(current)) {
-				if s := c.besides(one); s != nil {
+				if s := c.extraSeries(one); s != nil {
 					s.ghost, ghosts = n+1, append(ghosts, s)
 				}
 			}

@@ -99,8 +99,8 @@ func (f Frame) ChartLink(modelKey, workload string) string {
 	return f.To("/")
 }
 
-// isolating has the parameters of a chart of one series alone, which a crowded chart might otherwise leave out.
-func (f Frame) isolating(s model.Series) Frame {
+// onlySeries has the parameters of a chart of one series alone, which a crowded chart might otherwise leave out.
+func (f Frame) onlySeries(s model.Series) Frame {
 	return f.keep(isPricing).With("model", s.Model).With("workload", s.Workload).With("only", SeriesID(s))
 }
 

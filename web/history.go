@@ -51,8 +51,8 @@ func (h History) title() string {
 	return h.Heading() + " at " + h.target(h.Target) + h.withinBounds() + ", over time"
 }
 
-// grouped spells out the parameter group, whose default depends on how many series there are.
-func (h History) grouped(f Frame) Frame {
+// withGroup spells out the parameter group, whose default depends on how many series there are.
+func (h History) withGroup(f Frame) Frame {
 	if h.ByGPU {
 		return f.With("group", report.ByHardware)
 	}
@@ -111,7 +111,7 @@ type historyChart struct {
 	// undrawable counts the series that have no number at any date.
 	undrawable int
 	newest     time.Time
-	// thinned is true where only the notable steps have a mark.
+	// thinned is true where only the larger changes have a mark.
 	thinned bool
 	// manyGPUs is true where the lines are of more than one kind of hardware.
 	manyGPUs bool
@@ -157,7 +157,7 @@ func (c historyChart) reduced() bool {
 	return c.Show == ShowBest && len(c.lines)+c.undrawable < len(c.all)
 }
 
-func (c historyChart) extent() string {
+func (c historyChart) subtitle() string {
 	extent := number.Count(len(c.all), "series")
 	if c.ByGPU {
 		extent = "The best recipe of each GPU at each date"
@@ -167,7 +167,7 @@ func (c historyChart) extent() string {
 	if !c.From.IsZero() {
 		extent += ", from " + Date(c.From)
 	}
-	return extent + ", " + c.dated(c.newest) + "."
+	return extent + ", " + c.dateCaption(c.newest) + "."
 }
 
 // value writes the page's metric of a step.
@@ -207,7 +207,7 @@ func (c historyChart) notes() []string {
 	}
 	if c.thinned {
 		marks += fmt.Sprintf(" The line follows every run, but of the others only the largest moves have a mark, and none under %.0f%%. "+
-			"The page of one series lists them all.", 100*notable)
+			"The page of one series lists them all.", 100*minMarkedChange)
 	}
 	notes := []string{marks, partialNote, c.targetNote() + " " + c.tokensNote(), c.estimateNote()}
 	if !slices.Contains(analysis.EstimateMetrics, c.Metric) {
@@ -235,7 +235,7 @@ func (c historyChart) notes() []string {
 
 func (c historyChart) sheet() Sheet {
 	const height = 520
-	sheet := Sheet{Title: c.title(), Subtitle: c.extent(), Height: height, Notes: append(c.deprecationNotes(c.all), c.notes()...)}
+	sheet := Sheet{Title: c.title(), Subtitle: c.subtitle(), Height: height, Notes: append(c.deprecationNotes(c.all), c.notes()...)}
 	for _, one := range c.lines {
 		sheet.Legend = append(sheet.Legend, LegendEntry{Style: c.styles[one.Series], Label: c.labels[one.Series]})
 	}

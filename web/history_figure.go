@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	// manySteps is the most steps on a chart that all get a mark. Past it, a step needs to be notable.
+	// manySteps is the most steps on a chart that all get a mark. Past it, a step needs a change of minMarkedChange.
 	manySteps = 400
 	// The lines share maxMarks among them, but each may have minMarks.
 	maxMarks, minMarks = 600, 30
-	// notable is the change in throughput that earns a mark: above the 1% by which reruns differ.
-	notable = 0.02
+	// minMarkedChange is the change in throughput that earns a mark: above the 1% by which reruns differ.
+	minMarkedChange = 0.02
 	// fewLines is the most lines on which new images are labelled.
 	fewLines = 2
 )
@@ -113,7 +113,7 @@ func (c historyChart) marks(one analysis.History, partial, linked bool) []plot.M
 			continue
 		}
 		changed := step.RecipeChanged || step.ImageChanged && !c.ByGPU
-		minor := math.Abs(mark.Y/marked-1) < notable && step != one.Latest() && !mark.Doubtful
+		minor := math.Abs(mark.Y/marked-1) < minMarkedChange && step != one.Latest() && !mark.Doubtful
 		if !changed && (c.thinned && minor || step.MadeBy.ID != step.Run.ID && mark.Y == marked) {
 			continue
 		}
@@ -122,7 +122,7 @@ func (c historyChart) marks(one analysis.History, partial, linked bool) []plot.M
 		if math.IsNaN(move) || step == one.Latest() {
 			move = math.Inf(1)
 		} else if changed {
-			move = max(move, notable)
+			move = max(move, minMarkedChange)
 		}
 		picked, marked = append(picked, stepMark{mark, i, move}), mark.Y
 	}
@@ -131,7 +131,7 @@ func (c historyChart) marks(one analysis.History, partial, linked bool) []plot.M
 		picked = picked[:limit]
 		slices.SortFunc(picked, func(a, b stepMark) int { return cmp.Compare(a.step, b.step) })
 	}
-	return c.labelled(one, picked, linked)
+	return c.withLabels(one, picked, linked)
 }
 
 // stepMark is the mark of a history's step. move is how far the line has moved since the mark before, as a logarithm.
@@ -141,7 +141,7 @@ type stepMark struct {
 	move float64
 }
 
-func (c historyChart) labelled(one analysis.History, picked []stepMark, linked bool) (marks []plot.Mark) {
+func (c historyChart) withLabels(one analysis.History, picked []stepMark, linked bool) (marks []plot.Mark) {
 	for _, p := range picked {
 		mark, step := p.Mark, &one.Steps[p.step]
 		switch {

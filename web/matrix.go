@@ -49,8 +49,8 @@ func newestCell(cells []*analysis.Cell) time.Time {
 	return slices.MaxFunc(cells, func(a, b *analysis.Cell) int { return a.Run.Compare(b.Run) }).Run.Date
 }
 
-// inGenerations sorts hardware by vendor and then by power, which puts each maker's GPUs about in the order of their age.
-func (f Frame) inGenerations(hardware []string) []string {
+// sortHardware sorts hardware by vendor and then by power, which puts each maker's GPUs about in the order of their age.
+func (f Frame) sortHardware(hardware []string) []string {
 	slices.SortFunc(hardware, func(a, b string) int {
 		first, _ := f.Catalog.Entry(model.DimHardware, a)
 		second, _ := f.Catalog.Entry(model.DimHardware, b)
@@ -64,7 +64,7 @@ func (m Matrix) columns() []string {
 	for _, cell := range m.Cells {
 		hardware = append(hardware, cell.Series.Hardware)
 	}
-	return m.inGenerations(hardware)
+	return m.sortHardware(hardware)
 }
 
 // matrixRow is the cells of one model and workload, the best by the page's metric first.
@@ -78,7 +78,7 @@ type matrixRow struct {
 func (m Matrix) models() (models [][]matrixRow) {
 	for _, cells := range analysis.MatrixRows(m.Cells) {
 		row := matrixRow{ModelWorkload: analysis.ModelWorkload{Model: cells[0].Series.Model, Workload: cells[0].Series.Workload}}
-		row.cells = slices.SortedStableFunc(slices.Values(cells), func(a, b *analysis.Cell) int { return cmp.Compare(m.merit(b), m.merit(a)) })
+		row.cells = slices.SortedStableFunc(slices.Values(cells), func(a, b *analysis.Cell) int { return cmp.Compare(m.rankValue(b), m.rankValue(a)) })
 		row.newest = newestCell(cells)
 		if len(models) == 0 || models[len(models)-1][0].Model != row.Model {
 			models = append(models, nil)
@@ -98,8 +98,8 @@ func (r matrixRow) on(hardware string) *analysis.Cell {
 	return nil
 }
 
-// merit is the cell's value turned so that higher is better, or 0 where it has none.
-func (m Matrix) merit(cell *analysis.Cell) float64 {
+// rankValue is the cell's value turned so that higher is better, or 0 where it has none.
+func (m Matrix) rankValue(cell *analysis.Cell) float64 {
 	value, ok := cell.Of(m.Metric)
 	if ok && m.Metric.Better == model.Lower {
 		return 1 / value
@@ -114,7 +114,7 @@ func (m Matrix) shade(row matrixRow, cell *analysis.Cell) string {
 		return strconv.Itoa(len(slices.DeleteFunc(limits, func(limit float64) bool { return factor < limit })))
 	}
 	if !m.hasBase() {
-		return "near-" + level(m.merit(cell)/m.merit(row.cells[0]), 0.25, 0.5, 0.8, 1)
+		return "near-" + level(m.rankValue(cell)/m.rankValue(row.cells[0]), 0.25, 0.5, 0.8, 1)
 	}
 	switch change, ok := cell.Change(m.Metric); {
 	case !ok || change.TooClose():
@@ -147,9 +147,9 @@ func (m Matrix) change(cell *analysis.Cell) string {
 	}
 }
 
-// evidence links a cell to the ranking of its GPU's series or, with a base, to the comparison with that.
-func (m Matrix) evidence(row matrixRow, cell *analysis.Cell) string {
-	hardware, frame := cell.Series.Hardware, m.within(row.ModelWorkload).With("interactivity", present.AsTyped(m.Target))
+// cellLink links a cell to the ranking of its GPU's series or, with a base, to the comparison with that.
+func (m Matrix) cellLink(row matrixRow, cell *analysis.Cell) string {
+	hardware, frame := cell.Series.Hardware, m.forModelWorkload(row.ModelWorkload).With("interactivity", present.AsTyped(m.Target))
 	if cell.Base == nil || m.Since.IsZero() && hardware == m.Against {
 		return frame.With("hardware", hardware).To("/ranking")
 	}

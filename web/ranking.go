@@ -45,15 +45,15 @@ func caveatsIn(ranking analysis.Ranking, e *analysis.Entry) caveats {
 	return caveatsOf(&e.Estimate, ranking.Newest)
 }
 
-func (r Ranking) extent() string {
+func (r Ranking) subtitle() string {
 	entries := analysis.Entries(r.Rankings)
 	reaching := slices.DeleteFunc(slices.Clone(entries), func(e *analysis.Entry) bool { return !e.Reaches() })
-	return fmt.Sprintf("Reached by %d of %s, %s.", len(reaching), number.Count(len(entries), "series"), r.dated(newestOf(entries)))
+	return fmt.Sprintf("Reached by %d of %s, %s.", len(reaching), number.Count(len(entries), "series"), r.dateCaption(newestOf(entries)))
 }
 
-// chartOf links to the chart of one series, with the others a click away in the legend.
-func (r Ranking) chartOf(s model.Series) string {
-	return r.within(analysis.ModelWorkload{Model: s.Model, Workload: s.Workload}).With("only", SeriesID(s)).To("/")
+// seriesChartLink links to the chart of one series, with the others a click away in the legend.
+func (r Ranking) seriesChartLink(s model.Series) string {
+	return r.forModelWorkload(analysis.ModelWorkload{Model: s.Model, Workload: s.Workload}).With("only", SeriesID(s)).To("/")
 }
 
 func measuredCost(e *analysis.Entry) string {
@@ -120,10 +120,11 @@ func (r Ranking) fleetLead(e *analysis.Entry) string {
 	if r.Sizing.Demand > 0 {
 		return present.Sizing(r.Sizing) + ", the cheapest fleet is " + r.Catalog.Label(e.Series) + ":"
 	}
-	return present.Sizing(r.Sizing) + ", " + r.Catalog.Label(e.Series) + " serves the most, " + serves(e.Fleet) + " " + present.DemandUnits[r.Sizing.Unit] + ":"
+	return present.Sizing(r.Sizing) + ", " + r.Catalog.Label(e.Series) + " serves the most, " +
+		servedText(e.Fleet) + " " + present.DemandUnits[r.Sizing.Unit] + ":"
 }
 
-func serves(f *analysis.Fleet) string {
+func servedText(f *analysis.Fleet) string {
 	if f.Serves == math.Trunc(f.Serves) {
 		return number.Fixed(f.Serves, 0)
 	}

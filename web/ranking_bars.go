@@ -31,7 +31,7 @@ type rankingBar struct {
 // entriesWithBars are all the entries of a ranking, or the best of each GPU where they would be a crowd. One price and
 // one power serve all the series of a GPU, so its best is the same by every metric.
 func entriesWithBars(ranking analysis.Ranking) []*analysis.Entry {
-	if len(ranking.Entries) <= crowded {
+	if len(ranking.Entries) <= maxDefaultSeries {
 		return ranking.Entries
 	}
 	return slices.DeleteFunc(slices.Clone(ranking.Entries), func(e *analysis.Entry) bool { return !e.BestOfGPU })
@@ -56,7 +56,7 @@ func (r Ranking) panels(ranking analysis.Ranking) []barPanel {
 
 		panel := barPanel{metric: metric}
 		for _, e := range entries {
-			bar := rankingBar{Entry: e, value: lacking(&e.Estimate, metric, r.Target)}
+			bar := rankingBar{Entry: e, value: whyMissing(&e.Estimate, metric, r.Target)}
 			bar.hardware, bar.software = r.splitLabel(e.Series, r.Catalog.Label(e.Series))
 			if value(e) > 0 {
 				bar.value, bar.length = present.Estimate(&e.Estimate, metric), value(e)/longest
@@ -139,7 +139,7 @@ func (r Ranking) sheetNotes() []string {
 }
 
 func (r Ranking) sheet() (Sheet, []barBlock) {
-	sheet := Sheet{Title: r.title(), Subtitle: r.extent(), Notes: r.sheetNotes()}
+	sheet := Sheet{Title: r.title(), Subtitle: r.subtitle(), Notes: r.sheetNotes()}
 	var blocks []barBlock
 	reduced := false
 	for _, ranking := range r.Rankings {

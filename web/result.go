@@ -115,8 +115,8 @@ func (v ResultView) figure(own curve.Plot) plot.Figure {
 	return figure
 }
 
-// doubt says why the result is to be distrusted, or is empty.
-func (v ResultView) doubt() string {
+// doubtText says why the result is to be distrusted, or is empty.
+func (v ResultView) doubtText() string {
 	var sentences []string
 	if v.Result.Stalled() {
 		sentences = append(sentences, "This benchmark stalled: it made under 75% of the throughput that its speed and load imply. Run it again.")

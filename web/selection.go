@@ -139,7 +139,7 @@ func (s Selection) Series() []model.Series {
 // Crowded reports whether the filter lets through more series than a figure opens on, and of more than one GPU.
 func (s Selection) Crowded() bool {
 	series := s.Series()
-	return len(series) > crowded && spansGPUs(series)
+	return len(series) > maxDefaultSeries && spansGPUs(series)
 }
 
 // Any reports whether the filter lets any series through. A page with none shows [NoData].

@@ -99,13 +99,13 @@ func (p TargetPage) sharedParameters(others ...string) Frame {
 	})
 }
 
-// within is the same view of one model and workload.
-func (p TargetPage) within(group analysis.ModelWorkload) Frame {
+// forModelWorkload is the same view of one model and workload.
+func (p TargetPage) forModelWorkload(group analysis.ModelWorkload) Frame {
 	return p.sharedParameters(rankingParameters...).With("model", group.Model).With("workload", group.Workload)
 }
 
-// about is the same view of one series.
-func (p TargetPage) about(series model.Series) Frame {
+// forSeries is the same view of one series.
+func (p TargetPage) forSeries(series model.Series) Frame {
 	frame := p.sharedParameters(rankingParameters...)
 	for _, f := range facets {
 		frame = frame.With(f.name, f.of(&series))
@@ -140,7 +140,7 @@ func ModelPath(key string) string { return "/models/" + url.PathEscape(key) }
 func (p TargetPage) whyNot(e *analysis.Estimate) string {
 	switch e.Reason {
 	case analysis.TooSlow:
-		return "Can't reach the target: tops out at " + below(e.Top, p.Target) + " tok/s per user"
+		return "Can't reach the target: tops out at " + formatBelow(e.Top, p.Target) + " tok/s per user"
 	case analysis.OverTTFTCap, analysis.OutOfBounds:
 		if e.Top == 0 {
 			return "Every point misses a limit, such as " + present.Bounds(model.Bounds{e.Violation.Bound})
@@ -155,11 +155,11 @@ func (p TargetPage) whyNot(e *analysis.Estimate) string {
 	}
 }
 
-// lacking says in brief why an estimate would lack a metric.
-func lacking(e *analysis.Estimate, metric *model.Metric, target float64) string {
+// whyMissing says in brief why an estimate would lack a metric.
+func whyMissing(e *analysis.Estimate, metric *model.Metric, target float64) string {
 	switch {
 	case e.Reason == analysis.TooSlow:
-		return "tops out at " + below(e.Top, target) + "/user"
+		return "tops out at " + formatBelow(e.Top, target) + "/user"
 	case e.Violation != nil && e.Violation.Unknown:
 		return "no " + present.MidSentence(e.Violation.Bound.Metric)
 	case e.Violation != nil:
@@ -173,8 +173,8 @@ func lacking(e *analysis.Estimate, metric *model.Metric, target float64) string 
 	}
 }
 
-// below formats a value with as many digits as it takes not to pass for a limit that it misses.
-func below(value, limit float64) string {
+// formatBelow formats a value with as many digits as it takes not to pass for a limit that it misses.
+func formatBelow(value, limit float64) string {
 	const mostDecimals = 12
 	text := number.Format(value)
 	for decimals := 1; decimals <= mostDecimals; decimals++ {

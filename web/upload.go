@@ -72,8 +72,8 @@ func (r UploadReview) hasField(p reader.Parameter) bool {
 	return p.Name != "filename" && p.Name != "column" && (p.Name != "status" || !r.OnlyCandidates)
 }
 
-// asks reports whether the form itself asks for what the refusal is about, so that the list of problems can stay folded.
-func (r UploadReview) asks() bool {
+// asksForFix reports whether the form itself asks for what the refusal is about, so that the list of problems can stay folded.
+func (r UploadReview) asksForFix() bool {
 	return len(r.Missing) > 0 || r.needsColumns() && slices.ContainsFunc(r.Problems, func(p model.Problem) bool { return strings.Contains(p.Message, "--column") })
 }
 
@@ -94,8 +94,8 @@ func columnChoices(c model.Column) []reader.NameGroup {
 	return slices.DeleteFunc(groups, func(group reader.NameGroup) bool { return len(group.Names) == 0 })
 }
 
-// faults lists what refuses the upload, or what is wrong with the rows that it leaves out.
-func (r UploadReview) faults() []model.Problem {
+// shownProblems lists what refuses the upload, or what is wrong with the rows that it leaves out.
+func (r UploadReview) shownProblems() []model.Problem {
 	if r.Receipt != nil {
 		return r.Receipt.Problems
 	}

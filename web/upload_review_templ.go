@@ -73,7 +73,7 @@ func UploadReviewPage(f Frame, r UploadReview) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-				} else if r.asks() {
+				} else if r.asksForFix() {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<h2 tabindex=\"-1\">Say what the unclear columns hold</h2><p class=\"muted\">A title such as “Throughput” may mean several things, and a wrong guess would chart a wrong number.</p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -127,7 +127,7 @@ func UploadReviewPage(f Frame, r UploadReview) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
-				if !r.asks() {
+				if !r.asksForFix() {
 					templ_7745c5c3_Err = uploadFaults(r).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -841,7 +841,7 @@ func uploadFaults(r UploadReview) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		faults := r.faults()
+		faults := r.shownProblems()
 		if len(faults) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 74, "<ul id=\"upload-faults\" class=\"notice bad\" tabindex=\"0\" aria-label=\"Problems\">")
 			if templ_7745c5c3_Err != nil {
@@ -1187,7 +1187,7 @@ func uploadParameters(f Frame, r UploadReview) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if r.asks() {
+		if r.asksForFix() {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 112, "<details class=\"more\"><summary>Which rows, and why</summary>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

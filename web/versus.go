@@ -112,12 +112,12 @@ func (v Versus) newest() time.Time {
 	return slices.MaxFunc(v.curves(), func(a, b *curve.Curve) int { return a.Run.Compare(b.Run) }).Run.Date
 }
 
-func (v Versus) extent() string {
+func (v Versus) subtitle() string {
 	text := "The best of " + number.Count(len(v.Words.A.Curves), "series") + " against the best of " + number.Fixed(float64(len(v.Words.B.Curves)), 0)
 	if subject := v.Words.Subject(); subject != "" {
 		text = subject + ". " + text
 	}
-	return text + v.withinBounds() + ", " + v.dated(v.newest()) + "."
+	return text + v.withinBounds() + ", " + v.dateCaption(v.newest()) + "."
 }
 
 // styles gives each side the colour of its GPU, unless that wouldn't tell them apart.
@@ -222,7 +222,7 @@ func (v Versus) notes() []string {
 const versusFigureHeight = 400
 
 func (v Versus) sheet() Sheet {
-	sheet := Sheet{Title: v.title(), Subtitle: v.extent(), Height: versusFigureHeight}
+	sheet := Sheet{Title: v.title(), Subtitle: v.subtitle(), Height: versusFigureHeight}
 	for i, name := range v.Words.Names() {
 		sheet.Legend = append(sheet.Legend, LegendEntry{Style: v.styles()[i], Label: capitalized(name)})
 	}

@@ -29,15 +29,15 @@ func (b *backupCommand) Run(ctx context.Context, c *console) error {
 	if err := b.requireExisting(); err != nil {
 		return err
 	}
-	file, err := newWholeFile(b.File, c.out)
+	file, err := newAtomicFile(b.File, c.out)
 	if err != nil {
 		return err
 	}
 	defer file.discard()
-	_ = file.draft.Chmod(0o600) // A backup of a private server is private too, where the file system has such a thing.
+	_ = file.temp.Chmod(0o600) // A backup of a private server is private too, where the file system has such a thing.
 
 	return b.withDatabase(ctx, commandLogger(c), func(url string) error {
-		summary, err := store.Backup(ctx, url, file.draft)
+		summary, err := store.Backup(ctx, url, file.temp)
 		if err != nil {
 			return err
 		}

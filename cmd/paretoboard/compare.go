@@ -90,7 +90,7 @@ func (m *compareCommand) Run(ctx context.Context, c *console) error {
 	default:
 		c.print(present.ComparisonMarkdown(&comparison))
 	}
-	return m.judge(&comparison, faults)
+	return m.checkFailOn(&comparison, faults)
 }
 
 func (m *compareCommand) faults() ([]string, error) {
@@ -118,8 +118,8 @@ func readFailOn(lists, known []string) (words []string, err error) {
 	return words, nil
 }
 
-// judge passes a comparison only if something was compared, and none of it has a fault.
-func (m *compareCommand) judge(comparison *analysis.Comparison, faults []string) error {
+// checkFailOn passes a comparison only if something was compared, and none of it has a fault.
+func (m *compareCommand) checkFailOn(comparison *analysis.Comparison, faults []string) error {
 	var failing []string
 	for _, s := range comparison.Series {
 		found := []string{string(s.Verdict)}

@@ -66,12 +66,12 @@ func (d *deprecateAddCommand) Run(ctx context.Context, c *console) error {
 	}
 	c.printf("Deprecated %s as of %s. Its results stay in every chart and export, marked.",
 		describeScope(stored.Model, stored.Workload, stored.Precision), stored.Date)
-	remarkOnUnknownModels(ctx, c, api, stored.Model, stored.Successor)
+	warnOfUnknownModels(ctx, c, api, stored.Model, stored.Successor)
 	return nil
 }
 
-// remarkOnUnknownModels points out a likely typo, which the server accepts because results may come later.
-func remarkOnUnknownModels(ctx context.Context, c *console, api *client.Client, keys ...string) {
+// warnOfUnknownModels points out a likely typo, which the server accepts because results may come later.
+func warnOfUnknownModels(ctx context.Context, c *console, api *client.Client, keys ...string) {
 	var listing struct {
 		Models []struct {
 			Model string `json:"model"`
@@ -117,7 +117,7 @@ func (d *deprecateUndoCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	query := stated(url.Values{"model": {d.Model}, "workload": {d.Workload}, "precision": {d.Precision}})
+	query := withoutEmpty(url.Values{"model": {d.Model}, "workload": {d.Workload}, "precision": {d.Precision}})
 	if _, err := api.Call(ctx, client.Request{Method: http.MethodDelete, Path: client.API("deprecations"), Query: query}, nil); err != nil {
 		return err
 	}

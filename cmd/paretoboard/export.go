@@ -51,7 +51,7 @@ func (e *exportCommand) Run(ctx context.Context, c *console) error {
 	if err != nil {
 		return err
 	}
-	file, err := newWholeFile(e.Output, c.out)
+	file, err := newAtomicFile(e.Output, c.out)
 	if err != nil {
 		return err
 	}

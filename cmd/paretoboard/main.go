@@ -48,7 +48,7 @@ func main() {
 // execute carries out a command line, and returns the exit code.
 func execute(ctx context.Context, args []string, c *console) int {
 	unsetEmptyVariables()
-	parsed, err := newParser(ctx, c).Parse(respell(args))
+	parsed, err := newParser(ctx, c).Parse(normalizeArgs(args))
 	if err == nil {
 		err = parsed.Run()
 	} else {
@@ -93,8 +93,8 @@ func newParser(ctx context.Context, c *console) *kong.Kong {
 		kong.BindTo(ctx, (*context.Context)(nil)))
 }
 
-// respell accepts the other ways in which people ask for help or for the version.
-func respell(args []string) []string {
+// normalizeArgs accepts the other ways in which people ask for help or for the version.
+func normalizeArgs(args []string) []string {
 	switch {
 	case len(args) == 0:
 		return []string{"--help"}

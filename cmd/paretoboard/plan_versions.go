@@ -84,7 +84,7 @@ func (u *planUploadCommand) Run(ctx context.Context, c *console) error {
 		var receipt plan.Receipt
 		reply, err := api.Call(ctx, client.Request{
 			Method: http.MethodPost, Path: client.API("plans"), ContentType: "application/yaml",
-			Query: stated(url.Values{"name": {name}, "date": {u.Date}, "archived": {strconv.FormatBool(archived)}, "filename": {filepath.Base(file.Name)}}),
+			Query: withoutEmpty(url.Values{"name": {name}, "date": {u.Date}, "archived": {strconv.FormatBool(archived)}, "filename": {filepath.Base(file.Name)}}),
 			File:  client.Bytes(file.Source),
 		}, &receipt)
 		if err != nil {

@@ -73,8 +73,8 @@ func (l lister) list(ctx context.Context, c *console, resource string, query url
 	}
 }
 
-// stated drops the empty values of a query, which are those of flags that weren't given.
-func stated(query url.Values) url.Values {
+// withoutEmpty drops the empty values of a query, which are those of flags that weren't given.
+func withoutEmpty(query url.Values) url.Values {
 	kept := url.Values{}
 	for name, values := range query {
 		for _, value := range values {

@@ -117,13 +117,13 @@ func (r *runChange) send(ctx context.Context, c *console, action string, request
 	if !change.Changed && !reply.Repeated {
 		verb = "was already"
 	}
-	c.printf("Run %s %s %s, in mode %s. %s", change.Run.ID, verb, change.Run.Status, change.Run.Mode, describeStanding(&change))
+	c.printf("Run %s %s %s, in mode %s. %s", change.Run.ID, verb, change.Run.Status, change.Run.Mode, describeCharted(&change))
 	c.warn(change.Warnings)
 	return nil
 }
 
-// describeStanding says how much of a run today's charts show.
-func describeStanding(change *model.RunChange) string {
+// describeCharted says how much of a run today's charts show.
+func describeCharted(change *model.RunChange) string {
 	charted := 0
 	for _, series := range change.Series {
 		if series.Charted > 0 {

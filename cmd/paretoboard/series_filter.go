@@ -47,7 +47,7 @@ func (s seriesFilter) values() url.Values {
 // add returns the stated parameters of a query together with the filter's.
 func (s seriesFilter) add(query url.Values) url.Values {
 	all := s.values()
-	maps.Copy(all, stated(query))
+	maps.Copy(all, withoutEmpty(query))
 	return all
 }
 

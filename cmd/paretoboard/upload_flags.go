@@ -95,7 +95,7 @@ func parameterValues(flags any, parsed *kong.Context) (url.Values, error) {
 	for name, value := range map[string]string{"image": clean.Image, "checkpoint": clean.Checkpoint, "flags": clean.Flags, "env": clean.Env} {
 		values.Set(name, value)
 	}
-	return stated(values), nil
+	return withoutEmpty(values), nil
 }
 
 // wasTyped reports whether a flag is on the command line, rather than set by its variable.

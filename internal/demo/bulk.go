@@ -52,7 +52,7 @@ func bulkLineup(index int) lineup {
 		for _, g := range gpus {
 			sweeps = append(sweeps, sweep{
 				gpu: g, framework: f, precision: p, speculative: speculative, workloads: []workload{chat, summary, reasoning},
-				space: []arm{expertParallel(8, 2, 64), tensorParallel(4, 8, 256)}, env: "DEMO_MOE_KERNEL=fused",
+				space: []spaceEntry{expertParallel(8, 2, 64), tensorParallel(4, 8, 256)}, env: "DEMO_MOE_KERNEL=fused",
 			})
 		}
 	}

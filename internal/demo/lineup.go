@@ -27,16 +27,16 @@ func (l lineup) without(g gpu) lineup {
 
 func badgerLineup() lineup {
 	return newLineup(badger,
-		sweep{gpu: h100, framework: vllm, precision: fp8, space: []arm{tensorParallel(8, 4, 32), tensorParallel(4, 16, 128)}},
-		sweep{gpu: h200, framework: vllm, precision: fp8, space: []arm{tensorParallel(8, 4, 16), tensorParallel(4, 8, 32), tensorParallel(2, 16, 128)}},
-		sweep{gpu: b200, framework: trt, precision: fp4, space: []arm{tensorParallel(4, 4, 32), tensorParallel(1, 8, 128)}},
-		sweep{gpu: mi300x, framework: vllm, precision: fp8, space: []arm{tensorParallel(8, 4, 32), tensorParallel(2, 8, 128)}},
-		sweep{gpu: mi355x, framework: vllm, precision: fp4, space: []arm{tensorParallel(4, 4, 32), tensorParallel(1, 8, 128)}},
+		sweep{gpu: h100, framework: vllm, precision: fp8, space: []spaceEntry{tensorParallel(8, 4, 32), tensorParallel(4, 16, 128)}},
+		sweep{gpu: h200, framework: vllm, precision: fp8, space: []spaceEntry{tensorParallel(8, 4, 16), tensorParallel(4, 8, 32), tensorParallel(2, 16, 128)}},
+		sweep{gpu: b200, framework: trt, precision: fp4, space: []spaceEntry{tensorParallel(4, 4, 32), tensorParallel(1, 8, 128)}},
+		sweep{gpu: mi300x, framework: vllm, precision: fp8, space: []spaceEntry{tensorParallel(8, 4, 32), tensorParallel(2, 8, 128)}},
+		sweep{gpu: mi355x, framework: vllm, precision: fp4, space: []spaceEntry{tensorParallel(4, 4, 32), tensorParallel(1, 8, 128)}},
 	)
 }
 
 func otterLineup() lineup {
-	space := []arm{tensorParallel(8, 4, 32), expertParallel(4, 16, 256)}
+	space := []spaceEntry{tensorParallel(8, 4, 32), expertParallel(4, 16, 256)}
 	return newLineup(otter,
 		sweep{gpu: h200, framework: vllm, precision: fp8, space: space},
 		sweep{gpu: b200, framework: vllm, precision: fp8, space: space},
@@ -46,15 +46,15 @@ func otterLineup() lineup {
 }
 
 func otter2Lineup() lineup {
-	space := []arm{tensorParallel(8, 4, 32), expertParallel(4, 16, 256)}
-	sessions := []arm{tensorParallel(4, 1, 64), tensorParallel(4, 16, 64).offloaded()}
+	space := []spaceEntry{tensorParallel(8, 4, 32), expertParallel(4, 16, 256)}
+	sessions := []spaceEntry{tensorParallel(4, 1, 64), tensorParallel(4, 16, 64).offloaded()}
 	agents := []workload{agentic}
 	return newLineup(otter2,
 		sweep{gpu: h200, framework: vllm, precision: fp8, space: space},
 		sweep{gpu: b200, framework: vllm, precision: fp8, space: space},
 		sweep{
 			gpu: b300, framework: vllm, precision: fp8, env: "DEMO_MOE_KERNEL=grouped",
-			space: []arm{tensorParallel(8, 4, 256), tensorParallel(4, 4, 256)},
+			space: []spaceEntry{tensorParallel(8, 4, 256), tensorParallel(4, 4, 256)},
 		},
 		sweep{gpu: mi355x, framework: vllm, precision: fp8, space: space},
 		sweep{gpu: h200, framework: vllm, precision: fp8, workloads: agents, space: sessions, flags: "--enable-prefix-caching"},
@@ -64,12 +64,12 @@ func otter2Lineup() lineup {
 }
 
 func walrusLineup() lineup {
-	oneNode := []arm{tensorParallel(8, 4, 64), attentionParallel(8, 64, 256)}
-	halfNode := []arm{tensorParallel(8, 4, 16), expertParallel(4, 8, 128), attentionParallel(4, 128, 256)}
-	rack := []arm{
-		tensorParallel(8, 4, 64).apart(1, 2),
-		attentionParallel(16, 128, 512).apart(3, 1),
-		attentionParallel(16, 1024, 2048).apart(6, 1),
+	oneNode := []spaceEntry{tensorParallel(8, 4, 64), attentionParallel(8, 64, 256)}
+	halfNode := []spaceEntry{tensorParallel(8, 4, 16), expertParallel(4, 8, 128), attentionParallel(4, 128, 256)}
+	rack := []spaceEntry{
+		tensorParallel(8, 4, 64).disaggregated(1, 2),
+		attentionParallel(16, 128, 512).disaggregated(3, 1),
+		attentionParallel(16, 1024, 2048).disaggregated(6, 1),
 	}
 	return newLineup(walrus,
 		sweep{gpu: h200, framework: sglang, precision: fp8, space: oneNode, env: "DEMO_ATTENTION=latent"},

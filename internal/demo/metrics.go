@@ -23,8 +23,8 @@ var normalQuantiles = []struct {
 // logNormal is a distribution of latencies, by its mean and the standard deviation of its logarithm.
 type logNormal struct{ mean, sigma float64 }
 
-// report states the distribution of a sum of latencies that are all slow for the same requests.
-func report(metrics *model.Metrics, family map[model.Stat]*model.Metric, parts ...logNormal) {
+// setLatencies sets the distribution of a sum of latencies that are all slow for the same requests.
+func setLatencies(metrics *model.Metrics, family map[model.Stat]*model.Metric, parts ...logNormal) {
 	var mean, std float64
 	for _, part := range parts {
 		mean += part.mean
@@ -54,10 +54,10 @@ func (s server) benchmark(point model.Point, random *rand.Rand) model.Metrics {
 	decode := logNormal{tpot.mean * (s.workload.output - 1), tpot.sigma}
 
 	var m model.Metrics
-	report(&m, model.TTFT, ttft)
-	report(&m, model.TPOT, tpot)
-	report(&m, model.ITL, logNormal{tpot.mean * s.tokensPerStep(), 0.15 + 0.05*load})
-	report(&m, model.E2E, ttft, decode)
+	setLatencies(&m, model.TTFT, ttft)
+	setLatencies(&m, model.TPOT, tpot)
+	setLatencies(&m, model.ITL, logNormal{tpot.mean * s.tokensPerStep(), 0.15 + 0.05*load})
+	setLatencies(&m, model.E2E, ttft, decode)
 
 	rate := concurrency / (ttft.mean + decode.mean) // requests a second
 	gpus := float64(point.Layout.GPUs)

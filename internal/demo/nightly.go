@@ -20,15 +20,15 @@ func (s *story) nightly(first model.Day) {
 		a := s.start(model.DayOf(first.Start().AddDate(0, 0, night)), note)
 		switch results := a.measure(sweep); night {
 		case stall:
-			pause(results[2])
+			addStall(results[2])
 		case regression:
-			a.explain("465", lineup{sweep}, "Capture CUDA graphs for small batches only, to start the server sooner")
+			a.addChangelog("465", lineup{sweep}, "Capture CUDA graphs for small batches only, to start the server sooner")
 		}
 	}
 }
 
-// pause makes a result that of a server which stood still for a while: a few requests wait long, and the clock runs on.
-func pause(r *model.Result) {
+// addStall makes a result that of a server which stood still for a while: a few requests wait long, and the clock runs on.
+func addStall(r *model.Result) {
 	const longer = 1.6
 	m := &r.Metrics
 	mean, _ := m.Get(model.E2E[model.Mean])

@@ -14,20 +14,20 @@ import (
 // appended points and the GPU that is no longer run are unplanned, and one recipe is yet to be measured.
 func (s *story) plan() {
 	const name = "synthetic-sweeps"
-	s.declare(name, "2026-08-03", false, badgerLineup().without(mi300x), otterLineup(), otter2Lineup(), walrusLineup())
-	s.declare(name, "2026-08-31", false, badgerLineup().without(mi300x), otter2Lineup(), walrusLineup())
-	s.declare("synthetic-retired", "2026-08-31", true, s.otter)
-	s.declare(name, "2026-10-14", false, s.badger, s.otter2, s.walrus)
+	s.addPlan(name, "2026-08-03", false, badgerLineup().without(mi300x), otterLineup(), otter2Lineup(), walrusLineup())
+	s.addPlan(name, "2026-08-31", false, badgerLineup().without(mi300x), otter2Lineup(), walrusLineup())
+	s.addPlan("synthetic-retired", "2026-08-31", true, s.otter)
+	s.addPlan(name, "2026-10-14", false, s.badger, s.otter2, s.walrus)
 
 	next := *s.walrus.on(b200)
 	next.gpu = b300
-	s.declare(name, "2026-12-11", false, s.badger, s.otter2, s.walrus, lineup{next})
+	s.addPlan(name, "2026-12-11", false, s.badger, s.otter2, s.walrus, lineup{next})
 }
 
-func (s *story) declare(name string, day model.Day, archived bool, lineups ...lineup) {
+func (s *story) addPlan(name string, day model.Day, archived bool, lineups ...lineup) {
 	source := []byte("# " + Notice + "\n")
 	for _, sweep := range slices.Concat(lineups...) {
-		source = fmt.Append(source, "\n", sweep.declaration(releaseOn(day.Start(), firstRelease)))
+		source = fmt.Append(source, "\n", sweep.planRecipe(releaseOn(day.Start(), firstRelease)))
 	}
 	file := plan.File{Name: name + ".yaml", Source: source}
 	s.Plans = append(s.Plans, plan.Upload{Name: name, Date: day.Start(), Archived: archived, File: file})
@@ -43,8 +43,8 @@ func (s sweep) key() string {
 	return strings.Join(words, "-")
 }
 
-// declaration writes the sweep as a recipe of a plan.
-func (s sweep) declaration(version release) string {
+// planRecipe writes the sweep as a recipe of a plan.
+func (s sweep) planRecipe(version release) string {
 	series, served := s.series(s.workloads[0]), s.recipe(version)
 	kind := "fixed-seq-len"
 	if series.Workload == model.Agentic {
@@ -62,8 +62,8 @@ func (s sweep) declaration(version release) string {
 			text.WriteString("    - duration: 1800\n")
 		}
 		text.WriteString("      search-space:\n")
-		for _, arm := range s.space {
-			entry := plan.Entry{Spec: series.Spec, Layout: arm.layout, KVOffload: arm.kvOffload, Concurrencies: plan.Doublings(arm.first, arm.last)}
+		for _, line := range s.space {
+			entry := plan.Entry{Spec: series.Spec, Layout: line.layout, KVOffload: line.kvOffload, Concurrencies: plan.Doublings(line.first, line.last)}
 			fmt.Fprintf(&text, "      %s\n", entry.Line())
 		}
 	}

@@ -10,10 +10,10 @@ import (
 
 // The invented task has so many questions, of which about so many are answered differently from one eval to the next.
 const (
-	task          = "demo-arithmetic"
-	questions     = 1200
-	unsettled     = 12
-	evalsPerSweep = 3
+	task           = "demo-arithmetic"
+	questions      = 1200
+	varyingAnswers = 12
+	evalsPerSweep  = 3
 )
 
 // evaluate gives every upload some evals, and the first one all the job counts. Two series answer wrongly under high
@@ -23,7 +23,7 @@ func (s *story) evaluate() {
 	for _, upload := range s.Uploads {
 		random := rand.New(rand.NewChaCha8(sha256.Sum256([]byte("evals of " + upload.Filename))))
 		for _, r := range sampled(upload.Results) {
-			share := skill[r.Series.Model] + unsettled*random.NormFloat64()/3/questions
+			share := skill[r.Series.Model] + varyingAnswers*random.NormFloat64()/3/questions
 			if r.Series.Precision == fp4.key {
 				share -= 0.005
 			}
@@ -72,15 +72,15 @@ func nightlyJobs() (counts []model.JobCount) {
 	for _, fleet := range []struct {
 		gpu         gpu
 		first, last model.Day
-		// teething is the share of jobs that fail at first, beyond those that always do.
-		teething float64
+		// earlyFailures is the share of jobs that fail at first, beyond those that always do.
+		earlyFailures float64
 	}{
 		{h100, "2026-05-04", "2026-12-14", 0}, {h200, "2026-05-04", "2026-12-14", 0}, {b200, "2026-05-04", "2026-12-14", 0.1},
 		{b300, "2026-08-03", "2026-12-14", 0.45}, {gb200, "2026-05-04", "2026-12-14", 0.3}, {gb300, "2026-05-04", "2026-12-14", 0.5},
 		{mi300x, "2026-05-04", "2026-06-30", 0}, {mi325x, "2026-05-04", "2026-12-14", 0.05}, {mi355x, "2026-05-04", "2026-12-14", 0.25},
 	} {
 		for date := fleet.first.Start(); model.DayOf(date) <= fleet.last; date = date.AddDate(0, 0, 3) {
-			failing := 0.025 + fleet.teething*math.Exp(-date.Sub(fleet.first.Start()).Hours()/24/40)
+			failing := 0.025 + fleet.earlyFailures*math.Exp(-date.Sub(fleet.first.Start()).Hours()/24/40)
 			if day := model.DayOf(date); fleet.gpu == h200 && day >= "2026-09-07" && day <= "2026-09-16" {
 				failing = 0.4
 			}

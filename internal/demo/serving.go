@@ -38,7 +38,7 @@ type latency struct{ ttft, tpot float64 }
 // serve gives the steady state of a resolved layout with a number of requests always in flight.
 func (s server) serve(layout model.Layout, concurrency float64) latency {
 	if layout.HasPools() {
-		return s.serveApart(layout, concurrency)
+		return s.serveDisaggregated(layout, concurrency)
 	}
 	pool := layout.Pool
 	capacity := s.capacity(pool)
@@ -52,9 +52,9 @@ func (s server) serve(layout model.Layout, concurrency float64) latency {
 	return latency{ttft, tpot}
 }
 
-// serveApart is serve for separate prefill and decode workers. Requests are either in the queue for prefill or in a
+// serveDisaggregated is serve for separate prefill and decode workers. Requests are either in the queue for prefill or in a
 // decode batch, so it looks for the batch at which the two add up to the concurrency.
-func (s server) serveApart(layout model.Layout, concurrency float64) latency {
+func (s server) serveDisaggregated(layout model.Layout, concurrency float64) latency {
 	prefillers, decoders := float64(layout.Prefill.Workers), float64(layout.Decode.Workers)
 	prefill := s.prefill(layout.Prefill, s.workload.input)
 	transfer := s.workload.input * s.llm.kvBytes / kvTransferRate

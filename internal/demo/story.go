@@ -46,7 +46,7 @@ func Story() Data {
 	s.repeatAndFail("2026-12-03")
 	s.extendSweep("2026-12-08")
 	s.narrow("2026-12-10")
-	s.propose("2026-12-14")
+	s.addCandidate("2026-12-14")
 	slices.SortStableFunc(s.Uploads, func(a, b *model.Upload) int { return a.Runs[0].Compare(b.Runs[0]) })
 	s.plan()
 	s.evaluate()
@@ -91,7 +91,7 @@ func (s *story) rerunFailedJobs(day model.Day) {
 	results := first.measure(lost)
 	fail(results[len(results)-2:]...)
 
-	lost.workloads, lost.space = []workload{summary}, []arm{attentionParallel(8, 128, 256)}
+	lost.workloads, lost.space = []workload{summary}, []spaceEntry{attentionParallel(8, 128, 256)}
 	s.track(newAttempt(first.run, 2, first.version)).measure(lost)
 }
 
@@ -112,7 +112,7 @@ func (s *story) fixRegression(day model.Day) {
 	fixed.tunings, fixed.env = nil, "DEMO_ATTENTION=latent DEMO_FUSED_ALLREDUCE=0"
 	a := s.start(day, "Turn off the fused all-reduce on MI355X, which October's image made slow.")
 	a.measure(*fixed)
-	a.explain("431", []sweep{*fixed}, "Set DEMO_FUSED_ALLREDUCE=0", "Turn it on again once an image has the fix")
+	a.addChangelog("431", []sweep{*fixed}, "Set DEMO_FUSED_ALLREDUCE=0", "Turn it on again once an image has the fix")
 }
 
 // swapKernel is the typical change: another variable, other flags, and a search space with fewer points at new layouts.
@@ -120,10 +120,10 @@ func (s *story) swapKernel(day model.Day) {
 	swapped := s.otter2.on(b300)
 	swapped.env, swapped.flags = "DEMO_MOE_KERNEL=fused", "--async-scheduling"
 	swapped.tunings = []efficiency{{memory: 1.1, compute: 1.15, dispatch: 1.12}}
-	swapped.space = []arm{tensorParallel(8, 4, 4), tensorParallel(4, 4, 16), expertParallel(4, 32, 512)}
+	swapped.space = []spaceEntry{tensorParallel(8, 4, 4), tensorParallel(4, 4, 16), expertParallel(4, 32, 512)}
 	a := s.start(day, "Swap the B300 MoE kernel for the fused one, and use expert parallelism for large batches.")
 	a.measure(*swapped)
-	a.explain("412", []sweep{*swapped},
+	a.addChangelog("412", []sweep{*swapped},
 		"Set DEMO_MOE_KERNEL=fused, and add --async-scheduling", "Stop TP8 at concurrency 4 and TP4 at 16, and sweep TP4 EP4 from 32 to 512")
 }
 
@@ -149,7 +149,7 @@ func (s *story) repeatAndFail(day model.Day) {
 // extendSweep adds points to a curve without measuring the rest again.
 func (s *story) extendSweep(day model.Day) {
 	extra := *s.otter2.on(mi355x)
-	extra.space = []arm{expertParallel(4, 512, 1024)}
+	extra.space = []spaceEntry{expertParallel(4, 512, 1024)}
 	a := s.start(day, "Extend the MI355X sweep, where throughput was still climbing.")
 	a.run.Mode = model.Append
 	a.measure(extra)
@@ -158,21 +158,21 @@ func (s *story) extendSweep(day model.Day) {
 // narrow publishes a smoke test, which replaces a whole curve by three points.
 func (s *story) narrow(day model.Day) {
 	smoke := *s.badger.on(h200)
-	smoke.workloads, smoke.space = []workload{chat}, []arm{tensorParallel(4, 8, 32)}
+	smoke.workloads, smoke.space = []workload{chat}, []spaceEntry{tensorParallel(4, 8, 32)}
 	s.start(day, "Smoke-test the new H200 runners.").measure(smoke)
 }
 
-// propose opens a pull request that gains on one GPU, and on another trades speed for throughput.
-func (s *story) propose(day model.Day) {
+// addCandidate opens a pull request that gains on one GPU, and on another trades speed for throughput.
+func (s *story) addCandidate(day model.Day) {
 	gain, trade := *s.walrus.on(b200), *s.walrus.on(h200)
 	gain.flags = "--chunked-prefill-size 32768 --enable-two-batch-overlap"
 	gain.tunings = []efficiency{{memory: 1.12, compute: 1.25, dispatch: 1.05}}
-	gain.space = []arm{tensorParallel(8, 4, 16), expertParallel(4, 8, 64), attentionParallel(4, 128, 512)}
+	gain.space = []spaceEntry{tensorParallel(8, 4, 16), expertParallel(4, 8, 64), attentionParallel(4, 128, 512)}
 	trade.flags = "--enable-two-batch-overlap"
 	trade.tunings = []efficiency{{memory: 1.35, compute: 1.5, dispatch: 0.45}}
 
 	a := s.start(day, "Overlap two batches in SGLang, and prefill in larger chunks on B200.")
 	a.run.Status, a.run.Branch = model.Candidate, "two-batch-overlap"
 	a.measure(gain, trade)
-	a.explain("468", []sweep{gain, trade}, "Add --enable-two-batch-overlap", "B200: raise --chunked-prefill-size to 32768, and sweep up to concurrency 512")
+	a.addChangelog("468", []sweep{gain, trade}, "Add --enable-two-batch-overlap", "B200: raise --chunked-prefill-size to 32768, and sweep up to concurrency 512")
 }

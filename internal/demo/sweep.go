@@ -23,40 +23,40 @@ type sweep struct {
 	// speculative turns on multi-token prediction.
 	speculative bool
 	workloads   []workload
-	space       []arm
+	space       []spaceEntry
 	// flags are added to the framework's own, and env holds NAME=value words in order.
 	flags, env string
 	// tunings are what the flags, or a release's faults, do to the framework's efficiency.
 	tunings []efficiency
 }
 
-// arm is a layout, swept by doubling the concurrency from first to last.
-type arm struct {
+// spaceEntry is a line of a search space: a layout, swept by doubling the concurrency from first to last.
+type spaceEntry struct {
 	layout      model.Layout
 	first, last int
 	kvOffload   string
 }
 
-func tensorParallel(gpus, first, last int) arm {
-	return arm{layout: model.Layout{Pool: model.Pool{TP: gpus}}, first: first, last: last}
+func tensorParallel(gpus, first, last int) spaceEntry {
+	return spaceEntry{layout: model.Layout{Pool: model.Pool{TP: gpus}}, first: first, last: last}
 }
 
-func expertParallel(gpus, first, last int) arm {
-	return arm{layout: model.Layout{Pool: model.Pool{TP: gpus, EP: gpus}}, first: first, last: last}
+func expertParallel(gpus, first, last int) spaceEntry {
+	return spaceEntry{layout: model.Layout{Pool: model.Pool{TP: gpus, EP: gpus}}, first: first, last: last}
 }
 
-func attentionParallel(gpus, first, last int) arm {
-	return arm{layout: model.Layout{Pool: model.Pool{TP: gpus, EP: gpus, DPAttention: true}}, first: first, last: last}
+func attentionParallel(gpus, first, last int) spaceEntry {
+	return spaceEntry{layout: model.Layout{Pool: model.Pool{TP: gpus, EP: gpus, DPAttention: true}}, first: first, last: last}
 }
 
-// apart serves prefill from workers of four GPUs, and decode from workers laid out as the arm is.
-func (a arm) apart(prefillers, decoders int) arm {
+// disaggregated serves prefill from workers of four GPUs, and decode from workers laid out as the entry is.
+func (a spaceEntry) disaggregated(prefillers, decoders int) spaceEntry {
 	a.layout = model.Layout{Prefill: model.Pool{TP: 4, EP: 4, DPAttention: true, Workers: prefillers}, Decode: a.layout.Pool}
 	a.layout.Decode.Workers = decoders
 	return a
 }
 
-func (a arm) offloaded() arm {
+func (a spaceEntry) offloaded() spaceEntry {
 	a.kvOffload = "dram"
 	return a
 }
@@ -84,13 +84,13 @@ func (s sweep) recipe(version release) model.Recipe {
 // points lists the search space, with layouts resolved.
 func (s sweep) points(fingerprint string) []model.Point {
 	var points []model.Point
-	for _, arm := range s.space {
-		layout, problem := arm.layout.Resolve(arm.layout.HasPools())
+	for _, line := range s.space {
+		layout, problem := line.layout.Resolve(line.layout.HasPools())
 		if problem != nil {
 			panic("demo: " + problem.String())
 		}
-		for concurrency := arm.first; concurrency <= arm.last; concurrency *= 2 {
-			points = append(points, model.Point{Layout: layout, Concurrency: concurrency, KVOffload: arm.kvOffload, Fingerprint: fingerprint})
+		for concurrency := line.first; concurrency <= line.last; concurrency *= 2 {
+			points = append(points, model.Point{Layout: layout, Concurrency: concurrency, KVOffload: line.kvOffload, Fingerprint: fingerprint})
 		}
 	}
 	return points
@@ -148,8 +148,8 @@ func (a *attempt) measure(sweeps ...sweep) []*model.Result {
 	return a.upload.Results[before:]
 }
 
-// explain makes the run that of a pull request, with a changelog entry on the sweeps that it changes.
-func (a *attempt) explain(pullRequest string, changed []sweep, description ...string) {
+// addChangelog makes the run that of a pull request, with a changelog entry on the sweeps that it changes.
+func (a *attempt) addChangelog(pullRequest string, changed []sweep, description ...string) {
 	entry := model.ChangelogEntry{PullRequest: pullRequest, Description: description}
 	for _, s := range changed {
 		entry.ConfigKeys = append(entry.ConfigKeys, s.key())

@@ -140,12 +140,12 @@ func (r *row) readAIPerfLoad(phases []string) {
 	r.state(fieldConcurrency, concurrency(load))
 	r.state(fieldRequestRate, rate(load))
 	if sent, _, _ := r.record.Get(load+"request_count", load+"requests").Number(); sent == r.requestsSent() {
-		r.limitLoad(sent) // a benchmark that is limited by time doesn't count the requests that it cut off
+		r.capConcurrency(sent) // a benchmark that is limited by time doesn't count the requests that it cut off
 	}
 	// A replay of timestamps has a load that the file doesn't tell, and so has a phase with no setting to go by.
 	replay, _, _ := r.record.Get("input_config.input.fixed_schedule").Bool()
 	if !replay && !r.record.Has("input_config.phases") {
-		r.sentAtOnce(r.requestsSent())
+		r.inferConcurrency(r.requestsSent())
 	}
 }
 

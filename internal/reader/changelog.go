@@ -59,12 +59,12 @@ func readRunChangelog(r *row) {
 	}
 }
 
-// readProjectChangelog reads perf-changelog.yaml. One that tells of a single pull request, which isn't known to be
-// another than the run's, is that run's own. Any other holds a project's history, and must not all land on one run.
+// readProjectChangelog reads perf-changelog.yaml. A file about a single pull request belongs to the run, unless
+// the run names another pull request. Any other holds a project's history, and must not all land on one run.
 func readProjectChangelog(f *file) error {
 	items, err := changelogItems(f.text)
 	if mistake, ok := errors.AsType[*model.Error](err); ok {
-		f.broken(place{file: f.name}, mistake.Message)
+		f.rejectFile(place{file: f.name}, mistake.Message)
 		return nil
 	} else if err != nil {
 		return err
@@ -85,7 +85,7 @@ func readProjectChangelog(f *file) error {
 	}
 
 	changelog := &f.reader.upload.Changelog
-	if changelog.Run != nil && len(entries) > 0 && tellOfOneRun(entries, changelog.Run) {
+	if changelog.Run != nil && len(entries) > 0 && describeOneRun(entries, changelog.Run) {
 		changelog.Own = append(changelog.Own, entries...)
 	} else {
 		dateLastEntries(entries, date)
@@ -104,7 +104,7 @@ func dateLastEntries(entries []model.ChangelogEntry, date time.Time) {
 	}
 }
 
-func tellOfOneRun(entries []model.ChangelogEntry, run *model.Run) bool {
+func describeOneRun(entries []model.ChangelogEntry, run *model.Run) bool {
 	first := entries[0]
 	return !slices.ContainsFunc(entries, func(e model.ChangelogEntry) bool { return e.PullRequest != first.PullRequest }) &&
 		(first.PullRequest == "" || run.PullRequest == "" || first.BelongsTo(run))
@@ -168,7 +168,7 @@ func (r *row) changelogEntry(fields []record.Field) (entry model.ChangelogEntry)
 	problems := r.problems
 	add := func(texts []string, f record.Field, parse parser) []string {
 		if v, ok, err := parse(f); r.check(f, err) && ok {
-			return append(texts, r.reader.keep(v.text))
+			return append(texts, r.reader.intern(v.text))
 		}
 		return texts
 	}
@@ -197,7 +197,7 @@ func (r *row) changelogEntry(fields []record.Field) (entry model.ChangelogEntry)
 }
 
 // noteChangelogRun keeps what the parameters say of a run. The entry doesn't join it, as only the store can tell
-// whether that would be the first word on the run's status.
+// whether joining would create the run, and so set its status.
 func (r *row) noteChangelogRun() {
 	r.applyParameters()
 	if changelog := &r.reader.upload.Changelog; changelog.Run == nil && r.values[fieldRun].present() {

@@ -55,16 +55,16 @@ func (r *row) reportedThroughput(totalRate, outputRate record.Field) {
 	r.serverThroughput(total, output, hasTotal || hasOutput || r.zeroThroughput)
 }
 
-// sentAtOnce gives the load of a client that had neither a concurrency nor a rate.
-func (r *row) sentAtOnce(requests float64) {
+// inferConcurrency gives the load of a client that had neither a concurrency nor a rate.
+func (r *row) inferConcurrency(requests float64) {
 	if !r.values[fieldRequestRate].present() && !r.reader.given[fieldRequestRate].present() && 1 <= requests && requests <= math.MaxInt32 {
 		r.set(fieldConcurrency, countValue(int(requests)), inferred)
 	}
 }
 
-// limitLoad corrects a cap on concurrency that is above the number of requests, and so was never reached. The load is
+// capConcurrency corrects a cap on concurrency that is above the number of requests, and so was never reached. The load is
 // then the rate, or else all the requests at once.
-func (r *row) limitLoad(requests float64) {
+func (r *row) capConcurrency(requests float64) {
 	switch limit := &r.values[fieldConcurrency]; {
 	case requests < 1 || limit.number <= requests:
 	case r.values[fieldRequestRate].present():

@@ -34,7 +34,7 @@ type column struct {
 
 	// The rest is set by [uploadReader.column].
 	squashed, extraName string
-	secret, unfit       bool
+	secret, invalidName bool
 	// title is how a name other than ours is read. If it says too little, meanings has the names that it may stand for.
 	title    *column
 	meanings []string
@@ -165,7 +165,7 @@ func (r *row) readAdded(f record.Field) {
 	}
 }
 
-// meansSomethingElse tells a label that only shares its name with a field of ours, such as mode=eager or env=staging.
+// meansSomethingElse recognises a label that only shares its name with a field of ours, such as mode=eager or env=staging.
 func meansSomethingElse(ours field, f record.Field) bool {
 	if ours == fieldStatus || ours == fieldMode {
 		_, _, err := definitions[ours].parse(f)

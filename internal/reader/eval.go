@@ -110,15 +110,15 @@ func (r *row) readEvalFields() {
 	several, known, err := multinode.Bool()
 	switch {
 	case r.check(multinode, err) && known:
-		r.tellDisaggByNodes(several)
+		r.setDisaggFromNodes(several)
 	case fromCI:
 		r.set(fieldDisagg, switchValue(strings.HasPrefix(strings.ToLower(r.values[fieldFramework].text), "dynamo-")), inferred)
 	}
 }
 
-// tellDisaggByNodes overrules the disagg flag of InferenceX's evals, which is set for nearly every single server too.
+// setDisaggFromNodes overrules the disagg flag of InferenceX's evals, which is set for nearly every single server too.
 // Such a row has one node, and the same layout in both pools. On several nodes, a flag of false is right if the pools are copies.
-func (r *row) tellDisaggByNodes(several bool) {
+func (r *row) setDisaggFromNodes(several bool) {
 	v := &r.values
 	disagg := v[decodeWorkers].present() && (several && !r.hasCopiedPools() || v[fieldDisagg].isTrue() && !v[prefillTP].equal(&v[decodeTP]))
 	v[fieldDisagg] = value{}
@@ -146,7 +146,7 @@ func (r *row) taskName(f record.Field) string {
 	if r.check(f, err) && !named {
 		r.problem(f.Name, "is missing: name the set of questions, such as gsm8k")
 	}
-	return r.reader.keep(strings.ToLower(task.text))
+	return r.reader.intern(strings.ToLower(task.text))
 }
 
 // evalLayout returns as much of the layout as is known. Nothing is divided by it, so it needs no GPU count.

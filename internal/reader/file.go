@@ -52,7 +52,7 @@ type file struct {
 	source  source
 	// titles are those of the likeliest header, in a table that has none that is known.
 	titles []record.Field
-	// above has the last value in the table of each of dittoFields.
+	// above has the last value in the table of each of groupFields.
 	above [9]value
 }
 
@@ -82,7 +82,7 @@ func (f *file) readText() error {
 		return err
 	case len(head) == 0:
 		if !f.packed || f.isNamedJSON() {
-			f.broken(place{file: f.name}, "the file is empty: check that the benchmark wrote its output")
+			f.rejectFile(place{file: f.name}, "the file is empty: check that the benchmark wrote its output")
 			return nil
 		}
 		return errNotResults
@@ -105,7 +105,7 @@ func (f *file) readText() error {
 			f.known = true
 			return d.read(f)
 		case d.mayHoldResults:
-			f.broken(place{file: f.name}, "the file "+d.refusal)
+			f.rejectFile(place{file: f.name}, "the file "+d.refusal)
 			return nil
 		default:
 			f.refusal = d.refusal
@@ -117,7 +117,7 @@ func (f *file) readText() error {
 		return err
 	}
 	if wrappedJSON && f.refusal == "" {
-		f.broken(place{file: f.name}, "the file doesn't start with { or [, as JSON does: take out any comment, log line or code fence around the results")
+		f.rejectFile(place{file: f.name}, "the file doesn't start with { or [, as JSON does: take out any comment, log line or code fence around the results")
 		return nil
 	}
 	return errNotResults
@@ -142,7 +142,7 @@ func (f *file) isNamedJSON() bool {
 	return slices.Contains([]string{".json", ".jsonl", ".ndjson"}, strings.ToLower(path.Ext(f.name)))
 }
 
-// isHeader tells the header of a table from its title, and notes the format of its rows and the types of its columns.
+// isHeader reports whether a row is the header of a table rather than its title, and notes the format of its rows and the types of its columns.
 func (f *file) isHeader(header *record.Record) bool {
 	if listsArguments(header) {
 		return false
@@ -269,7 +269,7 @@ func (f *file) readEnvelope(envelope *record.Record) {
 	}
 	for _, field := range envelope.Fields {
 		if _, isParameter := parameterField(field.Key); isParameter && field.Present() {
-			f.broken(place{file: f.name}, field.Name+" "+envelope.Err.Error())
+			f.rejectFile(place{file: f.name}, field.Name+" "+envelope.Err.Error())
 		}
 	}
 	if envelope.Get("next").Present() {
@@ -294,8 +294,8 @@ func (f *file) rejectOrHold(problem model.Problem) error {
 	return nil
 }
 
-// broken reports a file that can't be read to its end. It can be skipped only whole, and only among other files.
-func (f *file) broken(at place, message string) {
+// rejectFile reports a file that can't be read to its end. It can be skipped only whole, and only among other files.
+func (f *file) rejectFile(at place, message string) {
 	f.known = true
 	f.reader.unreadable = f.reader.unreadable || !f.packed || f.accepted > 0
 	f.reject(at.problem("", message))
@@ -321,7 +321,7 @@ func (f *file) finish(err error) error {
 			f.known = f.known || f.recognize(syntax.Partial) != nil
 		}
 		if f.known || !f.packed || f.isNamedJSON() {
-			f.broken(at, syntax.Message)
+			f.rejectFile(at, syntax.Message)
 		}
 	case err == nil && len(f.unrecognized) == 0:
 		f.known = true // if only as an empty list
@@ -340,12 +340,12 @@ func (f *file) finish(err error) error {
 			f.reader.firstRefusal = f.name + " " + f.refusal
 		}
 	case f.refusal != "":
-		f.broken(at, "the file "+f.refusal)
+		f.rejectFile(at, "the file "+f.refusal)
 	case f.titles != nil:
-		f.broken(at, "the file is in no known format: if it is a table of results, name its columns like concurrency, total_tok_s and tpot_median_ms, "+
+		f.rejectFile(at, "the file is in no known format: if it is a table of results, name its columns like concurrency, total_tok_s and tpot_median_ms, "+
 			"or say what they hold with --column")
 	default:
-		f.broken(at, "the file is in no known format: "+knownFormats)
+		f.rejectFile(at, "the file is in no known format: "+knownFormats)
 	}
 	return nil
 }

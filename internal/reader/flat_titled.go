@@ -126,32 +126,32 @@ func (r *row) splitHardware() {
 	}
 	if match := countedHardware.FindStringSubmatch(hardware.text); match != nil {
 		hardware.text = cmp.Or(match[2], match[3], match[5])
-		r.machineGPUs, _ = strconv.Atoi(cmp.Or(match[1], match[4], match[6]))
+		r.hardwareGPUs, _ = strconv.Atoi(cmp.Or(match[1], match[4], match[6]))
 	}
 }
 
-// checkMachine uses the count of GPUs that came with the hardware.
-func (r *row) checkMachine(layout *model.Layout, disagg bool) {
-	if r.machineGPUs == 0 || layout.GPUs > 0 {
+// applyHardwareCount uses the count of GPUs that came with the hardware.
+func (r *row) applyHardwareCount(layout *model.Layout, disagg bool) {
+	if r.hardwareGPUs == 0 || layout.GPUs > 0 {
 		return
 	}
 	if resolved, problem := layout.Resolve(disagg); problem != nil {
-		layout.GPUs = r.machineGPUs
-	} else if resolved.GPUs != r.machineGPUs {
+		layout.GPUs = r.hardwareGPUs
+	} else if resolved.GPUs != r.hardwareGPUs {
 		r.warn("gpus_assumed", "hardware", "%s says %d GPUs, but the layout %s uses %d, which was taken: if all of them served, withdraw the upload and give gpus",
-			r.nameOf(fieldHardware), r.machineGPUs, resolved, resolved.GPUs)
+			r.nameOf(fieldHardware), r.hardwareGPUs, resolved, resolved.GPUs)
 	}
 }
 
-// dittoFields are those that people write once for a group of rows.
-var dittoFields = append([]field{fieldWorkload, fieldISL, fieldOSL, fieldGPUs, fieldTP}, requiredFields...)
+// groupFields are those that people write once for a group of rows.
+var groupFields = append([]field{fieldWorkload, fieldISL, fieldOSL, fieldGPUs, fieldTP}, requiredFields...)
 
 // checkBlankCells looks for cells that may be blank to mean "as above", as merged cells are once saved as CSV.
 func (r *row) checkBlankCells() {
 	if r.record.Line == 0 {
 		return
 	}
-	for i, f := range dittoFields {
+	for i, f := range groupFields {
 		own, above, parameter := &r.values[f], &r.file.above[i], &r.reader.given[f]
 		switch {
 		case own.present():

@@ -9,12 +9,12 @@ import (
 
 // format is a kind of row, in JSON or in a table.
 type format struct {
-	// recognizes tells a row by the names of its fields. For the header of a table, those have no values.
+	// recognizes identifies a row by the names of its fields. For the header of a table, those have no values.
 	recognizes func(*record.Record) bool
 	// read parses a row. A format without it is known but can't be uploaded, and its refusal says what to do.
 	read    func(*row)
 	refusal string
-	// isSettings, if set, tells a row that may as well be a settings file. In an archive such a file is ignored.
+	// isSettings, if set, recognises a row that may as well be a settings file. In an archive such a file is ignored.
 	isSettings func(*record.Record) bool
 	// spelling and throughput name what a row lacks, where the format's names aren't ours.
 	spelling   map[field]string
@@ -59,9 +59,9 @@ var formats = []*format{
 
 // document is a kind of file that is neither JSON nor a table.
 type document struct {
-	// recognizes tells a file by its start, which is in UTF-8 if it is text.
+	// recognizes identifies a file by its start, which is in UTF-8 if it is text.
 	recognizes func(head []byte) bool
-	// read parses a file. It gives each entry to [file.readRow], and reports a malformed file with [file.broken].
+	// read parses a file. It gives each entry to [file.readRow], and reports a malformed file with [file.rejectFile].
 	// A document without it is known but can't be uploaded, and its refusal says what to do.
 	read    func(*file) error
 	refusal string

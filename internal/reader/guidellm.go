@@ -90,9 +90,9 @@ func (r *row) readGuideLLMLoad() {
 	case kind == "throughput":
 		// It sends all that it may, so here the cap is the load.
 		r.state(fieldConcurrency, strategy("max_concurrency"))
-		r.sentAtOnce(sent)
+		r.inferConcurrency(sent)
 	}
-	r.limitLoad(sent)
+	r.capConcurrency(sent)
 }
 
 // syntheticLength finds a length in the data setting, which is key=value pairs, JSON, or Python's spelling of either.

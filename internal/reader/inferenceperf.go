@@ -27,7 +27,7 @@ func isInferencePerf(r *record.Record) bool {
 	return r.Has("load_summary.count", "successes.count")
 }
 
-// isInferencePerfSummary tells the report on all stages together, which has no load.
+// isInferencePerfSummary recognises the report on all stages together, which has no load.
 func isInferencePerfSummary(r *record.Record) bool {
 	return isInferencePerf(r) && !r.Has("load_summary.requested_rate") && !r.Has("load_summary.concurrency")
 }
@@ -56,11 +56,11 @@ func readInferencePerf(r *row) {
 	} else {
 		r.state(fieldRequestRate, r.record.Get("load_summary.requested_rate"))
 	}
-	r.limitLoad(r.requestsSent())
+	r.capConcurrency(r.requestsSent())
 	r.addResult()
 }
 
-// correctChunkedTPOT holds TPOT against the latencies. Some versions of inference-perf divide by the chunks of a stream,
+// correctChunkedTPOT compares TPOT with the latencies. Some versions of inference-perf divide by the chunks of a stream,
 // and a server may send two for a token, or one for several.
 func (r *row) correctChunkedTPOT() {
 	// A mean of ratios is not the ratio of means, so the two differ somewhat where all is well.

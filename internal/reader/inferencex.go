@@ -60,7 +60,7 @@ func isInferenceXCI(r *record.Record) bool {
 	return r.Has("tput_per_gpu") || r.Has("hw", "conc") && (r.HasObject("request_metrics") || !hasFlatMetric(r))
 }
 
-// lacksInferenceXMetrics tells the settings of a job, which its artifacts hold under the same names as its result.
+// lacksInferenceXMetrics recognises the settings of a job, which its artifacts hold under the same names as its result.
 func lacksInferenceXMetrics(r *record.Record) bool {
 	return !slices.ContainsFunc(r.Fields, func(f record.Field) bool {
 		c := inferenceXColumns[f.Key]

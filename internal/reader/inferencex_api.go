@@ -80,7 +80,7 @@ type sharedCurve struct {
 // joinCurve notes that the run of the last result is a part of a curve.
 func (in *uploadReader) joinCurve(id string) {
 	result := in.lastResult()
-	curve := sharedCurve{result.Series, in.keep(id)}
+	curve := sharedCurve{result.Series, in.intern(id)}
 	if in.curves[curve] == nil {
 		in.curves[curve] = map[*model.Run]bool{}
 	}

@@ -15,12 +15,12 @@ var (
 	decodeWorkers  = layoutField("decode_workers")
 )
 
-// hasEmptyDecodePool tells a row of aggregated serving on several nodes, which writes all its GPUs as prefill ones.
+// hasEmptyDecodePool recognises a row of aggregated serving on several nodes, which writes all its GPUs as prefill ones.
 func (r *row) hasEmptyDecodePool() bool {
 	return r.values[fieldPrefillGPUs].present() && !r.values[fieldDecodeGPUs].present() && !r.record.Get("num_decode_gpu").IsBlank()
 }
 
-// hasCopiedPools tells a row that says it is aggregated, and has the same servers in both pools.
+// hasCopiedPools recognises a row that says it is aggregated, and has the same servers in both pools.
 func (r *row) hasCopiedPools() bool {
 	v := &r.values
 	return v[fieldDisagg].present() && !v[fieldDisagg].isTrue() && v[prefillTP].present() &&
@@ -80,7 +80,7 @@ func (r *row) aggregatePools(countIsRight bool) {
 }
 
 // convertPoolRates sorts out the output and input rates of a disaggregated row. InferenceX divides them by the decode
-// and the prefill GPUs, but hasn't always, so they are held against the total, which is always per all GPUs.
+// and the prefill GPUs, but hasn't always, so they are compared with the total, which is always per all GPUs.
 func (r *row) convertPoolRates(result *model.Result) {
 	m, layout := &r.metrics, result.Layout
 	total, hasTotal := m.Get(model.TotalThroughput)

@@ -19,7 +19,7 @@ func readJobCount(r *row) {
 	r.require(fieldHardware)
 	r.require(fieldDate)
 	count := model.JobCount{
-		Hardware: r.reader.keep(r.values[fieldHardware].text), Date: r.values[fieldDate].date,
+		Hardware: r.reader.intern(r.values[fieldHardware].text), Date: r.values[fieldDate].date,
 		Succeeded: r.jobs("n_success"), Total: r.jobs("total"),
 	}
 	if r.problems == 0 && count.Succeeded > count.Total {

@@ -93,7 +93,7 @@ func (r *row) readLLMDLoad(client string) {
 		r.state(fieldRequestRate, r.record.Get(load+"rate_qps", old+"request_rate", old+"strategy.rate", stage+"rate"))
 	}
 	if client == "vllm-benchmark" {
-		r.sentAtOnce(r.requestsSent())
+		r.inferConcurrency(r.requestsSent())
 	}
 	if clients, _, _ := r.record.Get(load + "parallelism").Count(); clients > 1 {
 		r.problem(load+"parallelism", "is %d, so this report has only one client's share of the server's throughput: "+

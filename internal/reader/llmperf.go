@@ -47,6 +47,6 @@ func readLLMPerf(r *row) {
 		r.warn("tpot_estimated", "", "LLMPerf's inter-token latency includes the TTFT, so TPOT was estimated from the means, and from the medians, "+
 			"of latency, TTFT and output length")
 	}
-	r.limitLoad(r.requestsSent())
+	r.capConcurrency(r.requestsSent())
 	r.addResult()
 }

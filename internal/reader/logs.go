@@ -67,13 +67,13 @@ var (
 	logTitle = regexp.MustCompile(`(?m)^[^"\n]*= (?:Serving Benchmark Result =|PERFORMANCE OVERVIEW)`)
 )
 
-// startsAsLog tells a log whose first line looks like JSON.
+// startsAsLog recognises a log whose first line looks like JSON.
 func (f *file) startsAsLog() bool {
 	head, _ := f.text.Peek(f.text.Size()) // the error comes again with the next read
 	return (bytes.Contains(head, []byte(servingTitle)) || bytes.Contains(head, []byte(trtllmOverview))) && logTitle.Match(head)
 }
 
-// listsArguments tells a line of a log like "Namespace(seed=0, request_rate=inf, …)" from the header of a table.
+// listsArguments recognises a line of a log like "Namespace(seed=0, request_rate=inf, …)", which could pass for a header.
 func listsArguments(line *record.Record) bool {
 	assignments := 0
 	for _, cell := range line.Fields {
@@ -194,11 +194,11 @@ func (in *uploadReader) readPrinted() error {
 	sideFiles := in.accepted+in.skipped > 0 || slices.ContainsFunc(in.heldFiles, func(f *file) bool { return f.source != unclearTable })
 	dates := map[*file]record.Field{}
 	unsaved := slices.DeleteFunc(in.printed, func(p *printedResult) bool {
-		twin := saved.find(p)
-		if twin != nil && !twin.Run.Date.IsZero() {
-			dates[p.file] = record.NewField("date", twin.Run.Date.Format("2006-01-02T15:04:05Z07:00"))
+		original := saved.find(p)
+		if original != nil && !original.Run.Date.IsZero() {
+			dates[p.file] = record.NewField("date", original.Run.Date.Format("2006-01-02T15:04:05Z07:00"))
 		}
-		return twin != nil
+		return original != nil
 	})
 	for _, p := range unsaved {
 		if date, ok := dates[p.file]; ok {
@@ -246,15 +246,15 @@ func (p *printedResult) readIfValid() error {
 }
 
 // resultIndex finds the saved result of which a printed one is the rounded copy. It has the results in order of each
-// metric of twinKeys.
+// metric of matchMetrics.
 type resultIndex map[*model.Metric][]*model.Result
 
-// twinKeys are metrics of which every format that saves a client's result has one.
-var twinKeys = []*model.Metric{model.Duration, model.TTFT[model.Mean]}
+// matchMetrics are metrics of which every format that saves a client's result has one.
+var matchMetrics = []*model.Metric{model.Duration, model.TTFT[model.Mean]}
 
 func indexResults(results []*model.Result) resultIndex {
 	index := resultIndex{}
-	for _, key := range twinKeys {
+	for _, key := range matchMetrics {
 		index[key] = slices.DeleteFunc(slices.Clone(results), func(r *model.Result) bool { return !r.Metrics.Has(key) })
 		slices.SortStableFunc(index[key], func(a, b *model.Result) int { return cmp.Compare(valueOf(a, key), valueOf(b, key)) })
 	}
@@ -286,7 +286,7 @@ func (index resultIndex) find(p *printedResult) *model.Result {
 		return true
 	}
 	const mostCandidates = 100 // with the same duration or TTFT to two places
-	for _, key := range twinKeys {
+	for _, key := range matchMetrics {
 		want, results := printed[key], index[key]
 		first, _ := slices.BinarySearchFunc(results, want.value-want.error, func(r *model.Result, low float64) int { return cmp.Compare(valueOf(r, key), low) })
 		candidates := results[first:min(first+mostCandidates, len(results))]

@@ -14,7 +14,7 @@ var (
 	llmdYAML     = regexp.MustCompile(`(?ms)^(?:results:.*^ +request_performance|metrics:.*^ +output_tokens_per_sec):`)
 )
 
-// isYAMLReport tells the start of a report of GuideLLM or llm-d, but not a page that quotes one.
+// isYAMLReport recognises the start of a report of GuideLLM or llm-d, but not a page that quotes one.
 func isYAMLReport(head []byte) bool {
 	return !bytes.Contains(head, []byte("\n```")) &&
 		(bytes.Contains(head, []byte("benchmarks:")) && guideLLMYAML.Match(head) || bytes.Contains(head, []byte("_per")) && llmdYAML.Match(head))
@@ -34,7 +34,7 @@ func (f *file) readOtherText(head []byte) error {
 	return f.readLog()
 }
 
-// unreadOutputs tells the text of tools that are known but not read.
+// unreadOutputs identifies the text of tools that are known but not read.
 var unreadOutputs = []struct{ mark, refusal string }{
 	{"Time taken for tests (s)", evalScopeRefusal},
 	{"MLPerf Results Summary", mlperfRefusal},

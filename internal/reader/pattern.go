@@ -105,8 +105,8 @@ func (r *row) tpInName() (tp int, pattern string) {
 	return 0, ""
 }
 
-// checkName warns where one parameter has given its TP to a file that is named for another.
-func (r *row) checkName() {
+// checkTPInPath warns where one parameter has given its TP to a file that is named for another.
+func (r *row) checkTPInPath() {
 	if tp := &r.values[fieldTP]; tp.origin == given && r.reader.pattern == nil && r.place.row <= 1 {
 		if named, pattern := r.tpInName(); named > 0 && named != tp.count() {
 			r.warn("name_differs", "", "the path says TP%d, but the parameter tp is %d: if the path is right, withdraw the upload, "+

@@ -32,7 +32,7 @@ func (r *row) checkPlausible(result *model.Result) {
 			result.Layout, needed, result.Layout.GPUs)
 	}
 	r.checkReplicas(result.Layout)
-	r.checkName()
+	r.checkTPInPath()
 	r.checkSum(m)
 	r.checkLengths(result)
 	if !r.checkUnits(result) {
@@ -45,8 +45,8 @@ func has(m *model.Metrics, metric *model.Metric) bool {
 	return ok
 }
 
-// typical returns the mean of a family of metrics, or else its median, or else 0.
-func typical(m *model.Metrics, family map[model.Stat]*model.Metric) float64 {
+// meanOrMedian returns the mean of a family of metrics, or else its median, or else 0.
+func meanOrMedian(m *model.Metrics, family map[model.Stat]*model.Metric) float64 {
 	if mean, ok := m.Get(family[model.Mean]); ok {
 		return mean
 	}
@@ -97,7 +97,7 @@ func (r *row) checkLengths(result *model.Result) {
 	// A chat template adds some tokens to every prompt, which matters only for short ones.
 	const template = 32
 	isFar := func(mean float64, length int) bool {
-		return math.Abs(mean-float64(length)) > shortfall*float64(length)+template
+		return math.Abs(mean-float64(length)) > lengthTolerance*float64(length)+template
 	}
 	input, output := r.meanLengths(result)
 	if l := r.reader.lengthsOf(result.Series.Workload); l.fixed() && (isFar(input, l.input) || isFar(output, l.output)) {
@@ -106,8 +106,8 @@ func (r *row) checkLengths(result *model.Result) {
 	}
 }
 
-// shortfall is the part by which a mean length may miss that of its workload.
-const shortfall = 0.2
+// lengthTolerance is the part by which a mean length may miss that of its workload.
+const lengthTolerance = 0.2
 
 // The longest latencies, in seconds, that are more likely seconds than milliseconds.
 const (
@@ -121,7 +121,7 @@ const shortestTPOT = 1e-4
 // checkUnits warns about latencies that look like they are in another unit, and reports whether there are any.
 func (r *row) checkUnits(result *model.Result) bool {
 	m := &result.Metrics
-	ttft, tpot, itl, e2e := typical(m, model.TTFT), typical(m, model.TPOT), typical(m, model.ITL), typical(m, model.E2E)
+	ttft, tpot, itl, e2e := meanOrMedian(m, model.TTFT), meanOrMedian(m, model.TPOT), meanOrMedian(m, model.ITL), meanOrMedian(m, model.E2E)
 	_, tokens := r.meanLengths(result)
 	if slices.Contains(r.converted, "tpot") && tpot > 0 && tpot < shortestTPOT {
 		r.warn("looks_like_seconds", "", "the TPOT of %.6g ms looks like seconds: if so, withdraw the upload and correct the unit in its name", tpot*milliseconds)
@@ -130,15 +130,15 @@ func (r *row) checkUnits(result *model.Result) bool {
 	var family, name string
 	var seconds float64
 	ratio := r.expectedRatio(result)
-	borneOut := lowestRatio <= ratio && ratio <= highestRatio && (e2e == 0 || tpot*tokens < 10*e2e) // by the throughput
+	confirmed := lowestRatio <= ratio && ratio <= highestRatio && (e2e == 0 || tpot*tokens < 10*e2e) // by the throughput
 	switch {
-	case tpot > longestTPOT && !borneOut:
+	case tpot > longestTPOT && !confirmed:
 		family, name, seconds = "tpot", "TPOT", tpot
 	case tpot > 0 && itl > 500*tpot: // a server that streams in chunks reaches some hundreds
 		family, name, seconds = "itl", "ITL", itl
-	case e2e > longestE2E && !borneOut, tpot > 0 && ttft > 0 && tokens > 0 && e2e > 100*(ttft+tpot*tokens):
+	case e2e > longestE2E && !confirmed, tpot > 0 && ttft > 0 && tokens > 0 && e2e > 100*(ttft+tpot*tokens):
 		family, name, seconds = "e2e", "end-to-end latency", e2e
-	case ttft > longestE2E && !borneOut, e2e > 0 && ttft > 2*e2e, e2e == 0 && ttft > 0 && ratio > 10:
+	case ttft > longestE2E && !confirmed, e2e > 0 && ttft > 2*e2e, e2e == 0 && ttft > 0 && ratio > 10:
 		family, name, seconds = "ttft", "TTFT", ttft
 	}
 	// A field in milliseconds has been divided already, so its value is just long.
@@ -155,9 +155,9 @@ func (r *row) expectedRatio(result *model.Result) float64 {
 	m := &result.Metrics
 	input, output := r.meanLengths(result)
 	total, _ := m.Get(model.TotalThroughput)
-	latency := typical(m, model.E2E)
-	if tpot := typical(m, model.TPOT); latency == 0 && tpot > 0 {
-		latency = typical(m, model.TTFT) + tpot*output
+	latency := meanOrMedian(m, model.E2E)
+	if tpot := meanOrMedian(m, model.TPOT); latency == 0 && tpot > 0 {
+		latency = meanOrMedian(m, model.TTFT) + tpot*output
 	}
 	if result.Concurrency == 0 || result.RequestRate > 0 || input == 0 {
 		return 0
@@ -175,7 +175,7 @@ const (
 func (r *row) checkThroughput(result *model.Result) {
 	ratio := r.expectedRatio(result)
 	// With only a TPOT the time in the queue is unknown, and it can explain any throughput that is too low.
-	waitKnown := typical(&result.Metrics, model.E2E) > 0 || typical(&result.Metrics, model.TTFT) > 0
+	waitKnown := meanOrMedian(&result.Metrics, model.E2E) > 0 || meanOrMedian(&result.Metrics, model.TTFT) > 0
 	// So can the pauses between the turns of a replayed session, which a workload of fixed lengths doesn't have.
 	busy := r.reader.lengthsOf(result.Series.Workload).fixed()
 	if ratio > highestRatio || waitKnown && busy && ratio > 0 && ratio < lowestRatio {

@@ -168,12 +168,12 @@ func (g *problemGroup) lines(noneValid bool) []numberedProblem {
 	for _, other := range g.first[1:] {
 		others = append(others, place{file: other.File, row: other.Row})
 	}
-	line.Message += likewise(place{file: line.File}, others, g.count-len(g.first))
+	line.Message += otherPlacesText(place{file: line.File}, others, g.count-len(g.first))
 	return []numberedProblem{line}
 }
 
-// likewise names the other places that a message holds for, and counts the rest.
-func likewise(previous place, others []place, unnamed int) string {
+// otherPlacesText names the other places that a message holds for, and counts the rest.
+func otherPlacesText(previous place, others []place, unnamed int) string {
 	var names []string
 	for _, at := range others {
 		name := at
@@ -267,7 +267,7 @@ func (w *warnings) list() []model.Warning {
 		if at := group.first.String(); at != "" {
 			message = at + ": " + message
 		}
-		message += likewise(group.first, group.others, group.unnamed)
+		message += otherPlacesText(group.first, group.others, group.unnamed)
 		list = append(list, model.Warning{Code: group.code, Message: message})
 	}
 	return list

@@ -12,7 +12,7 @@
 // anything else reads row.record, reports problems with [row.problem] or [row.check], and if [row.valid] appends to a field
 // of row.reader.upload. For the same names, parameters and runs as results have, it states its fields in the same way
 // and calls [row.series], [row.layout], [row.require] and, once the row is valid, [row.joinRun]. Text that is kept goes
-// through [uploadReader.keep]. Counting rows, skipping invalid ones and the limits are taken care of.
+// through [uploadReader.intern]. Counting rows, skipping invalid ones and the limits are taken care of.
 //
 // YAML gives the same rows as JSON. Printed output takes a scanner that turns it into the fields of its JSON: see logs.go.
 // Any other kind of file is an entry of the table of documents in formats.go.

@@ -19,12 +19,12 @@ import (
 func (r *row) addResult() {
 	r.isResult = true
 	r.applyParameters()
-	unplaced := r.workload()
+	noWorkload := r.workload()
 	result := &model.Result{Series: r.series(), Withdrawn: r.values[fieldWithdrawn].isTrue()}
 	result.Layout = r.layout(result.Series.Disagg)
-	result.Recipe, result.Fingerprint = r.recipe(), r.reader.keep(r.values[fieldFingerprint].text)
+	result.Recipe, result.Fingerprint = r.recipe(), r.reader.intern(r.values[fieldFingerprint].text)
 	result.Concurrency, result.RequestRate = r.values[fieldConcurrency].count(), r.values[fieldRequestRate].number
-	result.KVOffload = r.reader.keep(strings.ToLower(r.values[fieldKVOffload].text))
+	result.KVOffload = r.reader.intern(strings.ToLower(r.values[fieldKVOffload].text))
 	if result.Concurrency == 0 && result.RequestRate == 0 && !r.invalid[fieldConcurrency] && !r.invalid[fieldRequestRate] {
 		r.reportMissing(fieldConcurrency, r.loadHint)
 	}
@@ -44,8 +44,8 @@ func (r *row) addResult() {
 		return
 	}
 	r.checkPlausible(result)
-	if unplaced {
-		r.reader.unplaced = append(r.reader.unplaced, result)
+	if noWorkload {
+		r.reader.noWorkload = append(r.reader.noWorkload, result)
 	}
 	r.reader.extras += len(result.Extras)
 	r.reader.upload.Results = append(r.reader.upload.Results, result)
@@ -115,7 +115,7 @@ func (r *row) series() model.Series {
 		if v := &r.values[firstSeriesField+field(i)]; f.Flag != nil {
 			*f.Flag(series) = v.isTrue()
 		} else {
-			*f.Text(series) = r.reader.keep(v.text)
+			*f.Text(series) = r.reader.intern(v.text)
 		}
 	}
 	series.Spec, series.Disagg = cmp.Or(series.Spec, model.NoSpec), r.disaggregated()
@@ -166,7 +166,7 @@ func (r *row) layout(disagg bool) model.Layout {
 	if slices.Contains(r.invalid[firstLayoutField:], true) || r.invalid[fieldDisagg] {
 		return layout
 	}
-	r.checkMachine(&layout, disagg)
+	r.applyHardwareCount(&layout, disagg)
 	resolved, problem := layout.Resolve(disagg)
 	switch {
 	case problem == nil && resolved.GPUs > math.MaxInt32:
@@ -217,7 +217,7 @@ func (in *uploadReader) cleanRecipe(raw model.Recipe) cleanRecipe {
 	cleaned, err := recipe.Clean(raw)
 	if !errors.As(err, &clean.err) {
 		clean.Recipe = model.Recipe{
-			Image: in.keep(cleaned.Image), Checkpoint: in.keep(cleaned.Checkpoint), Flags: in.keep(cleaned.Flags), Env: in.keep(cleaned.Env),
+			Image: in.intern(cleaned.Image), Checkpoint: in.intern(cleaned.Checkpoint), Flags: in.intern(cleaned.Flags), Env: in.intern(cleaned.Env),
 		}
 	}
 	if len(in.recipes) == remembered {
@@ -313,8 +313,8 @@ func (r *row) joinRun() (run *model.Run, attempt int) {
 		run = &model.Run{ID: own.ID}
 		in.runs[run.ID], in.upload.Runs = run, append(in.upload.Runs, run)
 	}
-	r.agree(fieldStatus, string(own.Status), string(run.Status), run)
-	r.agree(fieldMode, string(own.Mode), string(run.Mode), run)
+	r.checkRunField(fieldStatus, string(own.Status), string(run.Status), run)
+	r.checkRunField(fieldMode, string(own.Mode), string(run.Mode), run)
 	if r.valid() {
 		run.Absorb(&own)
 	}
@@ -325,7 +325,7 @@ func (r *row) joinRun() (run *model.Run, attempt int) {
 	return run, cmp.Or(v[fieldAttempt].count(), named, 1)
 }
 
-func (r *row) agree(f field, own, earlier string, run *model.Run) {
+func (r *row) checkRunField(f field, own, earlier string, run *model.Run) {
 	if own != "" && earlier != "" && own != earlier {
 		r.problem(r.nameOf(f), "is %s, but an earlier row of run %q says %s: a run has one %s", own, run.ID, earlier, f)
 	}
@@ -334,7 +334,7 @@ func (r *row) agree(f field, own, earlier string, run *model.Run) {
 // statedRun is what the row and the parameters say of a run.
 func (r *row) statedRun() model.Run {
 	v := &r.values
-	text := func(f field) string { return r.reader.keep(v[f].text) }
+	text := func(f field) string { return r.reader.intern(v[f].text) }
 	return model.Run{
 		ID: text(fieldRun), Date: v[fieldDate].date, Status: model.Status(text(fieldStatus)), Mode: model.Mode(text(fieldMode)),
 		Branch: text(fieldBranch), Commit: text(fieldCommit), URL: text(fieldRunURL), PullRequest: text(fieldPR),

@@ -28,8 +28,8 @@ type row struct {
 	server struct{ total, output, input float64 }
 	// sweptFlags are added to the flags of the recipe, wherever those come from.
 	sweptFlags []string
-	// machineGPUs is a count that came with the hardware, as in "8xH100".
-	machineGPUs int
+	// hardwareGPUs is a count that came with the hardware, as in "8xH100".
+	hardwareGPUs int
 	// converted has the families of latencies that came in a unit other than seconds, such as "tpot".
 	converted []string
 	// inputUncounted is set where a client gives 0 input tokens for "not counted", so that there is no total.
@@ -221,7 +221,7 @@ func (r *row) extra(f record.Field) bool {
 	}
 	c := r.reader.column(f.Key)
 	switch {
-	case c.unfit:
+	case c.invalidName:
 		r.problem(f.Name, "is over the limit of %d characters for a name, or has a control character: rename it", model.MaxNameLength)
 	case !c.secret || number != math.Trunc(number):
 		r.extras = append(r.extras, model.Extra{Name: c.extraName, Value: number})
@@ -237,5 +237,5 @@ func (c *column) nameExtra(key string) {
 		c.extraName = "extra_" + key
 	}
 	c.secret = recipe.IsSecret(key, "1")
-	c.unfit = utf8.RuneCountInString(c.extraName) > model.MaxNameLength || strings.ContainsFunc(key, unicode.IsControl)
+	c.invalidName = utf8.RuneCountInString(c.extraName) > model.MaxNameLength || strings.ContainsFunc(key, unicode.IsControl)
 }

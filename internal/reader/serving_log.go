@@ -174,7 +174,7 @@ func (p *printedResult) vllmWorkload(arguments map[string]string) string {
 	isl, osl := length("input_len", "random_input_len")+length("random_prefix_len"), length("output_len", "random_output_len")
 	isNear := func(total string, length int) bool {
 		requests := p.number("completed")
-		return length > 0 && length < 1e9 && math.Abs(p.number(total)-requests*float64(length)) <= shortfall*requests*float64(length)
+		return length > 0 && length < 1e9 && math.Abs(p.number(total)-requests*float64(length)) <= lengthTolerance*requests*float64(length)
 	}
 	if !isNear("total_input_tokens", isl) || !isNear("total_output_tokens", osl) {
 		return ""

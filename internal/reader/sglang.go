@@ -44,8 +44,8 @@ func readSGLang(r *row) {
 	}
 	if rate := r.record.Get("request_rate"); rate.Raw != "trace" {
 		r.state(fieldRequestRate, rate)
-		r.sentAtOnce(r.requestsSent())
-		r.limitLoad(r.requestsSent())
+		r.inferConcurrency(r.requestsSent())
+		r.capConcurrency(r.requestsSent())
 	}
 	r.checkRetokenized()
 	r.readSGLangWorkload()
@@ -83,12 +83,12 @@ func (r *row) readSGLangSpec(server string) {
 }
 
 // checkRetokenized warns where the text that came back has far fewer tokens than TPOT was divided by. The gaps between
-// its chunks clear the TPOT if they agree with it, as they do where the missing tokens are only hidden, such as reasoning.
+// its chunks confirm the TPOT if they agree with it, as they do where the missing tokens are only hidden, such as reasoning.
 func (r *row) checkRetokenized() {
 	const farBelow = 0.7
 	counted, _, _ := r.record.Get("total_output_tokens").Number() // an error has been reported
 	found, ok, _ := r.record.Get("total_output_tokens_retokenized").Number()
-	tpot, itl := typical(&r.metrics, model.TPOT), typical(&r.metrics, model.ITL)
+	tpot, itl := meanOrMedian(&r.metrics, model.TPOT), meanOrMedian(&r.metrics, model.ITL)
 	if ok && found < farBelow*counted && tpot > 0 && (itl == 0 || tpot < farBelow*itl) {
 		r.warn("tpot_contradicted", "", "%.0f output tokens were counted, but the text that came back has %.0f, so TPOT and throughput may be too good: "+
 			"check that the server obeys ignore_eos", counted, found)
@@ -110,7 +110,7 @@ func (r *row) readSGLangWorkload() {
 		// A failed run belongs with the rest of its sweep, whose lengths are drawn from ratio × bound to the bound.
 		input, output, measured = float64(isl)*(1+ratio)/2, float64(osl)*(1+ratio)/2, true
 	}
-	if measured && !r.inputUncounted && isl > 0 && osl > 0 && (input < (1-shortfall)*float64(isl) || output < (1-shortfall)*float64(osl)) {
+	if measured && !r.inputUncounted && isl > 0 && osl > 0 && (input < (1-lengthTolerance)*float64(isl) || output < (1-lengthTolerance)*float64(osl)) {
 		r.set(fieldWorkload, textValue("upto-"+model.Workload(isl, osl)), inferred)
 		return
 	}

@@ -80,7 +80,7 @@ func (r *row) readTRTLLMLoad() {
 	case setting > 0 && mean <= float64(setting) && mean > min(float64(setting), requests)/2:
 		r.set(fieldConcurrency, countValue(int(min(float64(setting), requests))), inferred)
 	case !measured || mean > 0.9*requests:
-		r.sentAtOnce(requests)
+		r.inferConcurrency(requests)
 	case mean > 0 && mean < math.MaxInt32:
 		r.set(fieldConcurrency, countValue(int(math.Ceil(mean))), inferred)
 		r.warn("concurrency_measured", "", "the report doesn't state the concurrency that was set, so the measured mean of %.1f was rounded up: "+

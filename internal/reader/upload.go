@@ -57,8 +57,8 @@ type uploadReader struct {
 	heldFields int
 	// listed has the columns of the tables that were read, and ignoredColumns those of the others.
 	listed, ignoredColumns []model.Column
-	// unplaced lists the failed results of no known workload, and ownWorkloads the first two that files were found to have.
-	unplaced     []*model.Result
+	// noWorkload lists the failed results of no known workload, and ownWorkloads the first two that files were found to have.
+	noWorkload   []*model.Result
 	ownWorkloads []string
 	// jobCountFile is the number, from 1, of the file that the last job count came from.
 	jobCountFile int
@@ -101,8 +101,8 @@ func newUploadReader(ctx context.Context, opts Options) *uploadReader {
 	return in
 }
 
-// keep returns a copy of a text that doesn't hold on to the row it came from.
-func (in *uploadReader) keep(text string) string {
+// intern returns the one shared copy of a text, which doesn't hold on to the row it came from.
+func (in *uploadReader) intern(text string) string {
 	const overhead = 64 // bytes of an entry in the map
 	kept, ok := in.texts[text]
 	if !ok {
@@ -160,7 +160,7 @@ func (in *uploadReader) finish() (*Reading, error) {
 	}
 	in.addFingerprints()
 	in.appendLaterRuns()
-	in.placeFailures()
+	in.inferFailedWorkloads()
 	in.warnOfUnusedAssignments()
 	return &Reading{Upload: in.upload, Skipped: in.skipped, Problems: report.Problems, Ignored: in.ignored, Warnings: in.warnings.list(), Columns: in.listed}, nil
 }

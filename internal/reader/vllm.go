@@ -51,8 +51,8 @@ func readVLLM(r *row) {
 		r.metrics.Set(model.RequestsFailed, max(prompts-completed, 0))
 	}
 	if r.record.Get("ramp_up_strategy").IsBlank() {
-		r.sentAtOnce(prompts)
-		r.limitLoad(prompts)
+		r.inferConcurrency(prompts)
+		r.capConcurrency(prompts)
 	} else {
 		r.loadHint = "the request rate ramps up, so the file has no one load"
 	}
@@ -60,7 +60,7 @@ func readVLLM(r *row) {
 }
 
 var (
-	// serverSetting tells a swept setting by its name, for a file whose keys have been put in another order.
+	// serverSetting identifies a swept setting by its name, for a file whose keys have been put in another order.
 	serverSetting = regexp.MustCompile(`^[a-z][a-z0-9_]*-|^(?:max_num|max_model|enable|gpu_memory|kv_cache)_|_parallel_size$|^block_size$`)
 	// vllmResultKey matches what is no setting, wherever it stands.
 	vllmResultKey = regexp.MustCompile(`^(?:endpoint_type|backend|label|request_(?:through|good)put|max_output_tokens_per_s|max_concurrent_requests|rtfx)$|` +

@@ -31,7 +31,7 @@ func (r *row) workload() (unknown bool) {
 		r.workloadOfMeans()
 	}
 	if name.origin == inferred && len(r.reader.ownWorkloads) < 2 && !slices.Contains(r.reader.ownWorkloads, name.text) {
-		r.reader.ownWorkloads = append(r.reader.ownWorkloads, r.reader.keep(name.text))
+		r.reader.ownWorkloads = append(r.reader.ownWorkloads, r.reader.intern(name.text))
 	}
 	return unknown
 }
@@ -41,8 +41,8 @@ func (r *row) namedWorkload(name, isl, osl *value) {
 	switch {
 	case !l.fixed():
 		// A dataset has no fixed lengths, so the row's own can only be its means.
-		r.takeForMean(model.InputTokensMean, isl)
-		r.takeForMean(model.OutputTokensMean, osl)
+		r.useAsMean(model.InputTokensMean, isl)
+		r.useAsMean(model.OutputTokensMean, osl)
 		return
 	case !l.contradict(isl, osl):
 	case name.origin == stated && max(isl.origin, osl.origin) == given:
@@ -53,7 +53,7 @@ func (r *row) namedWorkload(name, isl, osl *value) {
 	name.text = model.Workload(l.input, l.output)
 }
 
-func (r *row) takeForMean(mean *model.Metric, length *value) {
+func (r *row) useAsMean(mean *model.Metric, length *value) {
 	if length.origin == stated && !r.metrics.Has(mean) {
 		r.metrics.Set(mean, length.number)
 	}
@@ -108,7 +108,7 @@ func (in *uploadReader) lengthsOf(workload string) lengths {
 	l, known := in.workloads[workload]
 	if !known {
 		l.input, l.output, _ = model.Lengths(workload)
-		in.workloads[in.keep(workload)] = l
+		in.workloads[in.intern(workload)] = l
 	}
 	return l
 }
@@ -131,10 +131,10 @@ func (r *row) inferWorkloadFromName() {
 // unknownWorkload is that of a failed benchmark whose file doesn't tell it.
 const unknownWorkload = "unknown"
 
-// placeFailures gives failed benchmarks the workload that the rest of their sweep has, if there is only one and they
+// inferFailedWorkloads gives failed benchmarks the workload that the rest of their sweep has, if there is only one and they
 // fill a gap in it.
-func (in *uploadReader) placeFailures() {
-	if len(in.unplaced) == 0 {
+func (in *uploadReader) inferFailedWorkloads() {
+	if len(in.noWorkload) == 0 {
 		return
 	}
 	type job struct {
@@ -157,7 +157,7 @@ func (in *uploadReader) placeFailures() {
 			measured[job{sweep, result.Point}] = true
 		}
 	}
-	for _, result := range in.unplaced {
+	for _, result := range in.noWorkload {
 		if workload, ok := workloads[sweepOf(result)]; ok && !measured[job{sweepOf(result), result.Point}] {
 			result.Series.Workload = workload
 		}

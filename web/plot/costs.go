@@ -21,17 +21,17 @@ func (p *placer) hiddenCost(b box) float64 {
 	return weight * (p.lines.under(b) + p.marks.under(b.grown(markRadius)))
 }
 
-// strangerCost is that of other lines which come so near a label that it could pass for theirs.
-func (p *placer) strangerCost(b box, a anchor) float64 {
+// otherLinesCost is that of other lines which come so near a label that it could pass for theirs.
+func (p *placer) otherLinesCost(b box, a anchor) float64 {
 	const lineWeight, endWeight, near = 1.5, 35, 11
 	b = b.grown(near)
-	strangers := p.lines.under(b)
+	others := p.lines.under(b)
 	for _, s := range a.around {
 		if p.within(b, s) {
-			strangers--
+			others--
 		}
 	}
-	cost := lineWeight * max(0, strangers)
+	cost := lineWeight * max(0, others)
 	for _, end := range p.ends {
 		if p.within(b, end) && end != a.spot && !slices.Contains(a.around, end) {
 			cost += endWeight

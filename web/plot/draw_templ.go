@@ -122,7 +122,7 @@ func Draw(f Figure) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = d.layers(d.letterings()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = d.layers(d.textLayouts()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -210,7 +210,7 @@ func DrawFixed(f Figure, width, height int) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = d.layers([]lettering{d.letter(room{class: "fixed", width: float64(width), height: float64(height)})}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = d.layers([]textLayout{d.layOutText(breakpoint{class: "fixed", width: float64(width), height: float64(height)})}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -323,7 +323,7 @@ func Swatch(style Style) templ.Component {
 	})
 }
 
-func (d *drawing) layers(letterings []lettering) templ.Component {
+func (d *drawing) layers(textLayouts []textLayout) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -340,7 +340,7 @@ func (d *drawing) layers(letterings []lettering) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		for _, text := range letterings {
+		for _, text := range textLayouts {
 			templ_7745c5c3_Err = d.axes(text).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -542,7 +542,7 @@ func (d *drawing) layers(letterings []lettering) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		for _, text := range letterings {
+		for _, text := range textLayouts {
 			templ_7745c5c3_Err = labels(text).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -552,7 +552,7 @@ func (d *drawing) layers(letterings []lettering) templ.Component {
 	})
 }
 
-func (d *drawing) axes(text lettering) templ.Component {
+func (d *drawing) axes(text textLayout) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1379,7 +1379,7 @@ func titledMark(marker string, at spot, title string) templ.Component {
 	})
 }
 
-func labels(text lettering) templ.Component {
+func labels(text textLayout) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -2,7 +2,7 @@
 //
 // A [Figure] is data. [Draw] places its marks in percentages of the plot area, so one drawing stretches to any size
 // while text, strokes and markers keep theirs. Only ticks and labels depend on the room there is: they are laid out for
-// the least size of each [room], and the stylesheet shows the set that fits.
+// the smallest size of each [breakpoint], and the stylesheet shows the set that fits.
 //
 // Colours, dashes and sizes are CSS classes, since the content security policy forbids inline style.
 package plot

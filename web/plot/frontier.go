@@ -19,10 +19,10 @@ func (p projection) traceLine(line Line) traced {
 	}
 	var t traced
 	for i, b := range line.Path {
-		if !p.takes(b) {
+		if !p.canShow(b) {
 			continue
 		}
-		if i == 0 || !p.takes(line.Path[i-1]) {
+		if i == 0 || !p.canShow(line.Path[i-1]) {
 			t.whole = append(t.whole, []spot{p.spot(b)})
 			continue
 		}

@@ -23,7 +23,7 @@ func (b box) grown(by float64) box { return box{b.left - by, b.top - by, b.right
 
 // label is a text with a place.
 type label struct {
-	wording
+	labelText
 	box box
 	// at is the point of the box that is nearest to what it names. Pinning that point, and no other, keeps labels
 	// apart and close to their lines when the plot area is larger than the one they were placed in.
@@ -60,16 +60,16 @@ type placer struct {
 	taken []box
 }
 
-// wording is one way to write a label.
-type wording struct {
+// labelText is one way to write a label.
+type labelText struct {
 	text, note string
 	// stacked puts the note on a line of its own, which fits between steep curves.
 	stacked bool
-	// loss is how much worse it is than the best wording.
-	loss float64
+	// penalty is how much worse it is than the best text.
+	penalty float64
 }
 
-func (w wording) measure(size float64) (width, height float64) {
+func (w labelText) measure(size float64) (width, height float64) {
 	width, height = TextWidth(w.text, size), size+3
 	switch {
 	case w.stacked:
@@ -81,11 +81,11 @@ func (w wording) measure(size float64) (width, height float64) {
 	}
 }
 
-// request asks for one of some wordings near one of some anchors.
+// request asks for one of some texts near one of some anchors.
 type request struct {
-	wordings []wording
-	size     float64
-	anchors  []anchor
+	labelTexts []labelText
+	size       float64
+	anchors    []anchor
 	// gaps are the distances to try between anchor and label. All but the first need a leader.
 	gaps []float64
 	// worst is the cost above which the label is better left out.
@@ -95,11 +95,11 @@ type request struct {
 // place finds the cheapest place for a label, and keeps later ones off it.
 func (p *placer) place(r request) (label, bool) {
 	best := label{cost: r.worst}
-	for _, w := range r.wordings {
+	for _, w := range r.labelTexts {
 		width, height := w.measure(r.size)
 		for _, a := range r.anchors {
-			if a.cost += w.loss; p.improve(&best, a, r.gaps, width+2, height) {
-				best.wording = w
+			if a.cost += w.penalty; p.improve(&best, a, r.gaps, width+2, height) {
+				best.labelText = w
 			}
 		}
 	}
@@ -130,7 +130,7 @@ func (p *placer) improve(best *label, a anchor, gaps []float64, width, height fl
 				continue
 			}
 			candidate := label{box: b, at: at, align: s.align(), anchor: a.spot, leader: i > 0, cost: cost}
-			if candidate.cost += p.strangerCost(candidate.box, a) + p.leaderCost(&candidate); candidate.cost < best.cost {
+			if candidate.cost += p.otherLinesCost(candidate.box, a) + p.leaderCost(&candidate); candidate.cost < best.cost {
 				*best, improved = candidate, true
 			}
 		}

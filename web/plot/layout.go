@@ -5,15 +5,15 @@ import (
 	"slices"
 )
 
-// room is the least plot area, in pixels, in which the stylesheet shows one set of ticks and labels.
-type room struct {
+// breakpoint is the least plot area, in pixels, in which the stylesheet shows one set of ticks and labels.
+type breakpoint struct {
 	class         string
 	width, height float64
 }
 
 const compactHeight = 260
 
-var rooms = []room{{"narrow", 280, 340}, {"medium", 560, 420}, {"wide", 900, 500}}
+var breakpoints = []breakpoint{{"narrow", 280, 340}, {"medium", 560, 420}, {"wide", 900, 500}}
 
 // The margins around a plot area in pixels, as in the stylesheet. Ticks and the titles of the axes stand in them.
 const (
@@ -39,11 +39,11 @@ func newDrawing(f *Figure) *drawing {
 	return d
 }
 
-func (d *drawing) shows(p Point) bool { return d.takes(p) && d.spot(p).inside() }
+func (d *drawing) shows(p Point) bool { return d.canShow(p) && d.spot(p).inside() }
 
-// lettering is the text of a drawing in one room.
-type lettering struct {
-	room
+// textLayout is the text of a drawing at one breakpoint.
+type textLayout struct {
+	breakpoint
 	xTicks, yTicks []tick
 	rules          []label
 	// lines holds the labels of each line and of its marks.
@@ -56,24 +56,24 @@ type lineLabels struct {
 	marks []label
 }
 
-// letterings lays out the text for every room.
-func (d *drawing) letterings() []lettering {
-	all := make([]lettering, len(rooms))
-	for i, r := range rooms {
+// textLayouts lays out the text for every breakpoint.
+func (d *drawing) textLayouts() []textLayout {
+	all := make([]textLayout, len(breakpoints))
+	for i, r := range breakpoints {
 		if d.Compact {
 			r.height = compactHeight
 		}
-		all[i] = d.letter(r)
+		all[i] = d.layOutText(r)
 	}
 	return all
 }
 
-func (d *drawing) letter(r room) lettering {
+func (d *drawing) layOutText(r breakpoint) textLayout {
 	xSpacing, ySpacing := 56.0, 44.0 // the least pixels between ticks
 	if d.X.Kind == Time {
 		xSpacing = 76
 	}
-	text := lettering{room: r, xTicks: d.x.ticks(min(int(r.width/xSpacing), 12)), yTicks: d.y.ticks(int(r.height / ySpacing))}
+	text := textLayout{breakpoint: r, xTicks: d.x.ticks(min(int(r.width/xSpacing), 12)), yTicks: d.y.ticks(int(r.height / ySpacing))}
 	p, spots := d.placer(r)
 	for _, rule := range d.Rules {
 		if placed, ok := d.labelRule(p, rule); ok {
@@ -93,7 +93,7 @@ func (d *drawing) letter(r room) lettering {
 }
 
 // placer returns a placer that knows where the lines and marks are, and the spots along each line.
-func (d *drawing) placer(r room) (*placer, [][]spot) {
+func (d *drawing) placer(r breakpoint) (*placer, [][]spot) {
 	const faintInk, markInk = 1, 10
 	p := &placer{width: r.width, height: r.height, lines: newInk(r.width, r.height), marks: newInk(r.width, r.height)}
 	spots := make([][]spot, len(d.Lines))
@@ -131,7 +131,7 @@ func (d *drawing) labelRule(p *placer, rule Rule) (label, bool) {
 		anchors = append(anchors, anchor{spot: spot{x, float64(8+16*row) / p.height}, cost: float64(6 * row)})
 	}
 	text := Shorten(rule.Label, markLabelSize, p.width/2)
-	return p.place(request{wordings: []wording{{text: text}}, size: markLabelSize, anchors: anchors, gaps: []float64{5}, worst: math.MaxFloat64})
+	return p.place(request{labelTexts: []labelText{{text: text}}, size: markLabelSize, anchors: anchors, gaps: []float64{5}, worst: math.MaxFloat64})
 }
 
 // labelLine gives nil where the label would hide too much. The first lines are named wherever it can be done. In a
@@ -142,7 +142,7 @@ func (d *drawing) labelLine(p *placer, i int, spots []spot) *label {
 	if line.Label == "" {
 		return nil
 	}
-	r := request{wordings: wordings(line, 0.6*p.width, tight), size: lineLabelSize}
+	r := request{labelTexts: labelTexts(line, 0.6*p.width, tight), size: lineLabelSize}
 	if i >= first || line.Ghost && len(d.Lines) > 2 || tight && line.Short == "" && line.Note != "" {
 		r.anchors, r.gaps, r.worst = p.anchorsAmong(spots, 2), []float64{9, 24, 42}, 80
 	} else {
@@ -154,38 +154,38 @@ func (d *drawing) labelLine(p *placer, i int, spots []spot) *label {
 	return nil
 }
 
-// wordings lists the ways to name a line within a width, best first.
-func wordings(line *Line, width float64, tight bool) []wording {
-	const stackedLoss, shortLoss = 6, 90
-	short := wording{text: Shorten(line.Short, lineLabelSize, width)}
+// labelTexts lists the ways to name a line within a width, best first.
+func labelTexts(line *Line, width float64, tight bool) []labelText {
+	const stackedPenalty, shortPenalty = 6, 90
+	short := labelText{text: Shorten(line.Short, lineLabelSize, width)}
 	if tight && line.Short != "" {
-		return []wording{short}
+		return []labelText{short}
 	}
-	full := wording{text: Shorten(line.Label, lineLabelSize, width), note: Shorten(line.Note, noteSize, width)}
-	all := []wording{full}
+	full := labelText{text: Shorten(line.Label, lineLabelSize, width), note: Shorten(line.Note, noteSize, width)}
+	all := []labelText{full}
 	if line.Note != "" {
-		all = append(all, wording{text: full.text, note: full.note, stacked: true, loss: stackedLoss})
+		all = append(all, labelText{text: full.text, note: full.note, stacked: true, penalty: stackedPenalty})
 	}
 	if line.Short != "" {
-		short.loss = shortLoss
+		short.penalty = shortPenalty
 		all = append(all, short)
 	}
 	return all
 }
 
 func (d *drawing) labelMarks(p *placer, marks []Mark) []label {
-	const worst, shortLoss = 170, 50
+	const worst, shortPenalty = 170, 50
 	var labels []label
 	for _, mark := range marks {
 		if mark.Label == "" || !d.shows(mark.Point) {
 			continue
 		}
 		r := request{
-			wordings: []wording{{text: mark.Label}}, size: markLabelSize,
+			labelTexts: []labelText{{text: mark.Label}}, size: markLabelSize,
 			anchors: []anchor{{spot: d.spot(mark.Point)}}, gaps: []float64{9, 22}, worst: worst,
 		}
 		if mark.Short != "" {
-			r.wordings = append(r.wordings, wording{text: mark.Short, loss: shortLoss})
+			r.labelTexts = append(r.labelTexts, labelText{text: mark.Short, penalty: shortPenalty})
 		}
 		if placed, ok := p.place(r); ok {
 			labels = append(labels, placed)

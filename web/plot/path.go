@@ -38,7 +38,7 @@ func project(f *Figure) projection {
 	return projection{x: fit(f.X, xs), y: fit(f.Y, ys)}
 }
 
-func (p projection) takes(point Point) bool { return p.x.takes(point.X) && p.y.takes(point.Y) }
+func (p projection) canShow(point Point) bool { return p.x.canShow(point.X) && p.y.canShow(point.Y) }
 
 func (p projection) spot(point Point) spot { return spot{p.x.at(point.X), 1 - p.y.at(point.Y)} }
 
@@ -49,17 +49,17 @@ func (p projection) trace(path []Point, shape Shape) [][]spot {
 	}
 	var strokes [][]spot
 	for i, point := range path {
-		if i == 0 || !p.takes(path[i-1]) {
-			if p.takes(point) {
+		if i == 0 || !p.canShow(path[i-1]) {
+			if p.canShow(point) {
 				strokes = append(strokes, []spot{p.spot(point)})
 			}
 			continue
 		}
 		stroke := &strokes[len(strokes)-1]
-		if corner := (Point{X: point.X, Y: path[i-1].Y}); shape == Steps && p.takes(corner) {
+		if corner := (Point{X: point.X, Y: path[i-1].Y}); shape == Steps && p.canShow(corner) {
 			*stroke = append(*stroke, p.spot(corner))
 		}
-		if p.takes(point) {
+		if p.canShow(point) {
 			*stroke = append(*stroke, p.spot(point))
 		}
 	}

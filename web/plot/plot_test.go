@@ -149,7 +149,7 @@ func TestLabelsNeverOverlap(t *testing.T) {
 			}
 			figure.Lines = append(figure.Lines, line)
 		}
-		for _, text := range newDrawing(&figure).letterings() {
+		for _, text := range newDrawing(&figure).textLayouts() {
 			labels, named := slices.Clone(text.rules), 0
 			for _, of := range text.lines {
 				if labels = append(labels, of.marks...); of.name != nil {
@@ -159,14 +159,14 @@ func TestLabelsNeverOverlap(t *testing.T) {
 			if want := min(len(figure.Lines), 3); named < want {
 				t.Errorf("%s: %d of %d lines are named, want at least %d", text.class, named, len(figure.Lines), want)
 			}
-			checkApart(t, labels, text.room, 1, 1)
-			checkApart(t, labels, text.room, 1+random.Float64(), 1+random.Float64())
+			checkApart(t, labels, text.breakpoint, 1, 1)
+			checkApart(t, labels, text.breakpoint, 1+random.Float64(), 1+random.Float64())
 		}
 	}
 }
 
-// checkApart stretches a room as a browser does, moving each label by its pinned point.
-func checkApart(t *testing.T, labels []label, r room, wider, taller float64) {
+// checkApart stretches a plot area as a browser does, moving each label by its pinned point.
+func checkApart(t *testing.T, labels []label, r breakpoint, wider, taller float64) {
 	t.Helper()
 	var boxes []box
 	for _, l := range labels {

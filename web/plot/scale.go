@@ -18,12 +18,12 @@ type scale struct {
 // fit returns the scale of an axis that must show these values, with a little room beyond the last.
 func fit(axis Axis, values []float64) scale {
 	s := scale{kind: axis.Kind, min: axis.Min, max: axis.Max}
-	if s.min < s.max && s.takes(s.min) {
+	if s.min < s.max && s.canShow(s.min) {
 		return s
 	}
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, v := range values {
-		if s.takes(v) {
+		if s.canShow(v) {
 			low, high = min(low, v), max(high, v)
 		}
 	}
@@ -46,8 +46,8 @@ func fit(axis Axis, values []float64) scale {
 	return s
 }
 
-// takes reports whether a value has a place on a scale of this kind. The bound keeps all later arithmetic finite.
-func (s scale) takes(v float64) bool {
+// canShow reports whether a value has a place on a scale of this kind. The bound keeps all later arithmetic finite.
+func (s scale) canShow(v float64) bool {
 	const limit = 1e100
 	return math.Abs(v) < limit && (s.kind != Log || v > 1/limit)
 }
@@ -84,7 +84,7 @@ func ParseZoom(text string) (Zoom, error) {
 	var ends []float64
 	words := strings.Split(text, ",")
 	for _, word := range words {
-		if v, err := strconv.ParseFloat(strings.TrimSpace(word), 64); err == nil && v >= 0 && (scale{}).takes(v) {
+		if v, err := strconv.ParseFloat(strings.TrimSpace(word), 64); err == nil && v >= 0 && (scale{}).canShow(v) {
 			ends = append(ends, v)
 		}
 	}

@@ -57,7 +57,7 @@ func (s *jsonScanner) decode(text io.Reader) error {
 		syntax, malformed := errors.AsType[*jsontext.SyntacticError](err)
 		switch {
 		case malformed:
-			if err := s.recover(kind, syntax); err != nil {
+			if err := s.skipBadRow(kind, syntax); err != nil {
 				return err
 			}
 		case errors.Is(err, io.EOF):
@@ -149,7 +149,7 @@ func (s *jsonScanner) row(envelope *Record) error {
 		return err
 	}
 	if topLevel && s.enclosed {
-		s.seal()
+		s.fillValues()
 		s.record.Row, s.record.Err, s.inRow = 0, ErrOutside, false
 		return s.yield(&s.record)
 	}
@@ -161,8 +161,8 @@ func (s *jsonScanner) begin(envelope *Record) {
 	s.text, s.ends, s.path, s.inRow = s.text[:0], s.ends[:0], s.path[:0], true
 }
 
-// seal gives the fields their values.
-func (s *jsonScanner) seal() {
+// fillValues gives the fields their values.
+func (s *jsonScanner) fillValues() {
 	text, start := string(s.text), 0
 	for i, end := range s.ends {
 		s.record.Fields[i].Raw, start = text[start:end], end
@@ -170,7 +170,7 @@ func (s *jsonScanner) seal() {
 }
 
 func (s *jsonScanner) emit(problem error) error {
-	s.seal()
+	s.fillValues()
 	s.rows++
 	s.record.Err, s.inRow = problem, false
 	return s.yield(&s.record)
@@ -178,7 +178,7 @@ func (s *jsonScanner) emit(problem error) error {
 
 // enclosedRows reads the rows of an envelope, and then goes on with the envelope's own fields.
 func (s *jsonScanner) enclosedRows() error {
-	s.seal()
+	s.fillValues()
 	envelope, text, ends := s.record, s.text, s.ends
 	s.record, s.text, s.ends, s.enclosed, s.inRow = Record{}, nil, nil, true, false
 	if err := s.rowsOfList(&envelope); err != nil {

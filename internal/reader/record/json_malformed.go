@@ -10,13 +10,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// recover deals with malformed JSON. Where each row starts a line, only that row is lost, and reading goes on at the next.
-func (s *jsonScanner) recover(document jsontext.Kind, cause *jsontext.SyntacticError) error {
+// skipBadRow deals with malformed JSON. Where each row starts a line, only that row is lost, and reading goes on at the next.
+func (s *jsonScanner) skipBadRow(document jsontext.Kind, cause *jsontext.SyntacticError) error {
 	problem := &SyntaxError{Message: describe(cause)}
 	if !s.inRow {
 		s.begin(nil)
 	}
-	s.seal()
+	s.fillValues()
 	problem.Partial = &s.record
 	if document == '[' || s.enclosed {
 		return problem

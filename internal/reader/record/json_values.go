@@ -101,7 +101,7 @@ func (s *jsonScanner) add(kind Type, inList bool) error {
 }
 
 func (s *jsonScanner) tooLarge(message string) error {
-	s.seal()
+	s.fillValues()
 	return &LimitError{Partial: &s.record, Message: message}
 }
 

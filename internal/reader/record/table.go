@@ -85,7 +85,7 @@ func (t *table) readRows(yield func(*Record) error) error {
 	}
 	for err == nil {
 		var row tableRow
-		if row, err = t.nextWithText(); err == nil && !t.isRemark(row.cells) {
+		if row, err = t.nextWithText(); err == nil && !t.isNotData(row.cells) {
 			err = t.emit(row, yield)
 		}
 	}
@@ -175,7 +175,7 @@ func (t *table) sample() (rows []tableRow, err error) {
 		if err != nil {
 			return rows, err
 		}
-		if size += row.size(); t.isRemark(row.cells) {
+		if size += row.size(); t.isNotData(row.cells) {
 			continue
 		}
 		rows = append(rows, tableRow{line: row.line, cells: slices.Clone(row.cells), numbers: row.numbers})
@@ -258,8 +258,8 @@ func (t *table) emitCells(row tableRow, yield func(*Record) error) error {
 	return yield(&t.record)
 }
 
-// isRemark reports whether a row is a comment, Markdown's fence or rule, or the header again, as where files were joined.
-func (t *table) isRemark(cells []string) bool {
+// isNotData reports whether a row is a comment, Markdown's fence or rule, or the header again, as where files were joined.
+func (t *table) isNotData(cells []string) bool {
 	if len(cells) == 1 && cells[0] == "```" || t.locale.delimiter == '|' && strings.Trim(strings.Join(cells, ""), "-: ") == "" {
 		return true
 	}

@@ -42,7 +42,7 @@ type Sheet struct {
 	Name   string
 	Hidden bool
 
-	outline *outline
+	partInfo *partInfo
 }
 
 // OpenWorkbook checks a workbook and lists its sheets. The caller limits the archive's size, and closes the workbook.
@@ -53,7 +53,7 @@ func OpenWorkbook(source *io.SectionReader) (*Workbook, error) {
 	if err != nil {
 		return nil, damagedWorkbook(err)
 	}
-	outlines, err := scanWorkbook(archive)
+	partInfos, err := scanWorkbook(archive)
 	if err != nil {
 		return nil, err
 	}
@@ -66,9 +66,9 @@ func OpenWorkbook(source *io.SectionReader) (*Workbook, error) {
 		w.epoch = epoch1904
 	}
 	for _, tab := range file.WorkBook.Sheets.Sheet {
-		if outline := outlines[tab.ID]; outline != nil { // a chart has none
-			w.Sheets = append(w.Sheets, Sheet{Name: tab.Name, Hidden: tab.State != "" && tab.State != "visible", outline: outline})
-			delete(outlines, tab.ID)
+		if partInfo := partInfos[tab.ID]; partInfo != nil { // a chart has none
+			w.Sheets = append(w.Sheets, Sheet{Name: tab.Name, Hidden: tab.State != "" && tab.State != "visible", partInfo: partInfo})
+			delete(partInfos, tab.ID)
 		}
 	}
 	return w, nil
@@ -97,8 +97,8 @@ func (w *Workbook) Read(sheet Sheet, isHeader IsHeader, yield func(*Record) erro
 		if err != nil {
 			return tableRow{}, damagedWorkbook(err)
 		}
-		row := sheet.outline.row(line, cells)
-		open = append(slices.DeleteFunc(open, func(m merge) bool { return m.bottom < line }), row.start(sheet.outline.merges[line])...)
+		row := sheet.partInfo.row(line, cells)
+		open = append(slices.DeleteFunc(open, func(m merge) bool { return m.bottom < line }), row.start(sheet.partInfo.merges[line])...)
 		for _, m := range open {
 			if w.expanded += 1 + row.fill(m); w.expanded > maxExpandedBytes {
 				return row, errExpanded
@@ -116,7 +116,7 @@ func (w *Workbook) Read(sheet Sheet, isHeader IsHeader, yield func(*Record) erro
 }
 
 // row gives the values of a row their types.
-func (o *outline) row(line int, cells []string) tableRow {
+func (o *partInfo) row(line int, cells []string) tableRow {
 	row, types := tableRow{line: line, cells: cells}, o.types[line]
 	for i, cell := range cells[:min(len(cells), len(types))] {
 		if types[i] == Bool && cell != "" {

@@ -24,8 +24,8 @@ const maxElements = 4_000_000
 // decodedPart matches the parts that excelize may decode. Others, such as custom XML in UTF-16, are none of our concern.
 var decodedPart = regexp.MustCompile(`^(?:xl/(?:worksheets/|theme/)?)?(?:_rels/)?[^/]*\.(?:xml|rels)$`)
 
-// outline is what the first pass notes of a part of a workbook.
-type outline struct {
+// partInfo is what the first pass notes of a part of a workbook.
+type partInfo struct {
 	// types has the types of the cells of each row, by line.
 	types map[int][]Type
 	line  int
@@ -41,13 +41,13 @@ type scanner struct {
 	longestText      int64
 }
 
-// scanWorkbook checks the XML of a workbook, and returns the outline of each sheet by the id of its relationship.
-func scanWorkbook(archive *zip.Reader) (map[string]*outline, error) {
+// scanWorkbook checks the XML of a workbook, and returns what it noted of each sheet by the id of its relationship.
+func scanWorkbook(archive *zip.Reader) (map[string]*partInfo, error) {
 	var s scanner
-	parts := map[string]*outline{}
+	parts := map[string]*partInfo{}
 	for _, part := range archive.File {
 		if name := strings.ToLower(part.Name); decodedPart.MatchString(name) {
-			parts[name] = &outline{types: map[int][]Type{}, merges: map[int][]merge{}, sheets: map[string]string{}}
+			parts[name] = &partInfo{types: map[int][]Type{}, merges: map[int][]merge{}, sheets: map[string]string{}}
 			if err := s.scan(part, parts[name]); err != nil {
 				return nil, err
 			}
@@ -62,7 +62,7 @@ func scanWorkbook(archive *zip.Reader) (map[string]*outline, error) {
 	case s.longestText*int64(s.widestRow) > maxExpandedBytes: // each cell of a row may refer to that text
 		return nil, errExpanded
 	}
-	sheets := map[string]*outline{}
+	sheets := map[string]*partInfo{}
 	for id, name := range list.sheets {
 		if sheets[id] = parts[name]; parts[name] == nil {
 			return nil, damagedWorkbook(fmt.Errorf("it has no %s", name))
@@ -72,7 +72,7 @@ func scanWorkbook(archive *zip.Reader) (map[string]*outline, error) {
 	return sheets, nil
 }
 
-func (s *scanner) scan(part *zip.File, o *outline) error {
+func (s *scanner) scan(part *zip.File, o *partInfo) error {
 	file, err := part.Open()
 	if err != nil {
 		return damagedWorkbook(err)
@@ -108,7 +108,7 @@ func (s *scanner) scan(part *zip.File, o *outline) error {
 	}
 }
 
-func (s *scanner) note(e xml.StartElement, o *outline) error {
+func (s *scanner) note(e xml.StartElement, o *partInfo) error {
 	switch {
 	case e.Name.Local == "Relationship" && path.Base(attribute(e, "Type")) == "worksheet":
 		target, absolute := strings.CutPrefix(strings.ToLower(attribute(e, "Target")), "/")

@@ -81,17 +81,17 @@ func (h *Handlers) frame(c echo.Context, src report.Source) web.Frame {
 
 // selection reads the filter of a page, and is its frame too. Reports that read q then get its filter.
 func (h *Handlers) selection(c echo.Context, q *params.Query, src report.Source) web.Selection {
-	return selected(c, q, src, h.fitted(c, q, src))
+	return applySelection(c, q, src, h.fittedSelection(c, q, src))
 }
 
-func (h *Handlers) fitted(c echo.Context, q *params.Query, src report.Source) web.Selection {
+func (h *Handlers) fittedSelection(c echo.Context, q *params.Query, src report.Source) web.Selection {
 	return web.Selection{
 		Frame: h.frame(c, src), Filter: q.Filter(src.Catalog), All: src.Series(model.Filter{}), Deprecations: src.Deprecations,
 	}.Fitted()
 }
 
-// selected tells q of a page's selection, and finds what has happened to it since its link was copied.
-func selected(c echo.Context, q *params.Query, src report.Source, selection web.Selection) web.Selection {
+// applySelection gives q the filter of a page's selection, and finds what has happened to it since its link was copied.
+func applySelection(c echo.Context, q *params.Query, src report.Source, selection web.Selection) web.Selection {
 	q.SetFilter(selection.Filter)
 	if !selection.CanRewind() {
 		return selection
@@ -107,7 +107,7 @@ func selected(c echo.Context, q *params.Query, src report.Source, selection web.
 
 // selectionWithDefaults is the selection of a page that shows one model and workload unless asked for more.
 func (h *Handlers) selectionWithDefaults(c echo.Context, q *params.Query, src report.Source) (selection web.Selection, err error) {
-	selection = selected(c, q, src, h.fitted(c, q, src).WithDefaults())
+	selection = applySelection(c, q, src, h.fittedSelection(c, q, src).WithDefaults())
 	selection.Later, err = report.GetLaterSeries(c.Request().Context(), src, selection.Filter)
 	return selection, err
 }

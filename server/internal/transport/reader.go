@@ -20,7 +20,7 @@ import (
 // ReadHandler answers a request from a snapshot.
 type ReadHandler func(echo.Context, report.Source) error
 
-// maxOrdinaryRead is the most bytes that a read may take from the database before it has to wait its turn as a large one.
+// maxOrdinaryRead is the most bytes that a read may take from the database before it has to queue as a large one.
 const maxOrdinaryRead = 16 << 20
 
 // Reader gives handlers their snapshots, and each read its share of the server.

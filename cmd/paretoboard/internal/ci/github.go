@@ -72,7 +72,7 @@ func gitHub(getenv func(string) string) Build {
 	if document, err := os.ReadFile(getenv("GITHUB_EVENT_PATH")); err == nil && json.Unmarshal(document, &event) == nil {
 		event.correct(&build)
 	}
-	build.Unmerged = build.Unmerged || proposes(trigger) || strings.HasPrefix(build.Branch, mergeQueueBranch)
+	build.Unmerged = build.Unmerged || isUnmergedEvent(trigger) || strings.HasPrefix(build.Branch, mergeQueueBranch)
 	return build
 }
 
@@ -86,14 +86,14 @@ func (e gitHubEvent) correct(build *Build) {
 	case e.Issue.PullRequest != nil:
 		build.PullRequest, build.Branch, build.Commit = e.Issue.number(), "", ""
 	case e.WorkflowRun != nil:
-		build.Branch, build.Commit, build.Unmerged = e.WorkflowRun.HeadBranch, e.WorkflowRun.HeadSHA, proposes(e.WorkflowRun.Event)
+		build.Branch, build.Commit, build.Unmerged = e.WorkflowRun.HeadBranch, e.WorkflowRun.HeadSHA, isUnmergedEvent(e.WorkflowRun.Event)
 		if build.Unmerged && len(e.WorkflowRun.PullRequests) == 1 {
 			build.PullRequest = e.WorkflowRun.PullRequests[0].number()
 		}
 	}
 }
 
-// proposes reports whether the event of this name is about a change that is only proposed.
-func proposes(event string) bool {
+// isUnmergedEvent reports whether the event of this name is about a change that is only proposed.
+func isUnmergedEvent(event string) bool {
 	return strings.HasPrefix(event, "pull_request") || event == "merge_group"
 }
