@@ -44,7 +44,7 @@ func TestPlanExpand(t *testing.T) {
 
 	for flags, want := range map[string]int{
 		"": 6, "--hardware B200": 5, "--hardware b200 --hardware mi355x": 6, "--framework trtllm --workload 8k/1k --precision FP8": 6,
-		"--model Heron-FP8 --recipe t*": 2, "--model ibis": 0, "--workload agentic": 0,
+		"--model Heron-FP8 --recipe t*": 2, "--model ibis": 0, "--workload agentic": 0, "--disagg False": 6, "--disagg TRUE": 0,
 	} {
 		if got := len(expandedJobs(t, "a.yaml b.yaml "+flags)); got != want {
 			t.Errorf("%q gives %d jobs, want %d", flags, got, want)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/url"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"paretoboard/internal/catalog"
@@ -58,6 +59,8 @@ func (s seriesFilter) resolve(names *catalog.Catalog) (filter model.Filter) {
 		for _, name := range values[string(f.Name)] {
 			if f.InCatalog {
 				name = names.Key(f.Name, name)
+			} else if on, err := strconv.ParseBool(strings.ToLower(name)); f.Flag != nil && err == nil {
+				name = strconv.FormatBool(on)
 			}
 			*f.Wanted(&filter) = append(*f.Wanted(&filter), name)
 		}
