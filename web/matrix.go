@@ -158,7 +158,7 @@ func (m Matrix) cellLink(row matrixRow, cell *analysis.Cell) string {
 
 // describe is the tooltip of a cell.
 func (m Matrix) describe(row matrixRow, cell *analysis.Cell) string {
-	lines := []string{m.Catalog.Label(cell.Series) + ", the best of " + number.Count(cell.Rivals, "series")}
+	lines := []string{m.Catalog.Label(cell.Series) + ", the best of " + number.Count(cell.SeriesCount, "series")}
 	if interval := present.Interval(&cell.Estimate, m.Metric); interval != "" {
 		lines = append(lines, "9 times in 10: "+interval, "Best measured: "+number.Format(cell.Measured.Y)+" tok/s per GPU")
 	}

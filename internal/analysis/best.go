@@ -32,9 +32,9 @@ type GPUBest struct {
 // BestByGPU merges plots, which come in the order of their series.
 func BestByGPU(plots []curve.Plot, rule frontier.Rule) []GPUBest {
 	var all []GPUBest
-	for _, rivals := range consecutive(plots, func(p curve.Plot) model.Series { return GPUOf(p.Series) }) {
-		line := curve.BestLine(rivals, rule)
-		all = append(all, GPUBest{Plots: rivals, Line: line, Stretches: line.Stretches()})
+	for _, group := range consecutive(plots, func(p curve.Plot) model.Series { return GPUOf(p.Series) }) {
+		line := curve.BestLine(group, rule)
+		all = append(all, GPUBest{Plots: group, Line: line, Stretches: line.Stretches()})
 	}
 	return all
 }

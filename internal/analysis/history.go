@@ -206,8 +206,8 @@ type HistoryGroup struct {
 // GroupHistories groups histories, which come in the order of their series, by model and workload.
 func GroupHistories(histories []History) []HistoryGroup {
 	var groups []HistoryGroup
-	for _, rivals := range consecutive(histories, func(h History) ModelWorkload { return modelWorkloadOf(h.Series) }) {
-		groups = append(groups, HistoryGroup{modelWorkloadOf(rivals[0].Series), slices.SortedFunc(slices.Values(rivals), History.Compare)})
+	for _, group := range consecutive(histories, func(h History) ModelWorkload { return modelWorkloadOf(h.Series) }) {
+		groups = append(groups, HistoryGroup{modelWorkloadOf(group[0].Series), slices.SortedFunc(slices.Values(group), History.Compare)})
 	}
 	return groups
 }

@@ -15,31 +15,31 @@ func GPUOf(s model.Series) model.Series {
 // It has a step for each run of any of them, with the best curve that stood after it.
 func HistoriesByGPU(histories []History) []History {
 	var merged []History
-	for _, rivals := range consecutive(histories, func(h History) model.Series { return GPUOf(h.Series) }) {
-		merged = append(merged, bestOverTime(rivals))
+	for _, group := range consecutive(histories, func(h History) model.Series { return GPUOf(h.Series) }) {
+		merged = append(merged, bestOverTime(group))
 	}
 	return merged
 }
 
-func bestOverTime(rivals []History) History {
+func bestOverTime(group []History) History {
 	type event struct {
-		rival int
-		step  *Step
+		history int
+		step    *Step
 	}
 	var events []event
-	for i, rival := range rivals {
-		for j := range rival.Steps {
-			events = append(events, event{i, &rival.Steps[j]})
+	for i, history := range group {
+		for j := range history.Steps {
+			events = append(events, event{i, &history.Steps[j]})
 		}
 	}
 	slices.SortStableFunc(events, func(a, b event) int { return a.step.Run.Compare(b.step.Run) })
 
 	var history History
 	var before *Step // the last best that reached the target
-	standing := make([]*Step, len(rivals))
+	standing := make([]*Step, len(group))
 	for _, ofRun := range consecutive(events, func(e event) string { return e.step.Run.ID }) {
 		for _, e := range ofRun {
-			standing[e.rival] = e.step
+			standing[e.history] = e.step
 		}
 		best, fuller := ofRun[0].step, 0.0
 		for _, step := range standing {

@@ -9,8 +9,8 @@ import (
 // Cell is the best series of one model, workload and GPU at a target.
 type Cell struct {
 	Estimate
-	// Rivals counts the series that it is the best of.
-	Rivals int
+	// SeriesCount counts the series that it is the best of.
+	SeriesCount int
 	// Base is what the cell is compared with, or nil: another GPU's cell in its row, or its own at an earlier date.
 	Base *Estimate
 }
@@ -26,9 +26,9 @@ func (c *Cell) Change(metric *model.Metric) (frontier.Ratio, bool) {
 // Cells reads outlines, which come in the order of their series, and keeps the highest throughput of each GPU.
 func Cells(outlines []curve.Outline, options ReadOptions) []*Cell {
 	var cells []*Cell
-	for _, rivals := range consecutive(outlines, func(o curve.Outline) model.Series { return GPUOf(o.Series) }) {
-		cell := &Cell{Rivals: len(rivals)}
-		for i, outline := range rivals {
+	for _, group := range consecutive(outlines, func(o curve.Outline) model.Series { return GPUOf(o.Series) }) {
+		cell := &Cell{SeriesCount: len(group)}
+		for i, outline := range group {
 			if e := options.estimateOf(outline); i == 0 || e.compareThroughput(&cell.Estimate) < 0 {
 				cell.Estimate = e
 			}

@@ -69,9 +69,9 @@ func (e *Entry) TooCloseToCall() bool {
 // Rank ranks curves, which come in the order of their series. Every curve gets an entry.
 func Rank(curves []*curve.Curve, options RankOptions) []Ranking {
 	var rankings []Ranking
-	for _, rivals := range consecutive(curves, func(c *curve.Curve) ModelWorkload { return modelWorkloadOf(c.Series) }) {
-		entries := make([]*Entry, len(rivals))
-		for i, c := range rivals {
+	for _, group := range consecutive(curves, func(c *curve.Curve) ModelWorkload { return modelWorkloadOf(c.Series) }) {
+		entries := make([]*Entry, len(group))
+		for i, c := range group {
 			entries[i] = options.entryOf(c)
 		}
 		rankings = append(rankings, *options.order(entries))

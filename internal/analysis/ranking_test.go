@@ -152,7 +152,7 @@ func TestLeadersTooCloseToCall(t *testing.T) {
 		t.Errorf("%d are too close (-want +got):\n%s", len(ranking.TooClose), diff)
 	}
 	if e := rankOne(sampledCurve("1k1k", "a", sample{8, 60, 100, 0}), 60, 0); e.TooCloseToCall() {
-		t.Error("a leader with no rival is too close to call")
+		t.Error("a leader with no other series is too close to call")
 	}
 }
 

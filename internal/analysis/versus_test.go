@@ -67,7 +67,7 @@ func TestCellsAreTheBestOfEachGPU(t *testing.T) {
 	var got []string
 	for _, cell := range cells {
 		change, ok := cell.Change(model.CostTotal)
-		got = append(got, fmt.Sprintf("%s %s of %d: %s", cell.Series.Hardware, cell.Series.Framework, cell.Rivals, sixDigits(change.Value, ok)))
+		got = append(got, fmt.Sprintf("%s %s of %d: %s", cell.Series.Hardware, cell.Series.Framework, cell.SeriesCount, sixDigits(change.Value, ok)))
 	}
 	if diff := cmp.Diff([]string{"a two of 2: 0.666667", "b one of 1: 1", "c one of 1: -"}, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)

@@ -63,7 +63,7 @@ func (m Matrix) Document() export.Document {
 	columns := slices.Concat(
 		export.Embed(func(c row) *analysis.Estimate { return &c.Estimate }, pricedEstimateColumns(m.view)),
 		export.Table[row]{
-			export.IntegerColumn("series", func(c row) int64 { return int64(c.Rivals) }).Doc("The series of which this one has the highest throughput."),
+			export.IntegerColumn("series", func(c row) int64 { return int64(c.SeriesCount) }).Doc("The series of which this one has the highest throughput."),
 			export.IntegerColumn("points_left_out", func(c row) int64 { return int64(c.LeftOut.Total()) }).
 				Doc("Those of this series that miss a bound or lack a metric."),
 			change("throughput_change", model.TotalThroughput).Doc("The cell's over its base's, minus 1."),
