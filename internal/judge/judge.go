@@ -103,7 +103,8 @@ type Judgement struct {
 	// Effects are what adding and dropping points did, where that counts. They decide Sweep.
 	Effects []Effect
 	Sweep   Answer
-	// Frontiers is set where too few points were paired, so that the frontiers decided. It is nil if those few stayed within noise.
+	// Frontiers is set where too few points were paired, so that the frontiers decided. It is nil if those few stayed within
+	// noise, unless other points explain what the frontiers show.
 	Frontiers *frontier.Comparison
 }
 
@@ -124,8 +125,11 @@ func Judge(base, head Curve, o Options) Judgement {
 		j.Shifts = j.Pairs.SpeedShifts(j.Limits)
 		j.Performance = answer(verdictOf(j.Shifts), Faster, Slower)
 		j.judgeLatency()
-	} else if !m.withinNoise(j.Limits) {
-		j.Frontiers = new(frontier.CompareBy(o.Rule, base.Marks.Samples(), head.latestSamples(), o.FrontierThreshold()))
+	} else if held := m.heldSpeed(j.Limits); !held || !m.samePoints() {
+		c := frontier.CompareBy(o.Rule, base.Marks.Samples(), head.latestSamples(), o.FrontierThreshold())
+		if !held || m.explains(c.Verdict.Better(), c.Verdict.Worse()) {
+			j.Frontiers = &c
+		}
 	}
 	j.judgeSweep(m, head.Marks, o)
 
@@ -154,12 +158,18 @@ func (j *Judgement) judgeLatency() {
 	j.Shifts = append(j.Shifts, shifts...)
 }
 
-// withinNoise reports whether the curves have the same points, and none moved by as much as the limit. However far their
-// frontiers then seem to differ, that is noise amplified.
-func (m matching) withinNoise(limits Limits) bool {
-	return len(m.kept) > 0 && m.samePoints() && !slices.ContainsFunc(m.pairs, func(p Pair) bool {
+// heldSpeed reports whether the curves share points, and none of those moved by as much as the limit. Only adding and
+// dropping points can then move the frontier: any other difference is noise amplified.
+func (m matching) heldSpeed(limits Limits) bool {
+	return len(m.kept) > 0 && !slices.ContainsFunc(m.pairs, func(p Pair) bool {
 		return max(math.Abs(p.Move(Throughput)), math.Abs(p.Move(Interactivity))) >= math.Log1p(limits.Speed)
 	})
+}
+
+// explains reports whether the points that were added and dropped can have caused a gain, or a loss. A frontier that
+// seems to rise where a point was dropped, or to sink where one was added, has only had its estimates changed.
+func (m matching) explains(gain, loss bool) bool {
+	return (!gain || m.added > 0) && (!loss || len(m.dropped) > 0)
 }
 
 // WithAccuracy gives the verdict on a series once it is known whether its accuracy fell.

@@ -41,6 +41,8 @@ func TestJudge(t *testing.T) {
 	both := slices.Concat(sweep(), second)
 	byRate := rerun(sweep(), func(m *curve.Mark) { m.Concurrency = 0 })
 	onEdge := append(sweep(), mark(2, 32, 50.5, 2990), mark(2, 64, 50, 3010))
+	ends := curve.Summary{mark(4, 4, 100, 400), mark(4, 256, 25, 6400)}
+	sagging := append(slices.Clone(ends), mark(4, 16, 62.5, 1000))
 	for name, test := range map[string]struct {
 		base, head curve.Summary
 		appends    bool
@@ -94,6 +96,12 @@ func TestJudge(t *testing.T) {
 		"a new recipe is held to the best": {
 			slices.Concat(sweep(), rerun(otherFlags(sweep()), times(1.2))), rerun(sweep(), func(m *curve.Mark) { m.Point, m.Recipe = -m.Point, 9; times(1.1)(m) }),
 			false, "regressed: slower at 4, latency same, sweep same",
+		},
+		"dropping a point below the estimate is no gain": {sagging, rerun(ends, times(1)), false, "unchanged: unknown at 2, latency unknown, sweep same"},
+		"adding it is no loss":                           {ends, rerun(sagging, times(1)), false, "unchanged: unknown at 2, latency unknown, sweep same"},
+		"nor in a longer sweep": {
+			append(slices.Clone(ends), mark(4, 512, 24, 6500)), rerun(append(slices.Clone(sagging), mark(4, 512, 24, 6500)), times(1)),
+			false, "unchanged: same at 3, latency same, sweep same",
 		},
 		"beats every point": {
 			sweep(), curve.Summary{mark(8, 8, 200, 3500), mark(8, 32, 150, 6000)}, false, "improved: unknown at 0, latency unknown, sweep better",

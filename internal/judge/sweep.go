@@ -36,7 +36,7 @@ func (j *Judgement) judgeSweep(m matching, head curve.Summary, o Options) {
 		return
 	}
 	threshold := o.FrontierThreshold()
-	if len(m.kept) < MinPoints {
+	if len(m.kept) < MinPoints && j.Frontiers != nil {
 		// Too little is held equal to tell the search space from the speed.
 		j.Sweep, j.Effects = answer(j.Frontiers.Verdict, Better, Worse), EffectsOf(*j.Frontiers, threshold)
 		return
@@ -59,6 +59,7 @@ func (j *Judgement) judgeSweep(m matching, head curve.Summary, o Options) {
 			j.Effects = append(j.Effects, end)
 		}
 	}
+	j.Effects = slices.DeleteFunc(j.Effects, func(e Effect) bool { return !m.explains(e.Change > 0, e.Change < 0) })
 	better := slices.ContainsFunc(j.Effects, func(e Effect) bool { return e.Change > 0 })
 	worse := slices.ContainsFunc(j.Effects, func(e Effect) bool { return e.Change < 0 })
 	j.Sweep = answer(frontier.VerdictOf(better, worse), Better, Worse)
