@@ -78,5 +78,5 @@ func PricesNote(f Frame, pricing model.Pricing) string {
 	if pricing.Book.Source == "" {
 		return note + "."
 	}
-	return note + ". Source: " + sentence(pricing.Book.Source)
+	return note + ". Source of the prices: " + sentence(pricing.Book.Source)
 }

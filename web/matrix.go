@@ -134,6 +134,8 @@ func (m Matrix) change(cell *analysis.Cell) string {
 		return "no base"
 	case change.Value >= 2:
 		return present.Ratio(change, &cell.Estimate, cell.Base)
+	case !m.Since.IsZero() && cell.Base.Series == cell.Series && cell.Base.Run.ID == cell.Run.ID:
+		return "same run"
 	case math.Abs(change.Value-1) < 1e-12:
 		return "0%"
 	case cell.Basis == frontier.Interpolated || cell.Base.Basis == frontier.Interpolated:

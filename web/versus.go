@@ -113,7 +113,13 @@ func (v Versus) newest() time.Time {
 }
 
 func (v Versus) subtitle() string {
-	text := "The best of " + number.Count(len(v.Words.A.Curves), "series") + " against the best of " + number.Fixed(float64(len(v.Words.B.Curves)), 0)
+	side := func(s analysis.Side) string {
+		if len(s.Curves) == 1 {
+			return "one series"
+		}
+		return "the best of " + number.Count(len(s.Curves), "series")
+	}
+	text := capitalized(side(v.Words.A)) + " against " + side(v.Words.B)
 	if subject := v.Words.Subject(); subject != "" {
 		text = subject + ". " + text
 	}
@@ -185,11 +191,15 @@ func (v Versus) ratios() plot.Figure {
 		ratio := w.RatioAt(x)
 		line.Marks = append(line.Marks, plot.Mark{
 			Point: plot.Point{X: x, Y: ratio.Value}, Label: label,
-			Title: v.target(x) + "\n" + number.Format(ratio.Value) + "×, 9 times in 10 from " + present.RatioInterval(ratio),
+			Title: number.Format(x) + " tok/s per user\n" + number.Format(ratio.Value) + "×, 9 times in 10 from " + present.RatioInterval(ratio),
 		})
 	}
 	if len(w.Leads) > 0 {
-		mark(w.Peak, "peak "+number.Format(w.RatioAt(w.Peak).Value)+"×")
+		if peak := w.RatioAt(w.Peak).Value; peak >= 1 {
+			mark(w.Peak, "peak "+number.Format(peak)+"×")
+		} else {
+			mark(w.Peak, names[1]+" peaks at "+number.Format(1/peak)+"×")
+		}
 		for _, lead := range w.Leads[1:] {
 			mark(lead.From, "crossover at "+number.Format(lead.From))
 		}

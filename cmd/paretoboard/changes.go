@@ -53,6 +53,7 @@ func (l *changesListCommand) Run(ctx context.Context, c *console) error {
 		if listing.Synthetic {
 			c.notef("This server's data is synthetic.")
 		}
+		slices.SortStableFunc(listing.Changes, func(a, b *analysis.ExplainedChange) int { return analysis.Urgency(a.Kind) - analysis.Urgency(b.Kind) })
 		var rows [][]string
 		for _, change := range listing.Changes {
 			rows = append(rows, []string{

@@ -203,6 +203,9 @@ func (v Versus) Warnings(quote func(string) string) (warnings []string) {
 		if doubts := own.Doubts.String(); doubts != "" {
 			warnings = append(warnings, fmt.Sprintf("The number of %s rests on a result that %s.", name, doubts))
 		}
+		if own.SpansViolation {
+			warnings = append(warnings, fmt.Sprintf("The estimate for %s bridges a point that misses a bound, so it may miss that bound too.", name))
+		}
 		for _, c := range side.Leaders() {
 			if a := v.Sides[i].Accuracy.Headline(c.Series); a != nil && a.Flagged() {
 				warnings = append(warnings, AccuracyWarning(quote(v.Catalog.Label(c.Series)), quote(a.Task), a)+" "+Finding(a))

@@ -116,6 +116,11 @@ func (d *drawing) placer(r breakpoint) (*placer, [][]spot) {
 			}
 		}
 	}
+	for _, level := range d.Levels {
+		for x := 0.0; x < r.width; x += cell {
+			p.lines.dot(x, d.spot(Point{Y: level}).y*r.height, 1)
+		}
+	}
 	p.lines.total()
 	p.marks.total()
 	return p, spots
