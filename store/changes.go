@@ -150,29 +150,27 @@ func (s *Snapshot) changesNamed(ctx context.Context, ids []string, now time.Time
 func (s *Snapshot) staleSeries(ctx context.Context, filter model.Filter, now time.Time) ([]changeRow, error) {
 	type recent struct {
 		Series int32
-		Runs   []int32
-		Dates  []time.Time
+		// Runs are newest first.
+		Runs []int32
 	}
 	seriesIDs := slices.DeleteFunc(s.seriesIDs(filter), func(id int32) bool { return s.Deprecations.For(s.seriesByID[id].Series) != nil })
 	all, err := collect(ctx, s.tx, "the last runs of series", pgx.RowToStructByPos[recent], `
-		SELECT series.id, array_agg(runs.id ORDER BY runs.position), array_agg(runs.date ORDER BY runs.position)
-		FROM series, LATERAL (
-			SELECT run_id FROM curves WHERE series_id = series.id AND charted AND position < $2 ORDER BY position DESC LIMIT $4
-		) AS last JOIN runs ON runs.id = last.run_id
-		WHERE series.id = ANY($1) AND (series.latest < $3 OR series.latest >= $2)
-		GROUP BY series.id`, seriesIDs, positionAfter(filter.AsOf), positionAfter(now.Add(-trend.StaleAfter)), trend.StaleRuns)
+		SELECT id, ARRAY(SELECT run_id FROM curves WHERE series_id = series.id AND charted AND position < $2 ORDER BY position DESC LIMIT $4)
+		FROM series WHERE id = ANY($1) AND (latest < $3 OR latest >= $2)`,
+		seriesIDs, positionAfter(filter.AsOf), positionAfter(now.Add(-trend.StaleAfter)), trend.StaleRuns)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.loadRuns(ctx, slices.Concat(column(all, func(r recent) []int32 { return r.Runs })...)); err != nil {
 		return nil, err
 	}
 	var rows []changeRow
 	for _, r := range all {
-		if usualDays, stale := trend.Stale(r.Dates, now); stale {
-			last := len(r.Runs) - 1
-			rows = append(rows, changeRow{Series: r.Series, Kind: model.Stale, State: model.Confirmed, Run: r.Runs[last], BaseRun: r.Runs[last-1], Size: usualDays})
+		dates := column(r.Runs, func(id int32) time.Time { return s.runs[id].Date })
+		slices.Reverse(dates)
+		if usualDays, stale := trend.Stale(dates, now); stale {
+			rows = append(rows, changeRow{Series: r.Series, Kind: model.Stale, State: model.Confirmed, Run: r.Runs[0], BaseRun: r.Runs[1], Size: usualDays})
 		}
-	}
-	if err := s.loadRuns(ctx, column(rows, func(c changeRow) int32 { return c.Run })); err != nil {
-		return nil, err
 	}
 	for i, c := range rows {
 		rows[i].ID = model.ChangeID(s.seriesOfChange(c), s.runs[c.Run].ID, c.Kind, "")

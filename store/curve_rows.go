@@ -60,7 +60,7 @@ func (s *Snapshot) queryCurveRows(ctx context.Context, query string, args ...any
 		c            ingest.Curve
 		baseRun      zeronull.Int4
 		verdict      zeronull.Text
-		resultIDs    []int64
+		resultIDs    pgtype.FlatArray[int64]
 		marks, state pgtype.DriverBytes
 	)
 	targets := []any{

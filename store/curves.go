@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jackc/pgx/v5"
+
 	"paretoboard/internal/curve"
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
@@ -26,6 +28,29 @@ func (s *Snapshot) Outlines(ctx context.Context, filter model.Filter) ([]curve.O
 		return nil, err
 	}
 	return s.outline(ctx, rows)
+}
+
+// LaterSeries returns those of the matching [Reference.Series] that had no curve yet at the filter's time.
+func (s *Snapshot) LaterSeries(ctx context.Context, filter model.Filter) (map[model.Series]bool, error) {
+	earlier, err := s.seriesChartedBefore(ctx, s.seriesIDs(filter), positionAfter(filter.AsOf))
+	later := map[model.Series]bool{}
+	for _, series := range s.Series(filter) {
+		later[series] = true
+	}
+	for _, id := range earlier {
+		delete(later, s.seriesByID[id].Series)
+	}
+	return later, err
+}
+
+func (s *Snapshot) seriesChartedBefore(ctx context.Context, seriesIDs []int32, position []byte) ([]int32, error) {
+	if s.seen != 0 {
+		rows, err := s.pastCurvesBefore(ctx, seriesIDs, position)
+		return seriesIDsOf(rows), err
+	}
+	return collect(ctx, s.tx, "the series with a curve", pgx.RowTo[int32], `
+		SELECT id FROM unnest($1::integer[]) AS id,
+		LATERAL (SELECT FROM curves WHERE series_id = id AND charted AND position < $2 LIMIT 1) AS first`, seriesIDs, position)
 }
 
 // History returns every curve that the matching series have had up to the filter's time: by series, then oldest first.

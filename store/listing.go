@@ -7,10 +7,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"paretoboard/internal/ahead"
 	"paretoboard/internal/curve"
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
+	"paretoboard/internal/parallel"
 )
 
 // A listing holds this much in memory, however long it is.
@@ -42,7 +42,7 @@ func (s *Snapshot) Results(ctx context.Context, listing Listing, visit Visit) er
 		results []*model.Result
 		current *curve.Curve
 	}
-	return ahead.Run(func(send func(part) error) error {
+	return parallel.Pipe(func(send func(part) error) error {
 		l := &lister{Snapshot: s, until: positionAfter(listing.Filter.AsOf)}
 		l.visit = func(results []*model.Result, current *curve.Curve) error { return send(part{results, current}) }
 		return l.list(ctx, listing)

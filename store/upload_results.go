@@ -7,6 +7,7 @@ import (
 
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/model"
+	"paretoboard/internal/parallel"
 )
 
 // saveResults stores an upload's batches, and returns their curves. stored holds the rows that those had before.
@@ -43,7 +44,7 @@ func (w *writer) saveResults(
 			return nil, err
 		}
 	}
-	return column(keys, func(key ingest.CurveKey) *ingest.Curve { return w.newCurve(key, stored[key]) }), nil
+	return parallel.Map(keys, func(key ingest.CurveKey) *ingest.Curve { return w.newCurve(key, stored[key]) }), nil
 }
 
 // assignIDs gives new results their own ids, and those of their spellings, layouts and recipes.

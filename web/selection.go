@@ -168,7 +168,7 @@ func (s Selection) choices(f facet) []string {
 	names := map[string]string{}
 	for i := range s.All {
 		series := &s.All[i]
-		if key := f.of(series); others.Matches(series) && names[key] == "" && !later[*series] {
+		if key := f.of(series); names[key] == "" && others.Matches(series) && !later[*series] {
 			keys, names[key] = append(keys, key), strings.ToLower(s.choiceName(f, key))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"paretoboard/internal/curve"
 	"paretoboard/internal/model"
+	"paretoboard/internal/parallel"
 )
 
 // History is one series read at a target after each of its published runs, or the best of one GPU's series after each
@@ -49,8 +50,7 @@ func (s *Step) Of(metric *model.Metric) (float64, bool) {
 
 // Histories reads outlines, which come by series and then oldest first, at a target interactivity.
 func Histories(outlines []curve.Outline, options ReadOptions) []History {
-	var histories []History
-	for _, past := range consecutive(outlines, func(o curve.Outline) model.Series { return o.Series }) {
+	return parallel.Map(consecutive(outlines, func(o curve.Outline) model.Series { return o.Series }), func(past []curve.Outline) History {
 		history := History{Series: past[0].Series, Steps: make([]Step, len(past))}
 		var known []string
 		for i, outline := range past {
@@ -61,9 +61,8 @@ func Histories(outlines []curve.Outline, options ReadOptions) []History {
 			}
 		}
 		history.markPartial()
-		histories = append(histories, history)
-	}
-	return histories
+		return history
+	})
 }
 
 const (

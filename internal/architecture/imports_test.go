@@ -36,7 +36,7 @@ var layers = [][]string{
 // leaves import nothing of the project's.
 var leaves = []string{
 	"internal/frontier", "internal/model", "internal/spreadsheet", "migrations", "internal/postgres", "internal/prerequisite",
-	"internal/markdown", "internal/ahead", "internal/charset",
+	"internal/markdown", "internal/parallel", "internal/charset",
 }
 
 // importers names the only packages that may import each of these. Those with

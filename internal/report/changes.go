@@ -138,7 +138,7 @@ type ChangeBoard struct {
 
 // GetChangeBoard gathers the changes of some runs into groups.
 func GetChangeBoard(ctx context.Context, src Source, p ChangeBoardParams) (board ChangeBoard, err error) {
-	const runsOnAPage, shownOfAGroup, shownOfARun, mostPlots = 20, 4, 200, 400
+	const runsOnAPage, shownOfAGroup, shownOfARun, mostPlots = 10, 4, 200, 400
 	changes, err := p.list(ctx, src)
 	if err != nil {
 		return board, err

@@ -180,17 +180,8 @@ func GetChart(ctx context.Context, src Source, p ChartParams) (chart Chart, err 
 
 // GetLaterSeries returns the series of a filter's models and workloads that had no curve yet at its date.
 func GetLaterSeries(ctx context.Context, src Source, filter model.Filter) (map[model.Series]bool, error) {
-	later := map[model.Series]bool{}
 	if filter.AsOf.IsZero() {
-		return later, nil
+		return map[model.Series]bool{}, nil
 	}
-	filter = model.Filter{Models: filter.Models, Workloads: filter.Workloads, AsOf: filter.AsOf}
-	for _, series := range src.Series(filter) {
-		later[series] = true
-	}
-	outlines, err := src.Outlines(ctx, filter)
-	for _, outline := range outlines {
-		delete(later, outline.Series)
-	}
-	return later, err
+	return src.LaterSeries(ctx, model.Filter{Models: filter.Models, Workloads: filter.Workloads, AsOf: filter.AsOf})
 }

@@ -3,6 +3,8 @@ package plot
 import (
 	"math"
 	"slices"
+
+	"paretoboard/internal/parallel"
 )
 
 // breakpoint is the least plot area, in pixels, in which the stylesheet shows one set of ticks and labels.
@@ -33,9 +35,7 @@ type drawing struct {
 
 func newDrawing(f *Figure) *drawing {
 	d := &drawing{Figure: f, projection: project(f)}
-	for _, line := range f.Lines {
-		d.traces = append(d.traces, d.traceLine(line))
-	}
+	d.traces = parallel.Map(f.Lines, d.traceLine)
 	return d
 }
 
@@ -58,14 +58,12 @@ type lineLabels struct {
 
 // textLayouts lays out the text for every breakpoint.
 func (d *drawing) textLayouts() []textLayout {
-	all := make([]textLayout, len(breakpoints))
-	for i, r := range breakpoints {
+	return parallel.Map(breakpoints[:], func(r breakpoint) textLayout {
 		if d.Compact {
 			r.height = compactHeight
 		}
-		all[i] = d.layOutText(r)
-	}
-	return all
+		return d.layOutText(r)
+	})
 }
 
 func (d *drawing) layOutText(r breakpoint) textLayout {

@@ -3,7 +3,7 @@ package record
 import (
 	"slices"
 
-	"paretoboard/internal/ahead"
+	"paretoboard/internal/parallel"
 )
 
 // batch is some records with memory of their own.
@@ -23,7 +23,7 @@ const (
 // scanAhead has the effect of scan(yield), but scans the next records while yield works on the last.
 func scanAhead(scan func(yield func(*Record) error) error, yield func(*Record) error) error {
 	spare := make(chan *batch, 3)
-	return ahead.Run(func(send func(*batch) error) error {
+	return parallel.Pipe(func(send func(*batch) error) error {
 		b := &batch{}
 		err := scan(func(r *Record) error {
 			if b.add(r); len(b.records)+len(b.fields) < batchFields && b.text < batchText {

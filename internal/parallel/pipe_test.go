@@ -1,4 +1,4 @@
-package ahead_test
+package parallel_test
 
 import (
 	"errors"
@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"paretoboard/internal/ahead"
+	"paretoboard/internal/parallel"
 )
 
 var errBroken = errors.New("broken")
 
 func TestTheProducersErrorComesAfterItsItems(t *testing.T) {
 	var got []int
-	err := ahead.Run(func(send func(int) error) error {
+	err := parallel.Pipe(func(send func(int) error) error {
 		return errors.Join(send(1), send(2), send(3), errBroken)
 	}, func(n int) error {
 		got = append(got, n)
@@ -26,7 +26,7 @@ func TestTheProducersErrorComesAfterItsItems(t *testing.T) {
 
 func TestTheConsumersErrorEndsTheProducer(t *testing.T) {
 	sent, ended := 0, false
-	err := ahead.Run(func(send func(int) error) error {
+	err := parallel.Pipe(func(send func(int) error) error {
 		for send(sent) == nil {
 			sent++
 		}
@@ -44,5 +44,5 @@ func TestThePanicOfAProducerReachesTheCaller(t *testing.T) {
 			t.Errorf("recovered %q", cause)
 		}
 	}()
-	_ = ahead.Run(func(func(int) error) error { panic("out of order") }, func(int) error { return nil })
+	_ = parallel.Pipe(func(func(int) error) error { panic("out of order") }, func(int) error { return nil })
 }
