@@ -246,7 +246,7 @@ func (v Versus) sheet() Sheet {
 func (v Versus) sideChoices(i int, f facet) []string {
 	filter := v.Words.Sides[i].Filter
 	within := Selection{Frame: v.Frame, All: v.All, Filter: model.Filter{Models: filter.Models, Workloads: filter.Workloads}}
-	keys := within.choices(f)
+	keys := within.offered(f)
 	for _, key := range v.chosenOn(i, f) {
 		if !slices.Contains(keys, key) {
 			keys = append(keys, key)

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -59,6 +60,10 @@ func (s *serveCommand) Run(ctx context.Context, c *console) (err error) {
 	// request. These bytes count as heap, but are never touched, and so take no memory.
 	const minHeap = 24 << 20
 	defer runtime.KeepAlive(make([]byte, minHeap))
+	// Doubling would also take the largest reports past the 1,000 MB that the manual promises.
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(800e6)
+	}
 
 	options, stopDatabase, err := s.database(ctx, config.Logger)
 	if err != nil {
