@@ -12,6 +12,7 @@ import (
 	"paretoboard/internal/ingest"
 	"paretoboard/internal/judge"
 	"paretoboard/internal/model"
+	"paretoboard/internal/parallel"
 )
 
 // ChangeSides returns the runs and the recipes either side of each of some changes that this snapshot listed.
@@ -40,7 +41,7 @@ func (s *Snapshot) ChangeSides(ctx context.Context, changes []*model.Change) ([]
 		return nil, err
 	}
 
-	return column(changes, func(c *model.Change) analysis.ChangeSides {
+	return parallel.Map(changes, func(c *model.Change) analysis.ChangeSides {
 		run, baseRun := runs[c.Run], runs[c.BaseRun]
 		sides := analysis.ChangeSides{Run: &run.Run, BaseRun: &baseRun.Run}
 		for _, id := range workloads[c.Series] {

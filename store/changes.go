@@ -87,7 +87,10 @@ func compareChanges(a, b *model.Change) int {
 	if a.Run != b.Run {
 		return (&model.Run{ID: b.Run, Date: b.Date}).Compare(&model.Run{ID: a.Run, Date: a.Date})
 	}
-	return cmp.Or(slices.Index(model.ChangeKinds, a.Kind)-slices.Index(model.ChangeKinds, b.Kind), a.Compare(b.Series), cmp.Compare(a.ID, b.ID))
+	if a.Kind != b.Kind {
+		return slices.Index(model.ChangeKinds, a.Kind) - slices.Index(model.ChangeKinds, b.Kind)
+	}
+	return cmp.Or(a.Compare(b.Series), cmp.Compare(a.ID, b.ID))
 }
 
 // changesAsOf takes back what the runs after a time did to some changes. The zero time changes nothing.

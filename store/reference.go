@@ -28,6 +28,7 @@ type Reference struct {
 	series       []*seriesRow
 	seriesByID   map[int32]*seriesRow
 	seriesByName map[model.Series]*seriesRow
+	allSeries    []model.Series
 	// charted holds every series, with true for those that have a curve.
 	charted  map[model.Series]bool
 	webhooks []webhook.Webhook

@@ -44,16 +44,24 @@ func (r *Reference) loadSeries(ctx context.Context, tx pgx.Tx) error {
 	for _, row := range rows {
 		r.seriesByID[row.id], r.seriesByName[row.Series], r.charted[row.Series] = row, row, row.charted
 	}
+	r.allSeries = slices.Clip(r.Series(model.Filter{}))
 	return nil
 }
 
 // Series lists in order the matching series that have a curve at any date. It ignores the filter's AsOf.
 func (r *Reference) Series(filter model.Filter) []model.Series {
-	rows := slices.DeleteFunc(slices.Clone(r.series), func(row *seriesRow) bool { return !row.charted || !filter.Matches(&row.Series) })
-	if len(rows) == 0 {
-		return nil
+	var series []model.Series
+	for _, row := range r.series {
+		if row.charted && filter.Matches(&row.Series) {
+			series = append(series, row.Series)
+		}
 	}
-	return column(rows, func(row *seriesRow) model.Series { return row.Series })
+	return series
+}
+
+// AllSeries is [Reference.Series] with no filter. Every page needs the list, so all share one.
+func (r *Reference) AllSeries() []model.Series {
+	return r.allSeries
 }
 
 // seriesIDs lists in order the matching series, charted or not.

@@ -10,6 +10,7 @@ import (
 	"paretoboard/internal/frontier"
 	"paretoboard/internal/judge"
 	"paretoboard/internal/model"
+	"paretoboard/internal/parallel"
 	"paretoboard/internal/quality"
 	"paretoboard/internal/recipe"
 )
@@ -119,8 +120,7 @@ func (c *Comparison) Compare(pairs []Pair, board quality.Board, o ComparisonOpti
 	for _, points := range c.MissingPoints {
 		missing[points.Series] += len(points.Missing)
 	}
-	for _, pair := range pairs {
-		s := pair.compare(o)
+	for _, s := range parallel.Map(pairs, func(pair Pair) *SeriesComparison { return pair.compare(o) }) {
 		s.SetFalls(falls[s.Evaluated()])
 		s.MissingJobs = missing[s.Series]
 		if c.Series = append(c.Series, s); s.AllFailed {

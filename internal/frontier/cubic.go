@@ -52,11 +52,31 @@ func (c cubic) at(share float64) float64 {
 	return c.from + share*(c.fromSlope+share*(3*rise-2*c.fromSlope-c.toSlope+share*(c.fromSlope+c.toSlope-2*rise)))
 }
 
-// reaches gives the share at which a rising piece has a value.
+func (c cubic) slopeAt(share float64) float64 {
+	rise := c.to - c.from
+	return c.fromSlope + share*(2*(3*rise-2*c.fromSlope-c.toSlope)+3*share*(c.fromSlope+c.toSlope-2*rise))
+}
+
+// reaches gives the share at which a rising piece has a value. It takes Newton's steps, or halves the range where one
+// would leave it.
 func (c cubic) reaches(value float64) float64 {
-	share := 0.5
-	for step := 0.25; step > 1e-10; step /= 2 {
-		share += math.Copysign(step, value-c.at(share))
+	const tolerance, maxSteps = 1e-12, 60
+	low, high, share := 0.0, 1.0, clamp((value-c.from)/(c.to-c.from), 0, 1)
+	for range maxSteps {
+		short := value - c.at(share)
+		if short > 0 {
+			low = share
+		} else {
+			high = share
+		}
+		next := share + short/c.slopeAt(share)
+		if !(low <= next && next <= high) {
+			next = (low + high) / 2
+		}
+		if math.Abs(next-share) < tolerance {
+			return next
+		}
+		share = next
 	}
 	return share
 }

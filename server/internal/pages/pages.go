@@ -75,7 +75,7 @@ func (h *Handlers) frame(c echo.Context, src report.Source) web.Frame {
 	frame := h.bareFrame(c)
 	// A failed query ends the snapshot's transaction, so the page's own reports return its error.
 	frame.OpenRegressions, _ = report.CountOpenRegressions(c.Request().Context(), src)
-	frame.Catalog, frame.Palette, frame.Seen = src.Catalog, web.NewPalette(src.Series(model.Filter{})), src.Seen
+	frame.Catalog, frame.Palette, frame.Seen = src.Catalog, web.NewPalette(src.AllSeries()), src.Seen
 	return frame
 }
 
@@ -86,7 +86,7 @@ func (h *Handlers) selection(c echo.Context, q *params.Query, src report.Source)
 
 func (h *Handlers) fittedSelection(c echo.Context, q *params.Query, src report.Source) web.Selection {
 	return web.Selection{
-		Frame: h.frame(c, src), Filter: q.Filter(src.Catalog), All: src.Series(model.Filter{}), Deprecations: src.Deprecations,
+		Frame: h.frame(c, src), Filter: q.Filter(src.Catalog), All: src.AllSeries(), Deprecations: src.Deprecations,
 	}.Fitted()
 }
 
