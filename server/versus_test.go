@@ -80,7 +80,7 @@ func TestMatrix(t *testing.T) {
 	wantTexts(t, s.Get(linkNamed(t, page, "Top two")).HTML(), "h1", "B200 against H200")
 
 	since := s.Get("/matrix" + view + "&since=2026-02-01&y=total_tok_s_per_gpu").HTML()
-	wantTexts(t, since, ".matrix td span", "0%", "4.00×")
+	wantTexts(t, since, ".matrix td span", "same run", "4.00×")
 	wantTexts(t, s.Get(since.Find(".better a").AttrOr("href", "")).HTML(), "h1", "B200 now against B200 as of 2026-02-01")
 }
 
