@@ -72,7 +72,7 @@ func (c caveats) list() (list []caveat) {
 		list = append(list, caveat{c.doubts.String(), "has a result near the target that " + c.doubts.String(), "warn"})
 	}
 	if c.spansViolation {
-		list = append(list, caveat{"may miss a bound", "has a point near the target that misses a bound, so only the best measured point is sure to keep it", "warn"})
+		list = append(list, caveat{"may miss a limit", "has a point near the target that misses a limit, so only the best measured point is sure to keep it", "warn"})
 	}
 	return list
 }

@@ -204,7 +204,7 @@ func (v Versus) Warnings(quote func(string) string) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("The number of %s rests on a result that %s.", name, doubts))
 		}
 		if own.SpansViolation {
-			warnings = append(warnings, fmt.Sprintf("The estimate for %s bridges a point that misses a bound, so it may miss that bound too.", name))
+			warnings = append(warnings, fmt.Sprintf("The estimate for %s bridges a point that misses a limit, so it may miss that limit too.", name))
 		}
 		for _, c := range side.Leaders() {
 			if a := v.Sides[i].Accuracy.Headline(c.Series); a != nil && a.Flagged() {
