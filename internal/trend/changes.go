@@ -33,6 +33,7 @@ func Changes(entries []Entry) []Change {
 			h.add(entry, finding)
 		}
 	}
+	h = slices.DeleteFunc(h, func(s *shift) bool { return s.Partial && s.ConfirmedBy == 0 })
 	for i, s := range h {
 		s.undoEarlier(h[:i])
 	}

@@ -55,6 +55,7 @@ func (s *State) code(c *codec) {
 		codeInt(c, &f.LevelRuns)
 		c.flag(&f.Drift)
 		c.flag(&f.Implied)
+		c.flag(&f.Partial)
 	})
 }
 

@@ -55,6 +55,8 @@ type Finding struct {
 	Drift bool
 	// Implied is true for a rise in latency that a slowdown in the same run explains.
 	Implied bool
+	// Partial is true where the run measured only one or two of the last run's points. It is no change until a later run keeps it.
+	Partial bool
 }
 
 // maxLatencyNoise is a factor of about 4.5.
@@ -104,6 +106,11 @@ func (s *step) advance(kind trackKind, waiting []pending) {
 		}
 		return
 	}
+	if kind != speed && len(s.pairs) < judge.MinPoints {
+		// So few pairs show no shift in latency. What their speed explains must not turn up as one in a later run.
+		net := move + s.pairs.Shift(judge.Speed).Move
+		move = min(max(net, min(move, 0)), max(move, 0))
+	}
 	if kept {
 		t.level = 0
 	}
@@ -115,7 +122,6 @@ func (s *step) advance(kind trackKind, waiting []pending) {
 	switch {
 	case restart:
 		t.level = 0
-	case s.partial:
 	case undone && !kept:
 		// The points that come back from a dip have all moved, so only the curve as a whole can be told from its level.
 		if s.limits.Counts(whole) {
@@ -198,8 +204,11 @@ func (s *step) addShift(shift judge.Shift, levelRuns int, afterDip bool) {
 	if slices.ContainsFunc(s.pending, func(p pending) bool { return sameWay(p.Shift, shift) }) {
 		return // one is still waiting for its points to be measured again
 	}
+	if s.partial && shift.Measure == judge.Throughput {
+		return // in so few jobs, that may be a stall on either side
+	}
 	own := s.pairs.In(shift).Shift(shift.Measure)
-	finding := Finding{Shift: shift, Limit: s.limits.For(shift), LevelRuns: levelRuns, Drift: !afterDip && own.Move/shift.Move <= 0.5}
+	finding := Finding{Shift: shift, Limit: s.limits.For(shift), LevelRuns: levelRuns, Drift: !afterDip && own.Move/shift.Move <= 0.5, Partial: s.partial}
 	if slowdown := s.pairs.Shift(judge.Speed).Move; shift.Measure.IsLatency() && shift.Worse() && slowdown < 0 {
 		net := shift
 		net.Move = max(0, shift.Move+slowdown)

@@ -99,6 +99,10 @@ func TestChanges(t *testing.T) {
 		"a smoke test after a step": {slices.Concat(nights(1, 1, 0.9), smoke(0.9), nights(0.9, 0.9)), "2 slower confirmed"},
 		"a smoke test after a dip":  {slices.Concat(nights(1, 1, 0.9), smoke(1), nights(1, 1)), "2 slower recovered"},
 		"the first job of a run":    {slices.Concat(nights(1, 1), smoke(0.9)), ""},
+		"one job of a bad night":    {slices.Concat(nights(1, 1), smoke(0.8), nights(1, 1)), ""},
+		"a step in a partial run":   {slices.Concat(nights(1, 1), smoke(0.7), nights(0.7, 0.7)), "2 slower confirmed"},
+		"a stall before one":        {slices.Concat([]curve.Summary{rerun(sweep(), func(m *curve.Mark) { m.Y *= 0.6 })}, smoke(1), nights(1)), ""},
+		"a step after one":          {slices.Concat(nights(1, 1), smoke(1), nights(0.7, 0.7)), "3 slower confirmed"},
 		"a series of one point":     {slices.Concat(smoke(1), smoke(0.97), smoke(0.9), smoke(0.9)), "2 slower confirmed"},
 	} {
 		if changes, _, _ := replay(t, model.Replace, test.runs); describe(changes) != test.want {
@@ -114,6 +118,16 @@ func TestAChangeAfterABadNightIsMeasuredFromTheRunBeforeThat(t *testing.T) {
 	}
 	if gain := changes[1]; gain.BaseRun != 1 || math.Abs(gain.Change()-0.05) > 0.002 {
 		t.Errorf("got %+v, want 5%% from run 1", gain)
+	}
+}
+
+func TestAStepBelongsToThePartialRunThatShowedIt(t *testing.T) {
+	changes, _, _ := replay(t, model.Replace, []curve.Summary{nights(1)[0][:2], nights(3)[0][1:3], nights(3)[0][1:3]})
+	if got := describe(changes); got != "1 faster confirmed" {
+		t.Fatalf("got %q", got)
+	}
+	if gain := changes[0]; gain.Drift || math.Abs(gain.Change()-2) > 1e-9 {
+		t.Errorf("got %+v, want one step of 200%%", gain)
 	}
 }
 
