@@ -132,6 +132,15 @@ func TestAPartThatMovedMuchFurtherIsNamedToo(t *testing.T) {
 	}
 }
 
+func TestOneOfTwoEqualLayoutsIsNamed(t *testing.T) {
+	second := curve.Summary{mark(2, 8, 100, 500), mark(2, 16, 75, 900), mark(2, 32, 45, 1400), mark(2, 64, 30, 2600)}
+	head := slices.Concat(rerun(sweep(), times(0.997)), rerun(second, times(0.8)))
+	shifts := judge.Judge(whole(slices.Concat(sweep(), second)), whole(head), judge.Options{}).Shifts
+	if len(shifts) < 2 || shifts[1].Scope != judge.OneLayout || shifts[1].Layout != 2 || math.Abs(shifts[1].Change()+0.2) > 1e-9 {
+		t.Errorf("got %+v, want all the points and then layout 2, 20%% slower", shifts)
+	}
+}
+
 func TestLimits(t *testing.T) {
 	var repeated curve.Summary
 	for _, m := range sweep() {

@@ -121,10 +121,10 @@ func (pairs Pairs) SpeedShifts(limits Limits) (shifts []Shift) {
 	for _, part := range parts {
 		consider(part, limits.Part)
 	}
-	// The median of all must not hide a part that went much further the same way.
+	// The median of all must not hide a part that went much further the same way. Where half the points moved, that went about twice as far.
 	if len(whole) > 0 && len(parts) > 0 {
 		furthest := slices.MaxFunc(parts, func(a, b Shift) int { return cmp.Compare(a.Move/whole[0].Move, b.Move/whole[0].Move) })
-		if furthest.Move/whole[0].Move > 2 && reaches(furthest.Move-whole[0].Move, limits.Part) {
+		if furthest.Move/whole[0].Move > 1.5 && reaches(furthest.Move-whole[0].Move, limits.Part) {
 			shifts = append(shifts, furthest)
 		}
 	}
