@@ -186,3 +186,42 @@ dsr1-fp8-b200-vllm:
 	plan("2026-04-03", "4, 16, 64")
 	s.Post("/api/v1/runs/short/publish", nil).Want(http.StatusOK, `"as_planned":true`)
 }
+
+func TestSeveralRecipesAtOnePoint(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	s.Upload("date=2026-04-01&run=base&flags=--seqs+64", fourJobs())
+	for flag, speed := range map[string]float64{"32": 0.8, "64": 1, "128": 1.2} {
+		s.Upload("date=2026-04-02&run=sweep&status=candidate&flags=--seqs+"+flag, asFast(fourJobs(), speed))
+	}
+	s.Upload("date=2026-04-02&run=append&status=candidate&mode=append&flags=--seqs+32", asFast(fourJobs(), 0.8))
+
+	for run, want := range map[string]string{"sweep": "4 entered, 4 left", "append": "0 entered, 0 left"} {
+		count := map[analysis.PointStatus]int{}
+		for _, p := range getComparison(s, "/runs/"+run+"/comparison").Series[0].Points {
+			count[p.Frontier]++
+		}
+		if got := fmt.Sprintf("%d entered, %d left", count[analysis.Entered], count[analysis.Left]); got != want {
+			t.Errorf("%s: got %s, want %s", run, got, want)
+		}
+	}
+	want := "The same speed at the 12 points measured again; the medians mix up to 3 recipes at a point, so see the effects of the run's settings."
+	if got := getComparison(s, "/runs/sweep/comparison").Summary; got != want {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestStallsInEveryJobCountAsSlower(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	s.Upload("date=2026-04-01&run=base", fourJobs())
+	stalled := scaled(fourJobs(), 0.1, "total_tok_s_per_gpu")
+	for _, row := range stalled {
+		row["output_tok_s_per_gpu"], row["ttft_median_s"] = row["total_tok_s_per_gpu"].(float64)/9, 0.1
+	}
+	s.Upload("date=2026-04-02&run=head", stalled)
+	got := getComparison(s, "/runs/head/comparison").Series[0]
+	if text := present.StalledJobs(got, present.Verbatim); got.Performance != "slower" || !strings.HasSuffix(text, "that counts as slower.") {
+		t.Errorf("%s: %q", got.Performance, text)
+	}
+}

@@ -88,6 +88,18 @@ func (s *SeriesComparison) DisagreeingRepeats() (points int) {
 	return points
 }
 
+// RecipesPerPoint is the most recipes of the run that are paired with one point of the base, as in a sweep of flags.
+func (s *SeriesComparison) RecipesPerPoint() (most int) {
+	counts := map[*Measurement]int{}
+	for _, p := range s.Points {
+		if p.Sweep == Kept {
+			counts[p.Base]++
+			most = max(most, counts[p.Base])
+		}
+	}
+	return most
+}
+
 // Job is a result of the head's run.
 type Job struct {
 	ID int64 `json:"id"`
@@ -209,6 +221,7 @@ func (m pointMatcher) appendMatches(changes []PointChange, place Place, was, is 
 		}
 		changes, used[base] = append(changes, change), true
 	}
+	countBasesOnce(changes[first:], is, byID, byFingerprint)
 	for _, p := range was {
 		if !used[p.measurement] {
 			changes, rows = append(changes, pointChange(place, p.measurement, nil)), append(rows, p)
@@ -218,6 +231,37 @@ func (m pointMatcher) appendMatches(changes []PointChange, place Place, was, is 
 		nameSettings(changes[first:], rows)
 	}
 	return changes
+}
+
+// countBasesOnce leaves a base's place on the frontier to one of the rows that share it: that of its own recipe, or else
+// one that is on the frontier. The others can only enter it.
+func countBasesOnce(changes []PointChange, is []sweptPoint, byID map[int64]*Measurement, byFingerprint map[string]*Measurement) {
+	if len(is) < 2 {
+		return
+	}
+	closeness := func(i int) int {
+		switch base := changes[i].Base; {
+		case byID[is[i].ID] == base:
+			return 3
+		case byFingerprint[is[i].Fingerprint] == base:
+			return 2
+		case is[i].measurement.onFrontier:
+			return 1
+		default:
+			return 0
+		}
+	}
+	closest := map[*Measurement]int{}
+	for i, change := range changes {
+		if other, seen := closest[change.Base]; !seen || closeness(i) > closeness(other) {
+			closest[change.Base] = i
+		}
+	}
+	for i, change := range changes {
+		if closest[change.Base] != i {
+			changes[i].Frontier = pointChange(change.Place, nil, change.Head).Frontier
+		}
+	}
 }
 
 func (m pointMatcher) addMoves(change *PointChange, pair *judge.Pair) {

@@ -140,7 +140,7 @@ func Remarks(s *analysis.SeriesComparison) []string {
 	if lost := countPoints(s, func(p analysis.PointChange) bool { return p.Head != nil && p.Head.LostRequests }); lost > 0 {
 		remarks = append(remarks, number.Count(lost, "job")+" lost requests: over 5% failed, so the load was lighter than it says.")
 	}
-	if alone := countPoints(s, movedFar); alone > 0 && s.Performance == judge.Same {
+	if alone := countPoints(s, movedFar); alone > 0 && s.Performance == judge.Same && s.RecipesPerPoint() < 2 {
 		remarks = append(remarks, number.Count(alone, "job")+" moved by over 10% while the rest held. That is too few to count: see the points, and re-run them.")
 	}
 	if s.Masked {

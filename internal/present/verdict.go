@@ -218,14 +218,14 @@ func Stretch(e judge.Effect) string {
 	}[e.Stretch], "from "+low+" to "+high+" tok/s")
 }
 
-// jobClauses counts the jobs that someone should run again.
+// jobClauses counts the jobs that someone should run again, and says what the medians hide.
 func jobClauses(series ...*analysis.SeriesComparison) (parts []string) {
-	var missing, failed, stalled, disagreeing int
+	var missing, failed, stalled, disagreeing, recipes int
 	for _, s := range series {
 		if missing, stalled = missing+s.MissingJobs, stalled+len(s.StalledJobs); !s.AllFailed {
 			failed += s.Unrecovered()
 		}
-		disagreeing += s.DisagreeingRepeats()
+		disagreeing, recipes = disagreeing+s.DisagreeingRepeats(), max(recipes, s.RecipesPerPoint())
 	}
 	if missing > 0 {
 		parts = append(parts, number.Count(missing, "planned job")+" never reported")
@@ -239,6 +239,9 @@ func jobClauses(series ...*analysis.SeriesComparison) (parts []string) {
 	if disagreeing > 0 {
 		parts = append(parts, "repeats within the run differ by over 10% at "+number.Count(disagreeing, "point")+", and only their median counts")
 	}
+	if recipes > 1 {
+		parts = append(parts, "the medians mix up to "+number.Count(recipes, "recipe")+" at a point, so see the effects of the run's settings")
+	}
 	return parts
 }
 
@@ -251,8 +254,11 @@ func StalledJobs(s *analysis.SeriesComparison, quote func(string) string) string
 	for i, job := range s.StalledJobs {
 		names[i] = quote(job.Layout + " @" + Load(job.Place))
 	}
-	return "Stalled: " + number.FirstOf(names, 8) + ". Throughput there is far below what the interactivity implies, as when a server pauses. " +
-		"That doesn't count as slower: re-run these jobs, and look for a cause if they stall again."
+	advice := "That doesn't count as slower: re-run these jobs, and look for a cause if they stall again."
+	if slices.ContainsFunc(s.Shifts, func(shift model.Shift) bool { return shift.Measure == judge.Throughput.String() && shift.Worse() }) {
+		advice = "As every job lost throughput, that counts as slower."
+	}
+	return "Stalled: " + number.FirstOf(names, 8) + ". Throughput there is far below what the interactivity implies, as when a server pauses. " + advice
 }
 
 // Limits says which changes counted in a series, and why.
