@@ -48,7 +48,7 @@ func TestAChangeIsShownWithItsCauses(t *testing.T) {
 	for day, speed := range []float64{1, 1, 0.9, 1, 1} {
 		s.Upload(night(day+1)+"&image=v1&commit=aaaaaaa"+ci, asFast(both, speed))
 	}
-	s.Upload(night(7)+"&image=v2&commit=bbbbbbb"+ci, append(asFast(both, 0.95), scores(0.95, 0.85)...))
+	s.Upload(night(7)+"&image=v2&checkpoint=org/dsr1&commit=bbbbbbb"+ci, append(asFast(both, 0.95), scores(0.95, 0.85)...))
 	s.Upload(night(8)+"&image=v2", append(asFast(both, 0.95), scores(0.95, 0.3)...))
 	s.Upload("date=2026-04-06", "- config-keys: [dsr1-fp8-*-vllm]\n  description: [Old news]\n  pr-link: 6\n"+
 		"- config-keys: [dsr1-fp8-b200-vllm]\n  description: [Take the <b>new</b> image]\n  pr-link: 7\n")

@@ -88,6 +88,14 @@ func TestVerdictsThatPeopleCanActOn(t *testing.T) {
 			fourJobs(), rows{job(8, 8, 200, 3500), job(8, 32, 150, 6000)}, "",
 			"improved unknown unknown better", "It beats every point of the base.",
 		},
+		"one job is far slower": {
+			onTheEdge, slices.Concat(onTheEdge[:5], asFast(onTheEdge[5:], 0.5)), "", "unchanged same same same",
+			"The same speed at the 6 points measured again; 1 job lost over a quarter in speed or tripled in p99 latency, too few to count.",
+		},
+		"two jobs have long tails": {
+			fourJobs()[:2], scaled(fourJobs()[:2], 20, "ttft_p99_s"), "", "unchanged unknown unknown same",
+			"The same speed at the 2 points measured again; 2 jobs lost over a quarter in speed or tripled in p99 latency, too few to count.",
+		},
 		"a job stalls": {fourJobs(), stalled, "", "unchanged same same same", "The same speed at the 4 points measured again; 1 job stalled."},
 	} {
 		id := strings.ReplaceAll(name, " ", "-")

@@ -77,7 +77,7 @@ func Explain(changes []*model.Change, sides []ChangeSides, changelog *Changelog)
 		e, side := &ExplainedChange{Change: c}, sides[i]
 		if c.Kind != model.Stale {
 			e.Causes = Causes{
-				Recipe: recipe.Diff(side.Before, side.After), Commits: commitRange(side.BaseRun, side.Run),
+				Recipe: recipeCauses(side), Commits: commitRange(side.BaseRun, side.Run),
 				Changelog: changelog.About(c.Series, side.Run, side.BaseRun.Date), Note: side.Run.Note,
 			}
 		}
@@ -86,6 +86,13 @@ func Explain(changes []*model.Change, sides []ChangeSides, changelog *Changelog)
 		e.Group, explained[i] = groups[key], e
 	}
 	return explained
+}
+
+// recipeCauses leaves out an image or a checkpoint that only one side has on record, as it may well be the same.
+func recipeCauses(side ChangeSides) []recipe.Difference {
+	return slices.DeleteFunc(recipe.Diff(side.Before, side.After), func(d recipe.Difference) bool {
+		return (d.Part == recipe.PartImage || d.Part == recipe.PartCheckpoint) && (d.Base.Values == nil || d.Head.Values == nil)
+	})
 }
 
 // Urgency sorts the kinds of change into regressions (0), stale series (1) and improvements (2).

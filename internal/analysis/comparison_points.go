@@ -77,6 +77,23 @@ type Measurement struct {
 	onFrontier bool
 }
 
+// Outliers counts the jobs that got far worse, where they are too few to move the verdict: those that lost a quarter of
+// both throughput and interactivity, and in a series too short to judge its latency those whose tails tripled.
+func (s *SeriesComparison) Outliers() (jobs int) {
+	if s.Verdict.Worse() {
+		return 0
+	}
+	change := func(c *float64) float64 { return *cmp.Or(c, new(0.0)) }
+	for _, p := range s.Points {
+		slower := max(change(p.ThroughputChange), change(p.InteractivityChange)) < -0.25
+		longer := s.Latency == judge.Unknown && max(change(p.TTFTChange), change(p.TPOTChange)) > 2
+		if (slower || longer) && !p.Head.Stalled {
+			jobs++
+		}
+	}
+	return jobs
+}
+
 // DisagreeingRepeats counts the points that the run measured several times, with throughputs too far apart for noise.
 // The usual cause is that two builds were uploaded under one run's id.
 func (s *SeriesComparison) DisagreeingRepeats() (points int) {

@@ -220,11 +220,12 @@ func Stretch(e judge.Effect) string {
 
 // jobClauses counts the jobs that someone should run again, and says what the medians hide.
 func jobClauses(series ...*analysis.SeriesComparison) (parts []string) {
-	var missing, failed, stalled, disagreeing, recipes int
+	var missing, failed, stalled, outliers, disagreeing, recipes int
 	for _, s := range series {
 		if missing, stalled = missing+s.MissingJobs, stalled+len(s.StalledJobs); !s.AllFailed {
 			failed += s.Unrecovered()
 		}
+		outliers += s.Outliers()
 		disagreeing, recipes = disagreeing+s.DisagreeingRepeats(), max(recipes, s.RecipesPerPoint())
 	}
 	if missing > 0 {
@@ -235,6 +236,9 @@ func jobClauses(series ...*analysis.SeriesComparison) (parts []string) {
 	}
 	if stalled > 0 {
 		parts = append(parts, number.Count(stalled, "job")+" stalled")
+	}
+	if outliers > 0 {
+		parts = append(parts, number.Count(outliers, "job")+" lost over a quarter in speed or tripled in p99 latency, too few to count")
 	}
 	if disagreeing > 0 {
 		parts = append(parts, "repeats within the run differ by over 10% at "+number.Count(disagreeing, "point")+", and only their median counts")
