@@ -56,7 +56,7 @@ func (r *row) llmdEngines() (engines []llmdEngine) {
 
 // readLLMDStack reads the hardware, the layout and the recipe. With no prefill servers, those of any role do all the work.
 func (r *row) readLLMDStack() {
-	r.requestedModel(r.record.Get("scenario.model.name"))
+	r.readLLMDModel(r.record.Get("scenario.model.name"))
 	r.infer(fieldPrecision, r.record.Get("scenario.model.quantization"))
 	var prefill, decode []llmdEngine
 	for _, engine := range r.llmdEngines() {
@@ -66,10 +66,14 @@ func (r *row) readLLMDStack() {
 			decode = append(decode, engine)
 		}
 	}
+	if len(decode) > 0 {
+		r.readLLMDModel(decode[0].model)
+	}
+	const client = "scenario.load.args."
+	r.readLLMDModel(r.record.Get(client+"server.model_name", client+"model_id", client+"model"))
 	if len(decode) == 0 {
 		return
 	}
-	r.requestedModel(decode[0].model)
 	// A harness that was only given an address knows no GPU, and writes defaults for all the rest.
 	hardware := r.record.Get(decode[0].accelerator + "model")
 	if hardware.IsBlank() {
@@ -91,6 +95,13 @@ func (r *row) readLLMDStack() {
 		r.readLLMDPool("", decode)
 	}
 	r.readLLMDRecipe(prefill, decode[0])
+}
+
+// readLLMDModel passes over the name that the harness writes for a stack that it didn't deploy.
+func (r *row) readLLMDModel(name record.Field) {
+	if name.String() != "unknown" {
+		r.requestedModel(name)
+	}
 }
 
 // readLLMDPool states a pool's GPUs, and its parallelism if all its servers have the same.

@@ -160,8 +160,14 @@ func TestLLMD(t *testing.T) {
 		{name: "from GuideLLM", body: edit(llmdReport, "vllm-benchmark", "guidellm"), query: query, want: object{"tpot_median_s": 0.009, "tpot_p999_s": nil}},
 		{name: "an unknown stack", body: edit(llmdReport, "NVIDIA-H200", "''"), query: setup + "tp=8", want: object{"layout": "TP8"}},
 		{name: "version 0.1", body: llmdOldReport, want: commonFields.with("layout", "1P×TP2 + 1D×TP2", "request_rate", 0.8, "precision", "fp8")},
+		{
+			name: "a model that only the client names", want: object{"model": "example/Heron", "checkpoint": "example/Heron"},
+			body: edit(llmdOldReport, "example/Badger", "unknown", "args: {", "args: {server: {model_name: example/Heron}, "),
+		},
+		{name: "a model that both name", body: edit(llmdOldReport, "args: {", "args: {server: {model_name: served}, "), want: object{"model": "example/Badger"}},
 	})
 	runRefusalCases(t, []refusalCase{
+		{name: "a model that nothing names", body: edit(llmdOldReport, "example/Badger", "unknown"), want: "model is missing"},
 		{name: "one of several clients", body: edit(llmdReport, "concurrency: 8", "concurrency: 8, parallelism: 2"), query: query, want: "one client's share"},
 		{name: "an unknown unit", body: edit(llmdReport, "units: s,", "units: min,"), query: query, want: "no unit of time"},
 		{name: "broken", body: llmdReport + "\t- a\n", query: query, want: "is not valid YAML"},
