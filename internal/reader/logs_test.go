@@ -105,6 +105,10 @@ func TestPrintedResults(t *testing.T) {
 			want: object{"model": "example/Badger", "workload": "1k1k", "concurrency": 8, "concurrency_mean": 7.9, "total_tok_s_per_gpu": 400.025, "e2e_median_s": 10.24, "requests_failed": 1},
 		},
 		{
+			name: "SGLang, abridged", body: edit(sglangLog, "Total generated tokens (retokenized):    40950\n", "", "=41", "=40"), query: query,
+			want: object{"concurrency": 8, "concurrency_mean": 7.9, "total_tok_s_per_gpu": 400.025},
+		},
+		{
 			name: "SGLang with no cap", body: edit(sglangLog, "concurrency:                 8", "concurrency: not set", "=41", "=40", "10240.00", "51000.00"), query: query,
 			want: object{"concurrency": 40},
 		},

@@ -107,7 +107,8 @@ func (s *servingScanner) end(closed bool) {
 			p.record.Fields[i].Raw = "none"
 		}
 	}
-	if p.record.Has("total_output_tokens_retokenized") {
+	// Only SGLang prints these, and people who quote a table may leave out either.
+	if p.record.Has("total_output_tokens_retokenized") || p.record.Has("concurrency") {
 		p.completeSGLang(arguments)
 	} else {
 		p.completeVLLM(arguments)
