@@ -89,3 +89,14 @@ func TestRefusedValuesStayOnTheirPage(t *testing.T) {
 		}
 	}
 }
+
+func TestALimitThatNothingCanMeetIsRefused(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	s.Upload("date=2026-05-01", heronResults("2,4,60,700,false"))
+	page := s.Get("/ranking?max.ttft_p99_s=0").Want(http.StatusBadRequest, "must be above 0").HTML()
+	if typed := page.Find(`[name="max.ttft_p99_s"][aria-invalid]`).AttrOr("value", ""); typed != "0" {
+		t.Errorf("the refused field holds %q, want 0", typed)
+	}
+	s.Get("/api/v1/ranking?max.error_rate=0&min.ttft_p99_s=0").Want(http.StatusOK)
+}

@@ -61,6 +61,10 @@ func checkBound(checks *model.Checks, name string, limit float64) []model.Bound 
 		checks.Fail(name, "%v", err)
 		return nil
 	}
+	if limit == 0 && !bound.Min && bound.Metric.Axis != model.NoAxis {
+		checks.Fail(name, "must be above 0, or no point can meet it: leave it empty for no limit")
+		return nil
+	}
 	return []model.Bound{bound}
 }
 
