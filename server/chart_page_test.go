@@ -219,3 +219,14 @@ func TestAssetsAreCachedForEver(t *testing.T) {
 	}
 	s.Get("/assets/paretoboard-0.css").Want(http.StatusNotFound)
 }
+
+func TestTheChartOpensOnMetricsThatItsPointsHave(t *testing.T) {
+	t.Parallel()
+	s := servertest.Start(t, server.Config{})
+	s.Upload("model=heron&workload=1k1k&hardware=h200&framework=vllm&precision=fp8&tp=2", "concurrency,output_tok_s,tpot_mean_s\n1,100,0.01\n8,400,0.02\n")
+	page := s.Get("/").Want(http.StatusOK).HTML()
+	wantTexts(t, page, "select[name=y] [selected], select[name=x] [selected]", "Output throughput per GPU", "Mean interactivity")
+	if rows := s.Get("/chart.csv").Want(http.StatusOK).CSV(); len(rows) != 2 || rows[1]["output_tok_s_per_gpu"] != "200" || rows[1]["frontier"] != "true" {
+		t.Errorf("the chart draws %v, want two points, the second on the frontier at 200", rows)
+	}
+}

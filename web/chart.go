@@ -59,7 +59,7 @@ type Chart struct {
 // NewChart decides what a chart shows.
 func NewChart(data ChartData) *Chart {
 	c := &Chart{ChartData: data}
-	c.Axes = curve.Axes{X: cmp.Or(data.Axes.X, c.defaultX()), Y: data.Axes.Y}.For("")
+	c.Axes = curve.Axes{X: cmp.Or(data.Axes.X, c.defaultX()), Y: cmp.Or(data.Axes.Y, c.defaultY())}
 	var all []model.Series
 	var plots []curve.Plot
 	for _, one := range c.Curves {
@@ -114,6 +114,14 @@ func (c *Chart) defaultX() *model.Metric {
 		}
 	}
 	return usual
+}
+
+// defaultY is the total throughput, unless the points have only that of output, as many tables do.
+func (c *Chart) defaultY() *model.Metric {
+	if !c.measures(model.TotalThroughput) && c.measures(model.OutputThroughput) {
+		return model.OutputThroughput
+	}
+	return model.TotalThroughput
 }
 
 func (c *Chart) place(one *curve.Curve) curve.Plot {

@@ -48,7 +48,7 @@ func (c *Chart) axisControls() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = c.axisControl(model.AxisY, "Vertical axis", c.Axes.Y, model.TotalThroughput, scaleOf(c.Axes.Y, c.Options.YScale)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = c.axisControl(model.AxisY, "Vertical axis", c.Axes.Y, c.defaultY(), scaleOf(c.Axes.Y, c.Options.YScale)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
