@@ -93,7 +93,7 @@ func errNarrowing(run string, partial, slower []string) error {
 	if slower != nil {
 		reasons = append(reasons, number.FirstOf(slower, named)+": no point is missing, but the results are over 10% lower, so read the run's comparison")
 	}
-	return model.Errorf(model.Conflict, "publishing run %q would narrow %s; if that is intended, publish with force=true (--force)",
+	return model.Errorf(model.Conflict, "publishing run %q would narrow %s; if that is intended, publish with force=true, --force or the box on its page",
 		run, strings.Join(reasons, "; it would narrow "))
 }
 

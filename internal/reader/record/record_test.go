@@ -124,16 +124,16 @@ func FuzzFlatRows(f *testing.F) {
 	f.Add("[" + strings.Repeat(row+",", 200) + "]")
 	// The decoder quotes only the first byte of a character that the end of its buffer cuts in two.
 	quotedCharacter := regexp.MustCompile(`'[^']+'`)
+	message := func(err error) string { return quotedCharacter.ReplaceAllString(fmt.Sprint(err), "") }
 	f.Fuzz(func(t *testing.T, text string) {
 		var got [2]strings.Builder
 		note := func(i int) func(*Record) error {
 			return func(r *Record) error {
-				fmt.Fprintln(&got[i], r.Row, r.Fields, r.Err)
+				fmt.Fprintln(&got[i], r.Row, r.Fields, message(r.Err))
 				return nil
 			}
 		}
 		quick, slow := scanJSON(strings.NewReader(text), note(0)), (&jsonScanner{yield: note(1)}).decode(strings.NewReader(text))
-		message := func(err error) string { return quotedCharacter.ReplaceAllString(fmt.Sprint(err), "") }
 		if got[0].String() != got[1].String() || message(quick) != message(slow) {
 			t.Errorf("got %s%v, want %s%v", &got[0], quick, &got[1], slow)
 		}
