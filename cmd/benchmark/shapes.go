@@ -149,34 +149,28 @@ var seriesPages = []string{
 	"/changes", "/versus?" + shapeView, "/matrix", "/recipes?" + shapeView, "/effects?" + shapeView,
 }
 
-// measureShape reports how each probe grows with the data, and the most memory that the server held meanwhile.
+// measureShape has a server for each size at once, so that a probe meets both while the machine is in the same state.
 func (b *bench) measureShape(ctx context.Context, s shape) error {
-	var figures [2][]float64
-	var peak float64
-	for i, size := range s.sizes {
-		err := b.withServer(ctx, s.files(size), func(server shapeServer) (err error) {
-			for _, p := range s.probes {
-				figure, err := p.measure(ctx, server)
-				if err != nil {
-					return fmt.Errorf("%s at %d: %w", p.name, size, err)
-				}
-				figures[i] = append(figures[i], figure)
-			}
-			peak, err = server.megabytes("VmHWM")
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
+	return b.withServer(ctx, s.files(s.sizes[0]), func(usual shapeServer) error {
+		return b.withServer(ctx, s.files(s.sizes[1]), func(large shapeServer) error { return b.compareSizes(ctx, s, usual, large) })
+	})
+}
+
+// compareSizes reports how each probe grows with the data, and the most memory that the large server held meanwhile.
+func (b *bench) compareSizes(ctx context.Context, s shape, usual, large shapeServer) error {
 	what := fmt.Sprintf("%d %s: ", s.sizes[1], s.name)
-	for i, p := range s.probes {
-		usual, large := figures[0][i], figures[1][i]
-		b.add(what+p.name, fmt.Sprintf("%.0f %s", large, p.unit), fmt.Sprintf("at %d, %.0f %s", s.sizes[0], usual, p.unit),
-			fmt.Sprintf("%.2f×", large/usual), fmt.Sprintf("≤ %g×", p.growth), large <= p.growth*usual)
+	for _, p := range s.probes {
+		before, usualErr := p.measure(ctx, usual)
+		after, largeErr := p.measure(ctx, large)
+		if err := errors.Join(usualErr, largeErr); err != nil {
+			return fmt.Errorf("%s: %w", p.name, err)
+		}
+		b.add(what+p.name, fmt.Sprintf("%.0f %s", after, p.unit), fmt.Sprintf("at %d, %.0f %s", s.sizes[0], before, p.unit),
+			fmt.Sprintf("%.2f×", after/before), fmt.Sprintf("≤ %g×", p.growth), after <= p.growth*before)
 	}
+	peak, err := large.megabytes("VmHWM")
 	b.limit(what+"the server's memory", peak, memoryCap, "MB")
-	return nil
+	return err
 }
 
 // refusals measures uploads that are past a limit. Each must be refused quickly, and within the cap.
