@@ -58,7 +58,7 @@ type lineLabels struct {
 
 // textLayouts lays out the text for every breakpoint.
 func (d *drawing) textLayouts() []textLayout {
-	return parallel.Map(breakpoints[:], func(r breakpoint) textLayout {
+	return parallel.Map(breakpoints, func(r breakpoint) textLayout {
 		if d.Compact {
 			r.height = compactHeight
 		}
