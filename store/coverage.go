@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"paretoboard/internal/coverage"
@@ -53,12 +52,17 @@ func (s *Snapshot) Coverage(ctx context.Context, filter model.Filter, runs int) 
 	return coverage.NewGrids(records, sweeps, planned, filter), err
 }
 
-// Backtest tests the advice on the whole history of the matching series.
+// Backtest tests the advice on the [Snapshot.History] of the matching series.
 func (s *Snapshot) Backtest(ctx context.Context, filter model.Filter) (coverage.Backtest, error) {
 	var backtest coverage.Backtest
 	// A series at a time, so that memory doesn't grow with the database.
 	for _, id := range s.seriesIDs(filter) {
-		history, err := s.recentCurves(ctx, []int32{id}, positionAfter(filter.AsOf), math.MaxInt32)
+		rows, err := s.historyRows(ctx, []int32{id}, filter.AsOf)
+		if err != nil {
+			return backtest, err
+		}
+		ingest.KeepContenders(rows)
+		history, err := s.withResults(ctx, rows)
 		if err != nil {
 			return backtest, err
 		}

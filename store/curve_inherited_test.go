@@ -27,11 +27,12 @@ func dayRun(random *rand.Rand, n, recipe int) *model.Upload {
 	return uploadOf(model.Run{ID: model.DayRunID(day(n)), Date: day(n)}, results...)
 }
 
-func TestCurvesThatGrowForEverTakeLinearSpaceAndReadBackWhole(t *testing.T) {
-	t.Parallel()
-	const nights = 240
-	url, random := storetest.URL(t), rand.New(rand.NewPCG(1, 4))
-	f, uploads, bulk := openOn(t, url), make([]*model.Upload, nights), &model.Upload{}
+const nights = 240
+
+// growingCurve stores day runs with a new recipe every other night, some of them late, and returns them in the order of their days.
+func growingCurve(f fixture) []*model.Upload {
+	random := rand.New(rand.NewPCG(1, 4))
+	uploads, bulk := make([]*model.Upload, nights), &model.Upload{}
 	late := map[int]bool{0: true, 70: true, 150: true, 151: true, nights - 1: true}
 	for n := range uploads {
 		recipe := n / 2
@@ -45,17 +46,26 @@ func TestCurvesThatGrowForEverTakeLinearSpaceAndReadBackWhole(t *testing.T) {
 			bulk.Runs, bulk.Results = append(bulk.Runs, uploads[n].Runs...), append(bulk.Results, uploads[n].Results...)
 		}
 	}
-	send := func(upload *model.Upload) *model.Receipt {
-		receipt, err := f.Upload(t.Context(), storetest.Admin, upload, false)
-		f.must(err)
-		return receipt
-	}
-	send(bulk)
-	mistake := send(dayRun(random, 150, 9999))
+	f.send(bulk)
+	mistake := f.send(dayRun(random, 150, 9999))
 	for _, n := range []int{151, nights - 1, 70, 0, 150} {
-		send(uploads[n])
+		f.send(uploads[n])
 	}
 	f.withdraw(mistake)
+	return uploads
+}
+
+func (f fixture) send(upload *model.Upload) *model.Receipt {
+	receipt, err := f.Upload(f.t.Context(), storetest.Admin, upload, false)
+	f.must(err)
+	return receipt
+}
+
+func TestCurvesThatGrowForEverTakeLinearSpaceAndReadBackWhole(t *testing.T) {
+	t.Parallel()
+	url := storetest.URL(t)
+	f := openOn(t, url)
+	uploads := growingCurve(f)
 
 	var history []curve.Outline
 	f.read(func(s *store.Snapshot) (err error) {
@@ -95,5 +105,66 @@ func TestCurvesThatGrowForEverTakeLinearSpaceAndReadBackWhole(t *testing.T) {
 	openOn(t, url)
 	if !slices.Equal(queryTexts(t, url, rows), stored) {
 		t.Error("a rebuild gives other rows than the uploads left")
+	}
+}
+
+func TestTheHistoryOfAGrowingCurveKeepsToBoundsAndCountsAllThatMissThem(t *testing.T) {
+	t.Parallel()
+	f := openOn(t, storetest.URL(t))
+	growingCurve(f)
+	// The best recipes at the heaviest load miss one, and the worst at the lightest miss the other.
+	bounds := model.Bounds{{Metric: model.TotalThroughput, Limit: 415}, {Metric: model.TotalThroughput, Min: true, Limit: 125}}
+	var history []curve.Outline
+	f.read(func(s *store.Snapshot) (err error) {
+		history, err = s.HistoryWithin(t.Context(), model.Filter{}, bounds, model.Pricing{})
+		return err
+	})
+	count := func(excluded []curve.Exclusion) map[model.Violation]int {
+		counts := map[model.Violation]int{}
+		for _, e := range excluded {
+			counts[e.Violation] += 1 + e.Unlisted
+		}
+		return counts
+	}
+	for n := 4; n < nights; n += 13 {
+		got, want := history[n], f.curves(model.Filter{AsOf: day(n)})[0].Within(bounds, model.Pricing{}).Outline()
+		if got, want := frontier.Of(got.Marks.Points()), frontier.Of(want.Marks.Points()); !slices.Equal(got, want) {
+			t.Errorf("the frontier of day %d is %v, want %v", n, got, want)
+		}
+		if got, want := count(got.Excluded), count(want.Excluded); !maps.Equal(got, want) {
+			t.Errorf("day %d leaves out %v, want %v", n, got, want)
+		}
+	}
+	if !slices.ContainsFunc(history[nights-1].Excluded, func(e curve.Exclusion) bool { return e.Unlisted > 0 }) {
+		t.Error("the last day lists every point that it leaves out, want only the contenders")
+	}
+}
+
+func TestAGrowingCurveRewindsToBeforeABackdatedRun(t *testing.T) {
+	t.Parallel()
+	f := openOn(t, storetest.URL(t))
+	growingCurve(f)
+	look := func(seen model.Seen) (now model.Seen, current curve.Summary, history []curve.Outline) {
+		f.read(func(s *store.Snapshot) error {
+			s.Rewind(seen)
+			outlines, err := s.Outlines(t.Context(), model.Filter{})
+			f.must(err)
+			now, current = s.Seen, outlines[0].Marks
+			history, err = s.History(t.Context(), model.Filter{})
+			return err
+		})
+		return now, current, history
+	}
+	seen, current, history := look(0)
+	f.send(dayRun(rand.New(rand.NewPCG(2, 4)), 200, 8888))
+	if _, later, _ := look(0); len(later) != len(current)+4 {
+		t.Fatalf("the curve has %d points, want 4 more than %d", len(later), len(current))
+	}
+	_, gotCurrent, gotHistory := look(seen)
+	if !slices.Equal(gotCurrent, current) {
+		t.Errorf("the curve has %d points, want the same %d as before", len(gotCurrent), len(current))
+	}
+	if !slices.EqualFunc(gotHistory, history, func(a, b curve.Outline) bool { return slices.Equal(a.Marks, b.Marks) }) {
+		t.Error("the history differs from the one that was seen")
 	}
 }

@@ -64,9 +64,10 @@ func (w *writer) updateCurves(ctx context.Context, changed []*ingest.Curve, chan
 	}
 
 	eventful := slices.DeleteFunc(slices.Clone(outdated), func(c *ingest.Curve) bool { return !c.Eventful() })
-	for unsaved, spans := changed, ingest.Spans(slices.Concat(outdated, changed)); len(unsaved)+len(spans) > 0; unsaved = nil {
+	unsaved, spans := changed, ingest.Spans(slices.Concat(outdated, changed))
+	for ahead := trend.Memory + 1; len(unsaved)+len(spans) > 0; unsaved, ahead = nil, 2*ahead {
 		var touched []*ingest.Curve
-		if touched, spans, err = w.chainCurves(ctx, unsaved, spans); err != nil {
+		if touched, spans, err = w.chainCurves(ctx, unsaved, spans, ahead); err != nil {
 			return nil, err
 		}
 		eventful = append(eventful, slices.DeleteFunc(touched, func(c *ingest.Curve) bool { return !c.Eventful() })...)
@@ -74,10 +75,10 @@ func (w *writer) updateCurves(ctx context.Context, changed []*ingest.Curve, chan
 	return changed, w.updateChanges(ctx, seriesIDsOf(eventful))
 }
 
-// chainCurves stores new curves, and updates the next few after some spans. It returns every row that it deleted or
+// chainCurves stores new curves, and updates so many more ahead of some spans. It returns every row that it deleted or
 // wrote, and the spans from which to go on.
-func (w *writer) chainCurves(ctx context.Context, unsaved []*ingest.Curve, spans map[int32]ingest.Span) ([]*ingest.Curve, map[int32]ingest.Span, error) {
-	neighbours, err := w.neighbours(ctx, spans)
+func (w *writer) chainCurves(ctx context.Context, unsaved []*ingest.Curve, spans map[int32]ingest.Span, ahead int) ([]*ingest.Curve, map[int32]ingest.Span, error) {
+	neighbours, err := w.neighbours(ctx, spans, ahead)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -109,11 +110,11 @@ func (w *writer) withCurvesOf(ctx context.Context, changed []*ingest.Curve, runI
 //go:embed sql/neighbours.sql
 var neighboursSQL string
 
-func (w *writer) neighbours(ctx context.Context, spans map[int32]ingest.Span) ([]*ingest.Curve, error) {
+func (w *writer) neighbours(ctx context.Context, spans map[int32]ingest.Span, ahead int) ([]*ingest.Curve, error) {
 	ids := slices.Collect(maps.Keys(spans))
 	rows, err := w.queryCurveRows(ctx, `SELECT `+curveColumns+` FROM (`+neighboursSQL+`) AS c`, ids,
 		column(ids, func(id int32) []byte { return spans[id].First }),
-		column(ids, func(id int32) []byte { return spans[id].Last }), trend.Memory+1)
+		column(ids, func(id int32) []byte { return spans[id].Last }), ahead)
 	if err != nil {
 		return nil, err
 	}

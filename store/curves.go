@@ -64,25 +64,54 @@ func (s *Snapshot) History(ctx context.Context, filter model.Filter) ([]curve.Ou
 	return s.outline(ctx, rows)
 }
 
-// HistoryWithResults is [Snapshot.History] with the results. They may be too many to hold, so it visits a series at a time.
-func (s *Snapshot) HistoryWithResults(ctx context.Context, filter model.Filter, visit func([]*curve.Curve)) error {
-	for _, id := range s.seriesIDs(filter) {
-		rows, err := s.historyRows(ctx, []int32{id}, filter.AsOf)
-		if err != nil {
-			return err
-		}
-		for i, c := range rows {
-			c.Marks = ingest.WholeMarks(rows[:i+1])
-		}
-		curves, err := s.withResults(ctx, rows)
-		if err != nil {
-			return err
-		}
-		visit(curves)
+// HistoryWithin is [Snapshot.History] with only the points that keep to some bounds.
+func (s *Snapshot) HistoryWithin(ctx context.Context, filter model.Filter, bounds model.Bounds, pricing model.Pricing) ([]curve.Outline, error) {
+	if len(bounds) == 0 {
+		return s.History(ctx, filter)
 	}
-	return nil
+	rows, err := s.historyRows(ctx, s.seriesIDs(filter), filter.AsOf)
+	if err != nil {
+		return nil, err
+	}
+	violations, err := s.violationsOf(ctx, rows, bounds, pricing)
+	if err != nil {
+		return nil, err
+	}
+	excluded := ingest.KeepContendersWithin(rows, violations)
+	outlines, err := s.outline(ctx, rows)
+	for i := range outlines {
+		outlines[i].Excluded = excluded[i]
+	}
+	return outlines, err
 }
 
+// violationsOf checks the standing results of some rows' own runs. They may be too many to hold, so it reads a few at a time.
+func (s *Snapshot) violationsOf(ctx context.Context, rows []*ingest.Curve, bounds model.Bounds, pricing model.Pricing) (ingest.Violations, error) {
+	const resultsAtOnce = 5000
+	var ids []int64
+	for _, row := range rows {
+		for _, mark := range row.OwnMarks() {
+			if !mark.Repeat {
+				ids = append(ids, mark.Result)
+			}
+		}
+	}
+	violations := ingest.Violations{}
+	for some := range slices.Chunk(ids, resultsAtOnce) {
+		results, err := s.ResultsByID(ctx, some)
+		if err != nil {
+			return nil, err
+		}
+		for id, r := range results {
+			if violation := bounds.Check(&r.Metrics, pricing.For(r.Series.Hardware)); violation != nil {
+				violations[id] = *violation
+			}
+		}
+	}
+	return violations, nil
+}
+
+// historyRows returns the charted rows of some series up to a time, with the marks that they store.
 func (s *Snapshot) historyRows(ctx context.Context, seriesIDs []int32, asOf time.Time) ([]*ingest.Curve, error) {
 	if s.seen != 0 {
 		return s.pastHistory(ctx, seriesIDs, positionAfter(asOf))

@@ -111,13 +111,13 @@ func (s *Snapshot) rewindRuns(ctx context.Context, p *past, uploads map[int32]in
 }
 
 // pastHistory returns the charted curves that some series had before a position, at the moment that the snapshot is
-// rewound to. They are by series, then oldest first.
+// rewound to. They are by series, then oldest first, and a partial one has only its own marks.
 func (s *Snapshot) pastHistory(ctx context.Context, seriesIDs []int32, position []byte) ([]*ingest.Curve, error) {
 	p, err := s.loadPast(ctx, s.seen)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := s.queryCurves(ctx, `
+	rows, err := s.queryCurveRows(ctx, `
 		SELECT `+curveColumns+` FROM curves c
 		WHERE c.series_id = ANY($1) AND (c.charted OR c.run_id = ANY($2)) AND c.run_id <> ALL(coalesce($3::integer[], '{}'))`,
 		seriesIDs, slices.Collect(maps.Keys(p.runs)), p.newRuns)
@@ -173,7 +173,7 @@ func (s *Snapshot) pastCurvesBefore(ctx context.Context, seriesIDs []int32, posi
 		}
 		for i, c := range history {
 			if i == len(history)-1 || history[i+1].Series != c.Series {
-				rows = append(rows, c)
+				c.Marks, rows = ingest.WholeMarks(history[:i+1]), append(rows, c)
 			}
 		}
 	}

@@ -131,13 +131,17 @@ func shapes() []shape {
 		timed = append(timed, timeOf(path, linear))
 	}
 	history := "/history?" + shapeView
+	bounded := timeOf(history+"&max.tpot_median_s=0.03", linear)
+	bounded.name += " with a limit"
 	return []shape{
 		{"evals", [2]int{19_800, 198_000}, nightlyEvals, []probe{
 			timeOf("/ranking?"+shapeView, flat), timeOf("/accuracy", flat), timeOf("/api/v1/runs/latest/comparison", flat), timeOf("/runs", flat),
 			timeOf("/api/v1/evals", linear), timeOf("/inferencex/api/v1/evaluations", linear), nightlyUpload,
 		}},
 		{"series", [2]int{3000, 30_000}, manySeries, append(timed, sized...)},
-		{"day runs", [2]int{110, 1100}, dayRuns, []probe{sizeOfCurves, timeOf(history, linear), timeOf("/?"+shapeView, linear), backdating}},
+		{"day runs", [2]int{110, 1100}, dayRuns, []probe{
+			sizeOfCurves, timeOf(history, linear), bounded, timeOf("/?"+shapeView, linear), timeOf("/api/v1/coverage/backtest", linear), backdating,
+		}},
 		{"hourly runs", [2]int{1100, 8760}, hourlyRuns, []probe{timeOf(history, linear), sizeOf(history)}},
 		{"extra numbers a row", [2]int{100, 900}, extraNumbers, []probe{timeOf("/?"+shapeView, flat)}},
 	}

@@ -135,17 +135,18 @@ func (e *Estimate) notePoints(marks curve.Summary, front frontier.Frontier, targ
 }
 
 func (e *Estimate) noteExclusion(excluded *curve.Exclusion, target float64) {
-	if e.Points++; excluded.X == 0 {
-		e.LeftOut.NoMetrics++
+	points := 1 + excluded.Unlisted
+	if e.Points += points; excluded.X == 0 {
+		e.LeftOut.NoMetrics += points
 		return
 	}
 	reason, count, capReason, capCount := OutOfBounds, &e.LeftOut.OutOfBounds, OverTTFTCap, &e.LeftOut.OverTTFTCap
 	if excluded.Unknown {
 		reason, count, capReason, capCount = NoBoundedMetric, &e.LeftOut.NoBoundedMetric, NoTTFT, &e.LeftOut.NoTTFT
 	}
-	if *count++; excluded.Bound.Metric == model.TTFT[model.P99] && !excluded.Bound.Min {
+	if *count += points; excluded.Bound.Metric == model.TTFT[model.P99] && !excluded.Bound.Min {
 		reason = capReason
-		*capCount++
+		*capCount += points
 	}
 	// The bounds are to blame where they took all the points, or one that meets the target. A point that may yet be
 	// within them is the more useful to hear of.

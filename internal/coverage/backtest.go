@@ -22,7 +22,8 @@ type Backtest struct {
 	// Advised counts the points that it was ever advised to drop. Many trials may rest on one of them.
 	Advised int `json:"advised"`
 	Trials  int `json:"trials"`
-	// Points counts the points of the trials' curves, and Dropped those that would not have been measured.
+	// Points counts the points of the trials' curves, and Dropped those that would not have been measured. Of what a
+	// large curve inherits, only the [curve.Summary.Contenders] count.
 	Points  int `json:"points"`
 	Dropped int `json:"dropped"`
 	// Returned counts the dropped points that were on the later frontier, and Harmed the trials that had any.
@@ -82,7 +83,7 @@ func (b *Backtest) Add(history []*curve.Curve) {
 	for i := range history {
 		grid := Grid{Record: Record{Series: history[i].Series}}
 		dropped := map[slot]bool{}
-		for _, job := range grid.suggest(sweepState{curves: last(history[:i+1], RecentRuns), currentIsDone: true}).Skip {
+		for _, job := range grid.suggest(sweepState{curves: withoutInherited(last(history[:i+1], RecentRuns)), currentIsDone: true}).Skip {
 			dropped[job.key], advised[job.key] = true, true
 		}
 		if i+1 < len(history) {
@@ -90,6 +91,16 @@ func (b *Backtest) Add(history []*curve.Curve) {
 		}
 	}
 	b.Advised += len(advised)
+}
+
+// withoutInherited drops from some consecutive curves those that the next one appends to, as it has all their jobs.
+func withoutInherited(curves []*curve.Curve) (rest []*curve.Curve) {
+	for i, c := range curves {
+		if i+1 == len(curves) || curves[i+1].Run.Mode != model.Append {
+			rest = append(rest, c)
+		}
+	}
+	return rest
 }
 
 func (b *Backtest) try(later *curve.Curve, dropped map[slot]bool) {

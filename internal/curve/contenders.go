@@ -12,13 +12,10 @@ const (
 	mostAhead = 8
 )
 
-// Contenders drops from many marks the repeats, and those that several others beat on both axes at the same layout and
-// load. The frontier stays the same. A series that appends a new recipe every week has a curve that grows for ever, and
+// Contenders drops the marks that several others beat on both axes at the same layout and load, with their repeats.
+// The frontier stays the same. A series that appends a new recipe every week has a curve that grows for ever, and
 // this keeps the work for each of its runs from growing too.
 func (s Summary) Contenders() Summary {
-	if len(s) <= FewMarks {
-		return s
-	}
 	order := make([]int32, len(s))
 	for i := range order {
 		order[i] = int32(i)
@@ -45,13 +42,13 @@ func (s Summary) Contenders() Summary {
 			fastest[slices.Index(fastest, slices.Min(fastest))], kept = s[i].X, append(kept, i)
 		}
 	}
-	if len(kept) == s.Count() {
-		return s
-	}
 	slices.Sort(kept)
-	contenders := make(Summary, len(kept))
-	for n, i := range kept {
-		contenders[n] = s[i]
+	contenders := make(Summary, 0, len(kept))
+	for _, i := range kept {
+		contenders = append(contenders, s[i])
+		for i++; int(i) < len(s) && s[i].Repeat; i++ {
+			contenders = append(contenders, s[i])
+		}
 	}
 	return contenders
 }
@@ -63,4 +60,16 @@ func (s Summary) PointKeys() map[int64]bool {
 		keys[mark.Point] = true
 	}
 	return keys
+}
+
+// Split parts the marks of some points from the rest.
+func (s Summary) Split(points map[int64]bool) (of, rest Summary) {
+	for _, mark := range s {
+		if points[mark.Point] {
+			of = append(of, mark)
+		} else {
+			rest = append(rest, mark)
+		}
+	}
+	return of, rest
 }

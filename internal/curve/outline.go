@@ -36,6 +36,8 @@ type Exclusion struct {
 	model.Violation
 	// X is the point's default interactivity, or 0 where it lacks that or its total throughput Y.
 	X, Y float64
+	// Unlisted counts further points with the same violation, which a history leaves out as they aren't [Summary.Contenders].
+	Unlisted int
 }
 
 // Within returns the curve with only the points that keep to some bounds. It comes before any frontier is taken, so a

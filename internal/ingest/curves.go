@@ -97,25 +97,10 @@ func (c *Curve) Compare(other *Curve) int {
 // which may be nil.
 func (c *Curve) PreviewAsPublished(base *Curve) {
 	if !c.Charted && c.Own > 0 {
-		c.follow(cmp.Or(base, &Curve{}))
+		l := newLineage(cmp.Or(base, &Curve{}))
+		l.add(c)
+		c.Marks = l.marks()
 	}
-}
-
-// follow makes c the curve that comes after base, which is empty before the first.
-func (c *Curve) follow(base *Curve) {
-	mode := model.Replace
-	if c.Appends {
-		mode = model.Append
-	}
-	c.Marks = base.Marks.Then(c.OwnMarks(), mode)
-	c.SinceWhole = c.sinceWhole(base)
-	before, after := base.ToJudge(), c.ToJudge()
-	if c.Appends && len(base.Marks)-base.Own > curve.FewMarks {
-		before.Marks = base.contendersBeside(c.OwnMarks())
-		after.Marks = before.Marks.Then(c.OwnMarks(), mode)
-	}
-	j, state := trend.Next(&base.Trend, before, after)
-	c.Judgement = Judgement{BaseRun: base.Run, Verdict: j.Verdict, Narrowed: j.Narrowed, Trend: state, KeptPoints: j.Dropped == 0}
 }
 
 // ToJudge gives the marks of a curve, which may be nil.
@@ -152,7 +137,7 @@ func Spans(changed []*Curve) map[int32]Span {
 }
 
 // Chain makes each charted curve follow the one before it. changed are the new curves, and neighbours some stored ones:
-// from the one before a series' span, with all its marks, to any after it. A partial curve may be left with only its own.
+// from the one before a series' span, with all its marks, to any after it. A partial curve is left with only its own, unless it is the last.
 //
 // It returns the neighbours that came out different, and the position of the latest curve of each series where that
 // may have changed, which is nil if no curve is left. Where the last neighbour of a series may have come out different,
@@ -169,21 +154,22 @@ func Chain(changed, neighbours []*Curve, spans map[int32]Span) (affected []*Curv
 	chain := slices.DeleteFunc(slices.Concat(changed, neighbours), func(c *Curve) bool { return !c.Charted })
 	slices.SortFunc(chain, (*Curve).Compare)
 	unchanged := false // whether the curve before is known to be as it was, with all that it inherits
+	var l *lineage
 	for i, c := range chain {
 		span := spans[c.Series]
+		if i == 0 || chain[i-1].Series != c.Series {
+			l = newLineage(&Curve{})
+		}
 		if latest[c.Series] = c.Position; bytes.Compare(c.Position, span.Last) > 0 {
 			delete(latest, c.Series)
 		}
 		if bytes.Compare(c.Position, span.First) < 0 {
-			continue // the curve before the change, from which the chain starts
+			l = newLineage(c) // the curve before the change
+			continue
 		}
-		base := &Curve{}
-		if i > 0 && chain[i-1].Series == c.Series {
-			base = chain[i-1]
-		}
-		c.follow(base)
-		if base.IsPartial() { // or a long chain would hold every curve whole
-			base.Marks = slices.Clone(base.OwnMarks())
+		base := l.last
+		if l.add(c); c.IsPartial() && (i+1 == len(chain) || chain[i+1].Series != c.Series) {
+			c.Marks = l.marks()
 		}
 		was, isStored := stored[c]
 		differs := isStored && (!was.equal(&c.Judgement) || was.SinceWhole != c.SinceWhole || !slices.Equal(was.StoredMarks(), c.StoredMarks()))

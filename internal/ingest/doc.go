@@ -5,4 +5,4 @@ package ingest
 // RulesVersion numbers the rules by which the derived tables follow from results: which series a name means, which
 // results stand, and what a stored curve holds. Raise it with any change to those. A server then rebuilds the tables
 // of an older database when it starts, and older servers refuse the database.
-const RulesVersion = 7
+const RulesVersion = 8

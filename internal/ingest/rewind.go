@@ -37,20 +37,27 @@ func (r Run) Rewind(statements []Statement, before, since []model.Event) Run {
 
 func setsMode(e model.Event) bool { return e.Action == model.RunModeSet }
 
-// Rechain returns the charted ones of some curves, by series and then oldest first. They are whole histories in which
+// Rechain returns the charted ones of some rows, by series and then oldest first. They are whole histories in which
 // some runs have changed or gone, so from the first of those on, each curve follows the one before it anew.
-func Rechain(curves []*Curve, changed func(run int32) bool) []*Curve {
-	curves = slices.DeleteFunc(curves, func(c *Curve) bool { return !c.Charted })
-	slices.SortFunc(curves, (*Curve).Compare)
-	base, outdated := &Curve{}, false
-	for _, c := range curves {
+func Rechain(rows []*Curve, changed func(run int32) bool) []*Curve {
+	rows = slices.DeleteFunc(rows, func(c *Curve) bool { return !c.Charted })
+	slices.SortFunc(rows, (*Curve).Compare)
+	var l *lineage // nil while the series is as stored
+	base := &Curve{}
+	for i, c := range rows {
 		if c.Series != base.Series {
-			base, outdated = &Curve{}, false
+			base, l = &Curve{}, nil
 		}
-		if outdated = outdated || changed(c.Run) || c.BaseRun != base.Run; outdated {
-			c.follow(base)
+		if l == nil && (changed(c.Run) || c.BaseRun != base.Run) {
+			whole := *base
+			if base.IsPartial() {
+				whole.Marks = WholeMarks(rows[:i])
+			}
+			l = newLineage(&whole)
 		}
-		base = c
+		if base = c; l != nil {
+			l.add(c)
+		}
 	}
-	return curves
+	return rows
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"paretoboard/internal/analysis"
-	"paretoboard/internal/curve"
 	"paretoboard/internal/export"
 	"paretoboard/internal/model"
 )
@@ -66,7 +65,7 @@ type History struct {
 
 // GetHistory reads every curve that the matching series have had.
 func GetHistory(ctx context.Context, src Source, p HistoryParams) (History, error) {
-	outlines, err := historyOutlines(ctx, src, p)
+	outlines, err := src.HistoryWithin(ctx, p.Filter, p.SLO.Bounds, p.Pricing)
 	if err != nil {
 		return History{}, err
 	}
@@ -83,17 +82,6 @@ func GetHistory(ctx context.Context, src Source, p HistoryParams) (History, erro
 		err = h.readMetric(ctx, src)
 	}
 	return h, err
-}
-
-// historyOutlines reads results only for bounds, and then those of one series at a time.
-func historyOutlines(ctx context.Context, src Source, p HistoryParams) (outlines []curve.Outline, err error) {
-	if len(p.SLO.Bounds) == 0 {
-		return src.History(ctx, p.Filter)
-	}
-	err = src.HistoryWithResults(ctx, p.Filter, func(curves []*curve.Curve) {
-		outlines = append(outlines, outlinesOf(curve.AllWithin(curves, p.SLO.Bounds, p.Pricing))...)
-	})
-	return outlines, err
 }
 
 // readMetric gives each step the chosen metric of its best measured point.
