@@ -21,7 +21,7 @@ func dayRun(random *rand.Rand, n, recipe int) *model.Upload {
 	for concurrency := 1; concurrency <= 4; concurrency++ {
 		r := measured(concurrency, float64(concurrency*100+random.IntN(50)))
 		r.Metrics.Set(model.TPOT[model.Median], 0.01*float64(concurrency)+0.001*random.Float64())
-		r.Fingerprint = strconv.Itoa(recipe)
+		r.Fingerprint, r.Recipe = strconv.Itoa(recipe), model.Recipe{Image: fmt.Sprint("vllm:", recipe/3)}
 		results = append(results, r)
 	}
 	return uploadOf(model.Run{ID: model.DayRunID(day(n)), Date: day(n)}, results...)
@@ -84,6 +84,9 @@ func TestCurvesThatGrowForEverTakeLinearSpaceAndReadBackWhole(t *testing.T) {
 		if got, want := frontier.Of(history[n].Marks.Points()), frontier.Of(slices.Collect(maps.Values(standing))); !slices.Equal(got, want) {
 			t.Fatalf("the history's frontier of day %d is %v, want %v", n, got, want)
 		}
+		if got := history[n].Marks.Count() + history[n].Unlisted; got != len(standing) {
+			t.Fatalf("the history counts %d points on day %d, want %d", got, n, len(standing))
+		}
 		if n%10 != 9 {
 			continue
 		}
@@ -119,9 +122,10 @@ func TestTheHistoryOfAGrowingCurveKeepsToBoundsAndCountsAllThatMissThem(t *testi
 		history, err = s.HistoryWithin(t.Context(), model.Filter{}, bounds, model.Pricing{})
 		return err
 	})
-	count := func(excluded []curve.Exclusion) map[model.Violation]int {
-		counts := map[model.Violation]int{}
-		for _, e := range excluded {
+	count := func(o curve.Outline) map[model.Violation]int {
+		var within model.Violation
+		counts := map[model.Violation]int{within: o.Marks.Count() + o.Unlisted}
+		for _, e := range o.Excluded {
 			counts[e.Violation] += 1 + e.Unlisted
 		}
 		return counts
@@ -131,8 +135,11 @@ func TestTheHistoryOfAGrowingCurveKeepsToBoundsAndCountsAllThatMissThem(t *testi
 		if got, want := frontier.Of(got.Marks.Points()), frontier.Of(want.Marks.Points()); !slices.Equal(got, want) {
 			t.Errorf("the frontier of day %d is %v, want %v", n, got, want)
 		}
-		if got, want := count(got.Excluded), count(want.Excluded); !maps.Equal(got, want) {
-			t.Errorf("day %d leaves out %v, want %v", n, got, want)
+		if got, want := count(got), count(want); !maps.Equal(got, want) {
+			t.Errorf("day %d has the counts %v, want %v", n, got, want)
+		}
+		if !slices.Equal(got.Images, want.Images) {
+			t.Errorf("day %d has the images %v, want %v", n, got.Images, want.Images)
 		}
 	}
 	if !slices.ContainsFunc(history[nights-1].Excluded, func(e curve.Exclusion) bool { return e.Unlisted > 0 }) {

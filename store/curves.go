@@ -27,7 +27,15 @@ func (s *Snapshot) Outlines(ctx context.Context, filter model.Filter) ([]curve.O
 	if err != nil {
 		return nil, err
 	}
-	return s.outline(ctx, rows)
+	if err := s.loadRunsAndRecipes(ctx, rows); err != nil {
+		return nil, err
+	}
+	return column(rows, func(c *ingest.Curve) curve.Outline {
+		return curve.Outline{
+			Series: s.seriesByID[c.Series].Series, Run: &s.runs[c.Run].Run, Narrowed: c.Narrowed,
+			Marks: c.Marks, Images: c.Marks.Images(s.imageOf),
+		}
+	}), nil
 }
 
 // LaterSeries returns those of the matching [Reference.Series] that had no curve yet at the filter's time.
@@ -54,21 +62,13 @@ func (s *Snapshot) seriesChartedBefore(ctx context.Context, seriesIDs []int32, p
 }
 
 // History returns every curve that the matching series have had up to the filter's time: by series, then oldest first.
-// Of the points that a large curve inherits, it has only the [curve.Summary.Contenders].
+// Of the points that a large curve inherits, it lists only the [curve.Summary.Contenders].
 func (s *Snapshot) History(ctx context.Context, filter model.Filter) ([]curve.Outline, error) {
-	rows, err := s.historyRows(ctx, s.seriesIDs(filter), filter.AsOf)
-	if err != nil {
-		return nil, err
-	}
-	ingest.KeepContenders(rows)
-	return s.outline(ctx, rows)
+	return s.HistoryWithin(ctx, filter, nil, model.Pricing{})
 }
 
 // HistoryWithin is [Snapshot.History] with only the points that keep to some bounds.
 func (s *Snapshot) HistoryWithin(ctx context.Context, filter model.Filter, bounds model.Bounds, pricing model.Pricing) ([]curve.Outline, error) {
-	if len(bounds) == 0 {
-		return s.History(ctx, filter)
-	}
 	rows, err := s.historyRows(ctx, s.seriesIDs(filter), filter.AsOf)
 	if err != nil {
 		return nil, err
@@ -77,17 +77,22 @@ func (s *Snapshot) HistoryWithin(ctx context.Context, filter model.Filter, bound
 	if err != nil {
 		return nil, err
 	}
-	excluded := ingest.KeepContendersWithin(rows, violations)
-	outlines, err := s.outline(ctx, rows)
-	for i := range outlines {
-		outlines[i].Excluded = excluded[i]
+	if err := s.loadRunsAndRecipes(ctx, rows); err != nil {
+		return nil, err
 	}
-	return outlines, err
+	outlines := ingest.Outlines(rows, violations, s.imageOf)
+	for i, c := range rows {
+		outlines[i].Series, outlines[i].Run = s.seriesByID[c.Series].Series, &s.runs[c.Run].Run
+	}
+	return outlines, nil
 }
 
 // violationsOf checks the standing results of some rows' own runs. They may be too many to hold, so it reads a few at a time.
 func (s *Snapshot) violationsOf(ctx context.Context, rows []*ingest.Curve, bounds model.Bounds, pricing model.Pricing) (ingest.Violations, error) {
 	const resultsAtOnce = 5000
+	if len(bounds) == 0 {
+		return ingest.Violations{}, nil
+	}
 	var ids []int64
 	for _, row := range rows {
 		for _, mark := range row.OwnMarks() {
@@ -185,21 +190,13 @@ func (s *Snapshot) withResults(ctx context.Context, rows []*ingest.Curve) ([]*cu
 	return curves, nil
 }
 
-func (s *Snapshot) outline(ctx context.Context, rows []*ingest.Curve) ([]curve.Outline, error) {
+func (s *Snapshot) loadRunsAndRecipes(ctx context.Context, rows []*ingest.Curve) error {
 	recipeIDs := column(rows, func(c *ingest.Curve) []int32 { return c.Marks.Recipes() })
 	if err := recipes.load(ctx, s.tx, s.recipes, slices.Concat(recipeIDs...)); err != nil {
-		return nil, err
+		return err
 	}
-	if err := s.loadRuns(ctx, runIDsOf(rows)); err != nil {
-		return nil, err
-	}
-	outlines := make([]curve.Outline, len(rows))
-	for i, row := range rows {
-		images := column(recipeIDs[i], func(id int32) string { return s.recipes[id].Image })
-		outlines[i] = curve.Outline{
-			Series: s.seriesByID[row.Series].Series, Run: &s.runs[row.Run].Run, Narrowed: row.Narrowed,
-			Marks: row.Marks, Images: curve.DistinctImages(images),
-		}
-	}
-	return outlines, nil
+	return s.loadRuns(ctx, runIDsOf(rows))
 }
+
+// imageOf gives the image of a recipe that has been loaded.
+func (s *Snapshot) imageOf(recipe int32) string { return s.recipes[recipe].Image }

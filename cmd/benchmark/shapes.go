@@ -132,7 +132,7 @@ func shapes() []shape {
 	}
 	history := "/history?" + shapeView
 	bounded := timeOf(history+"&max.tpot_median_s=0.03", linear)
-	bounded.name += " with a limit"
+	bounded.name += " with a bound"
 	return []shape{
 		{"evals", [2]int{19_800, 198_000}, nightlyEvals, []probe{
 			timeOf("/ranking?"+shapeView, flat), timeOf("/accuracy", flat), timeOf("/api/v1/runs/latest/comparison", flat), timeOf("/runs", flat),

@@ -83,7 +83,7 @@ func (o ReadOptions) estimateOf(outline curve.Outline) Estimate {
 	estimator := outline.Marks.Estimator(o.Rule)
 	e := Estimate{
 		Estimate: estimator.At(o.Target), Series: outline.Series, Run: outline.Run, Costs: o.Pricing.For(outline.Series.Hardware),
-		Narrowed: outline.Narrowed, MixedImages: len(outline.Images) > 1,
+		Narrowed: outline.Narrowed, MixedImages: len(outline.Images) > 1, Points: outline.Unlisted,
 	}
 	e.notePoints(outline.Marks, estimator.Frontier, o.Target)
 	switch _, priced := e.Cost(); {
@@ -148,11 +148,19 @@ func (e *Estimate) noteExclusion(excluded *curve.Exclusion, target float64) {
 		reason = capReason
 		*capCount += points
 	}
-	// The bounds are to blame where they took all the points, or one that meets the target. A point that may yet be
-	// within them is the more useful to hear of.
-	if !e.Reaches() && (e.Top == 0 || excluded.X >= target) && (e.Violation == nil || !e.Violation.Unknown) {
+	// The bounds are to blame where they took all the points, or one that meets the target.
+	if !e.Reaches() && (e.Top == 0 || excluded.X >= target) && (e.Violation == nil || toldFirst(excluded.Violation, *e.Violation)) {
 		e.Reason, e.Violation = reason, &excluded.Violation
 	}
+}
+
+// toldFirst orders violations, so that the reason doesn't depend on the order of the points. A point that may yet be
+// within the bounds is the more useful to hear of.
+func toldFirst(a, b model.Violation) bool {
+	if a.Unknown != b.Unknown {
+		return a.Unknown
+	}
+	return a.Bound.Name() < b.Bound.Name()
 }
 
 // Reaches reports whether the curve reaches the target, and so has a throughput.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -176,6 +177,18 @@ func TestAnEstimateHasTheDoubtsOfThePointsAroundItsTarget(t *testing.T) {
 	within := c.Within(model.Bounds{{Metric: model.ErrorRate, Limit: 0.05}}, roundPrices)
 	if e := rankOne(within, 10, 0); e.Reason != analysis.NoBoundedMetric || e.LeftOut != (analysis.LeftOut{OutOfBounds: 1, NoBoundedMetric: 2}) {
 		t.Errorf("under a bound on errors, the reason is %q and %+v are left out", e.Reason, e.LeftOut)
+	}
+}
+
+func TestTheBoundToBlameDoesNotDependOnTheOrderOfThePoints(t *testing.T) {
+	bounds := model.Bounds{{Metric: model.TTFT[model.P99], Limit: 1}, {Metric: model.TotalThroughput, Min: true, Limit: 500}}
+	tooLittle, tooLate := sample{4, 100, 100, 0.1}, sample{64, 20, 800, 5}
+	c := sampledCurve("1k1k", "a", tooLittle, tooLate)
+	for range 2 {
+		slices.Reverse(c.Points)
+		if e := rankOne(c.Within(bounds, roundPrices), 50, 0); e.Reason != analysis.OverTTFTCap || e.Violation.Bound != bounds[0] {
+			t.Errorf("the reason is %q, for %s, want the cap on TTFT", e.Reason, e.Violation.Bound.Name())
+		}
 	}
 }
 

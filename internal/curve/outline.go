@@ -13,6 +13,8 @@ type Outline struct {
 	Marks  Summary
 	// Excluded is as in [Curve].
 	Excluded []Exclusion
+	// Unlisted counts the other points, which a history leaves out as they aren't [Summary.Contenders].
+	Unlisted int
 	// Images lists the images that the points were served from.
 	Images []string
 	// Narrowed is true where the run narrowed the curve before it.
@@ -36,7 +38,7 @@ type Exclusion struct {
 	model.Violation
 	// X is the point's default interactivity, or 0 where it lacks that or its total throughput Y.
 	X, Y float64
-	// Unlisted counts further points with the same violation, which a history leaves out as they aren't [Summary.Contenders].
+	// Unlisted is as in [Outline], for further points with the same violation.
 	Unlisted int
 }
 

@@ -108,6 +108,15 @@ func (s Summary) Recipes() []int32 {
 	return slices.Compact(ids)
 }
 
+// Images lists the images of the standing results, given that of each recipe.
+func (s Summary) Images(imageOf func(recipe int32) string) []string {
+	var images []string
+	for _, recipe := range s.Recipes() {
+		images = append(images, imageOf(recipe))
+	}
+	return DistinctImages(images)
+}
+
 // Points places the standing results that have both metrics on the default axes.
 func (s Summary) Points() []frontier.Point {
 	points := make([]frontier.Point, 0, len(s))

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"paretoboard/internal/curve"
@@ -35,26 +36,35 @@ func KeepContenders(rows []*Curve) {
 // Violations says, by id, why some results aren't within a request's bounds.
 type Violations map[int64]model.Violation
 
-// KeepContendersWithin is [KeepContenders] with bounds. It leaves each row the standing marks that are within them,
-// which may no longer start with all its own, and returns what it excluded from each.
-func KeepContendersWithin(rows []*Curve, violations Violations) [][]curve.Exclusion {
+// Outlines takes all the charted rows of some series, in order, and outlines each but for its series and its run.
+// Only the marks of [KeepContenders] are listed, but the counts and the images are those of the whole curve.
+func Outlines(rows []*Curve, violations Violations, imageOf func(recipe int32) string) []curve.Outline {
 	violations.setApart(rows)
 	KeepContenders(rows)
-	excluded := make([][]curve.Exclusion, len(rows))
-	var all violationCount
+	outlines := make([]curve.Outline, len(rows))
+	var whole *tally // nil while the curves inherit nothing
 	for i, c := range rows {
-		if i == 0 || rows[i-1].Series != c.Series || !c.Appends {
-			all = violationCount{byPoint: map[int64][]model.Violation{}, total: map[model.Violation]int{}}
+		o := &outlines[i]
+		o.Marks, o.Excluded = violations.exclude(c.Marks)
+		if o.Narrowed = c.Narrowed; len(c.Marks) == c.Own {
+			whole, o.Images = nil, o.Marks.Images(imageOf)
+			continue
 		}
-		all.replace(c.OwnMarks(), violations)
-		c.Marks, excluded[i] = violations.exclude(c.Marks)
-		all.addUnlisted(excluded[i])
+		if whole == nil {
+			whole = newTally(violations, imageOf)
+			whole.replace(rows[i-1].OwnMarks())
+		}
+		whole.replace(c.OwnMarks())
+		whole.complete(o)
 	}
-	return excluded
+	return outlines
 }
 
 // setApart gives the marks of each violation jobs of their own, so that they contend only with each other.
 func (v Violations) setApart(rows []*Curve) {
+	if len(v) == 0 {
+		return
+	}
 	offsets := map[model.Violation]int64{}
 	for _, c := range rows {
 		for i, mark := range c.Marks {
@@ -69,6 +79,9 @@ func (v Violations) setApart(rows []*Curve) {
 }
 
 func (v Violations) exclude(marks curve.Summary) (within curve.Summary, excluded []curve.Exclusion) {
+	if len(v) == 0 {
+		return marks, nil
+	}
 	for _, mark := range marks {
 		switch violation, found := v[mark.Result]; {
 		case mark.Repeat:
@@ -83,40 +96,66 @@ func (v Violations) exclude(marks curve.Summary) (within curve.Summary, excluded
 	return within, excluded
 }
 
-// violationCount counts the placed points of a whole curve that have each violation.
-type violationCount struct {
-	byPoint map[int64][]model.Violation
-	total   map[model.Violation]int
+// tally counts the standing marks of a whole curve, as runs append to it.
+type tally struct {
+	violations Violations
+	imageOf    func(recipe int32) string
+	byPoint    map[int64]curve.Summary
+	points     int
+	// excluded counts the placed marks of each violation, and images the marks within the bounds.
+	excluded map[model.Violation]int
+	images   map[string]int
+}
+
+func newTally(violations Violations, imageOf func(recipe int32) string) *tally {
+	return &tally{
+		violations: violations, imageOf: imageOf,
+		byPoint: map[int64]curve.Summary{}, excluded: map[model.Violation]int{}, images: map[string]int{},
+	}
 }
 
 // replace counts the marks of a run in place of any earlier ones of their points.
-func (n violationCount) replace(own curve.Summary, violations Violations) {
+func (t *tally) replace(own curve.Summary) {
 	for _, mark := range own {
-		for _, violation := range n.byPoint[mark.Point] {
-			n.total[violation]--
+		for _, earlier := range t.byPoint[mark.Point] {
+			t.count(earlier, -1)
 		}
-		delete(n.byPoint, mark.Point)
+		delete(t.byPoint, mark.Point)
 	}
 	for _, mark := range own {
-		if violation, found := violations[mark.Result]; found && mark.Placed() {
-			n.byPoint[mark.Point] = append(n.byPoint[mark.Point], violation)
-			n.total[violation]++
+		if !mark.Repeat {
+			t.byPoint[mark.Point] = append(t.byPoint[mark.Point], mark)
+			t.count(mark, 1)
 		}
 	}
 }
 
-// addUnlisted makes the first exclusion of each violation stand for those that were no contenders.
-func (n violationCount) addUnlisted(excluded []curve.Exclusion) {
-	for violation, total := range n.total {
+func (t *tally) count(mark curve.Mark, n int) {
+	t.points += n
+	switch violation, found := t.violations[mark.Result]; {
+	case !found:
+		image := t.imageOf(mark.Recipe)
+		if t.images[image] += n; t.images[image] == 0 {
+			delete(t.images, image)
+		}
+	case mark.Placed():
+		t.excluded[violation] += n
+	}
+}
+
+// complete gives an outline the curve's images, and counts the points that it doesn't list.
+func (t *tally) complete(o *curve.Outline) {
+	o.Images, o.Unlisted = curve.DistinctImages(slices.Collect(maps.Keys(t.images))), t.points-o.Marks.Count()-len(o.Excluded)
+	for violation, unlisted := range t.excluded {
 		var first *curve.Exclusion
-		for i := range excluded {
-			if e := &excluded[i]; e.Violation == violation && e.X > 0 {
+		for i := range o.Excluded {
+			if e := &o.Excluded[i]; e.Violation == violation && e.X > 0 {
 				first = cmp.Or(first, e)
-				total--
+				unlisted--
 			}
 		}
 		if first != nil {
-			first.Unlisted = total
+			first.Unlisted, o.Unlisted = unlisted, o.Unlisted-unlisted
 		}
 	}
 }
