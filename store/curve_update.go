@@ -77,7 +77,9 @@ func (w *writer) updateCurves(ctx context.Context, changed []*ingest.Curve, chan
 
 // chainCurves stores new curves, and updates so many more ahead of some spans. It returns every row that it deleted or
 // wrote, and the spans from which to go on.
-func (w *writer) chainCurves(ctx context.Context, unsaved []*ingest.Curve, spans map[int32]ingest.Span, ahead int) ([]*ingest.Curve, map[int32]ingest.Span, error) {
+func (w *writer) chainCurves(
+	ctx context.Context, unsaved []*ingest.Curve, spans map[int32]ingest.Span, ahead int,
+) ([]*ingest.Curve, map[int32]ingest.Span, error) {
 	neighbours, err := w.neighbours(ctx, spans, ahead)
 	if err != nil {
 		return nil, nil, err
