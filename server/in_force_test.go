@@ -34,6 +34,9 @@ func TestPlansAndDeprecationsCountFromTheirDates(t *testing.T) {
 	wantCoverage(t, s, "", "TP2 4 frontier")
 	wantCoverage(t, s, "as_of=2026-07-01", "TP2 4 unplanned", "TP2 8 missing")
 	wantTexts(t, s.Get("/coverage/plans").HTML(), ".plans .badge", "upcoming", "upcoming", "current")
+	if plans := s.Get("/api/v1/plans").Want(http.StatusOK).Body; strings.Count(string(plans), `"upcoming":true`) != 2 {
+		t.Errorf("the plans are %s, want two upcoming", plans)
+	}
 	wantDeprecated("", "")
 	wantDeprecated("as_of=2026-08-01", "2026-08-01")
 

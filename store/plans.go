@@ -29,10 +29,10 @@ const archivedOn = `(
 	FROM plan_recipes same JOIN plan_versions first ON first.id = same.version_id
 	WHERE same.key = r.key AND first.archived)`
 
-const versionColumns = `v.id, v.name, v.date, v.archived, ` + inForce + `, v.recipes, v.jobs, v.points`
+const versionColumns = `v.id, v.name, v.date, v.archived, ` + inForce + `, v.date > coalesce($1::timestamptz, 'infinity'), v.recipes, v.jobs, v.points`
 
 func versionTargets(v *plan.Version) []any {
-	return []any{&v.ID, &v.Name, &v.Date, &v.Archived, &v.InForce, &v.Recipes, &v.Jobs, &v.Points}
+	return []any{&v.ID, &v.Name, &v.Date, &v.Archived, &v.InForce, &v.Upcoming, &v.Recipes, &v.Jobs, &v.Points}
 }
 
 // queryVersions selects the versions v that some clauses pick, whose parameters count from $2.

@@ -22,7 +22,7 @@ import (
 const PlansPath = "/coverage/plans"
 
 // PlansPage lists the versions of every plan, which must be by name and then newest first.
-func PlansPage(f Frame, versions []plan.Version, today model.Day) templ.Component {
+func PlansPage(f Frame, versions []plan.Version) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -168,7 +168,7 @@ func PlansPage(f Frame, versions []plan.Version, today model.Day) templ.Componen
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
-						case model.DayOf(v.Date) > today:
+						case v.Upcoming:
 							templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<span class=\"badge\">upcoming</span>")
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err

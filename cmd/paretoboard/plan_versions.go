@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"paretoboard/cmd/paretoboard/internal/client"
 	"paretoboard/internal/model"
@@ -106,15 +105,13 @@ func printPlanReceipt(c *console, r plan.Receipt) {
 	}
 	c.printf("%s the %s %s of %s: %s, %s, %s.", verb, planKind(r.Version), r.Name, model.DayOf(r.Date),
 		number.Count(r.Recipes, "recipe"), number.Count(r.Jobs, "job"), number.Count(r.Points, "point"))
-	if isUpcoming(r.Version) {
+	if r.Upcoming {
 		c.notef("It comes into force on that day.")
 	} else if !r.InForce {
 		c.notef("A later version of it is in force.")
 	}
 	c.warn(r.Warnings)
 }
-
-func isUpcoming(v plan.Version) bool { return !v.InForce && v.Date.After(time.Now()) }
 
 func planKind(v plan.Version) string {
 	if v.Archived {
@@ -135,7 +132,7 @@ func (l *planListCommand) Run(ctx context.Context, c *console) error {
 			state := "replaced"
 			if v.InForce {
 				state = "in force"
-			} else if isUpcoming(v) {
+			} else if v.Upcoming {
 				state = "upcoming"
 			}
 			rows = append(rows, []string{

@@ -87,8 +87,10 @@ type Version struct {
 	Date time.Time `json:"date"`
 	// Archived is true for a file of retired recipes.
 	Archived bool `json:"archived"`
-	// InForce is false for a version that a later one has replaced.
+	// InForce is false for a version that is upcoming, or that a later one has replaced.
 	InForce bool `json:"in_force"`
+	// Upcoming is true until the version's day.
+	Upcoming bool `json:"upcoming"`
 	Counts
 }
 

@@ -43,5 +43,5 @@ func (h *Handlers) Plans(c echo.Context, src report.Source) error {
 	if err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, web.PlansPage(h.frame(c, src), list.Plans, h.Site.Today()))
+	return render(c, http.StatusOK, web.PlansPage(h.frame(c, src), list.Plans))
 }
