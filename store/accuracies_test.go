@@ -72,7 +72,7 @@ func (f fixture) randomEvalWrite(random *rand.Rand, name string, receipts *[]*mo
 
 func (f fixture) evals(s *store.Snapshot, listing store.EvalListing) (evals []*model.Eval) {
 	f.t.Helper()
-	f.must(s.Evals(f.t.Context(), listing, func(e *model.Eval) error {
+	f.must(s.VisitEvals(f.t.Context(), listing, func(e *model.Eval) error {
 		evals = append(evals, e)
 		return nil
 	}))
@@ -276,7 +276,7 @@ func TestAListOfEvalsGoesOnAfterOneThatWasWithdrawn(t *testing.T) {
 		if rest := f.evals(s, store.EvalListing{After: 1}); len(rest) != 6 {
 			t.Errorf("listed %d evals, want all of the second run but its first task's two", len(rest))
 		}
-		wantKind(t, s.Evals(t.Context(), store.EvalListing{After: 99}, nil), model.Invalid, "99 is no eval")
+		wantKind(t, s.VisitEvals(t.Context(), store.EvalListing{After: 99}, nil), model.Invalid, "99 is no eval")
 		return nil
 	})
 }

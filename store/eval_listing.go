@@ -29,11 +29,22 @@ type EvalListing struct {
 	NewestFirst bool
 }
 
-// Evals visits the listing's evals in the order of [model.Eval.Compare]. It stops at the first error, which it returns.
+// Evals returns the matching evals of runs of any status.
+//
+// Deprecated: Use [Snapshot.VisitEvals], which doesn't hold them all in memory.
+func (s *Snapshot) Evals(ctx context.Context, filter model.Filter) (evals []*model.Eval, err error) {
+	err = s.VisitEvals(ctx, EvalListing{Filter: filter, All: true}, func(e *model.Eval) error {
+		evals = append(evals, e)
+		return nil
+	})
+	return evals, err
+}
+
+// VisitEvals visits the listing's evals in the order of [model.Eval.Compare]. It stops at the first error, which it returns.
 //
 // Reports are merged and attempts superseded within a run's evals of a series and task, so those are loaded together.
 // Postgres sorts these groups by their first place in the listing, and an eval is held until no later group can precede it.
-func (s *Snapshot) Evals(ctx context.Context, listing EvalListing, visit func(*model.Eval) error) error {
+func (s *Snapshot) VisitEvals(ctx context.Context, listing EvalListing, visit func(*model.Eval) error) error {
 	l := &evalLister{Snapshot: s, EvalListing: listing, visit: visit}
 	series := s.evaluatedSeries(listing.Filter)
 	if listing.Run != "" {

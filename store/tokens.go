@@ -149,7 +149,15 @@ func (s *Store) recordUse(ctx context.Context, token model.TokenRecord) {
 	}
 }
 
-// Tokens lists the tokens that aren't revoked, oldest first. Those that have expired are among them.
-func (s *Store) Tokens(ctx context.Context) ([]model.TokenRecord, error) {
+// Tokens is [Store.TokenRecords] without the times of expiry and last use.
+//
+// Deprecated: Use [Store.TokenRecords].
+func (s *Store) Tokens(ctx context.Context) ([]model.Token, error) {
+	records, err := s.TokenRecords(ctx)
+	return column(records, func(r model.TokenRecord) model.Token { return r.Token }), err
+}
+
+// TokenRecords lists the tokens that aren't revoked, oldest first. Those that have expired are among them.
+func (s *Store) TokenRecords(ctx context.Context) ([]model.TokenRecord, error) {
 	return collect(ctx, s.primary, "tokens", s.scanToken, `SELECT `+tokenColumns+` FROM tokens WHERE revoked_at IS NULL ORDER BY tokens.id`)
 }

@@ -48,8 +48,8 @@ func (r *Reference) withAccuracy(verdict frontier.Verdict, seriesID int32, falls
 
 // Verdicts returns, by run and worst first, the verdicts of some published runs in the matching series. It leaves out
 // the series that are new, or unchanged and not narrowed.
-func (s *Snapshot) Verdicts(ctx context.Context, runIDs []string, filter model.Filter) (map[string][]*analysis.SeriesVerdict, error) {
-	runs, err := s.queryRuns(ctx, `WHERE name = ANY($1)`, runIDs)
+func (s *Snapshot) Verdicts(ctx context.Context, listed []analysis.RunSummary, filter model.Filter) (map[string][]*analysis.SeriesVerdict, error) {
+	runs, err := s.queryRuns(ctx, `WHERE name = ANY($1)`, column(listed, func(r analysis.RunSummary) string { return r.ID }))
 	if err != nil {
 		return nil, err
 	}

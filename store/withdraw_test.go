@@ -146,7 +146,7 @@ func (f fixture) state(name string) (lines []string) {
 				}
 			}
 		}
-		f.must(s.Evals(ctx, store.EvalListing{Filter: filter, All: true}, func(e *model.Eval) error {
+		f.must(s.VisitEvals(ctx, store.EvalListing{Filter: filter, All: true}, func(e *model.Eval) error {
 			add("eval", e.Run.ID, e.Series, e.Attempt, e.Date)
 			return nil
 		}))

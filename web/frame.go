@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"time"
 
 	"paretoboard/internal/catalog"
 	"paretoboard/internal/model"
@@ -28,6 +29,8 @@ type Frame struct {
 	Seen model.Seen
 	// Token is the token that is signed in, or nil.
 	Token *model.Token
+	// SignInEnd is when that sign-in ends, or zero.
+	SignInEnd time.Time
 	// OpenRegressions counts those of all the series, for the navigation.
 	OpenRegressions int
 	// Catalog and Palette may be empty on a page that names no series, such as an error.

@@ -36,6 +36,11 @@ type History struct {
 	paged bool
 }
 
+// HistoryMetrics names the metrics that a history estimates at its target, the default first.
+//
+// Deprecated: The page draws latencies too.
+var HistoryMetrics = []string{model.TotalThroughput.Name, model.CostTotal.Name, model.TotalPerMW.Name}
+
 // metrics lists those that the page offers, the default first.
 func (h History) metrics() []*model.Metric {
 	metrics := slices.Concat(analysis.EstimateMetrics, []*model.Metric{

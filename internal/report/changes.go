@@ -103,7 +103,7 @@ func addHistories(ctx context.Context, src Source, explained []*analysis.Explain
 	for _, c := range explained {
 		if c.History = histories[c.ID]; c.Kind == model.Accuracy {
 			var evals []*model.Eval
-			err := src.Evals(ctx, store.EvalListing{Filter: model.Filter{
+			err := src.VisitEvals(ctx, store.EvalListing{Filter: model.Filter{
 				Models: []string{c.Model}, Hardware: []string{c.Hardware}, Frameworks: []string{c.Framework}, Precisions: []string{c.Precision}, AsOf: filter.AsOf,
 			}}, func(e *model.Eval) error {
 				if e.Series == c.Series && e.Task == *c.Task {

@@ -32,7 +32,7 @@ func WriteEvals(ctx context.Context, src Source, p EvalParams, page EvalPage, w 
 		return 0, err
 	}
 	listing, written := store.EvalListing{Filter: p.Filter, All: p.Scope == "all", Run: p.Run, After: int64(page.After)}, 0
-	err = src.Evals(ctx, listing, func(e *model.Eval) error {
+	err = src.VisitEvals(ctx, listing, func(e *model.Eval) error {
 		if written == page.Limit && page.Limit > 0 {
 			return errPageFull
 		}

@@ -55,11 +55,7 @@ func GetFeed(ctx context.Context, src Source, p FilterParams) (Feed, error) {
 	if err != nil {
 		return Feed{}, err
 	}
-	ids := make([]string, len(list.Runs))
-	for i, run := range list.Runs {
-		ids[i] = run.ID
-	}
-	verdicts, err := src.Verdicts(ctx, ids, p.Filter)
+	verdicts, err := src.Verdicts(ctx, list.Runs, p.Filter)
 	return Feed{list.Runs, verdicts}, err
 }
 

@@ -106,7 +106,9 @@ func recreate(t *testing.T, url, backup string) {
 }
 
 func check(t *testing.T, url, replies string) {
-	handler := server.New(storetest.Open(t, store.Options{URL: url}), server.Config{AdminToken: adminToken, Logger: slog.New(slog.DiscardHandler)})
+	st := storetest.Open(t, store.Options{URL: url})
+	checkNames(t, st)
+	handler := server.New(st, server.Config{AdminToken: adminToken, Logger: slog.New(slog.DiscardHandler)})
 	wantReply := func(method, path, body, want string) {
 		request, response := httptest.NewRequest(method, "/api/v1/"+path, strings.NewReader(body)), httptest.NewRecorder()
 		request.Header.Set("Authorization", "Bearer "+adminToken)

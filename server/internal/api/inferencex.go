@@ -67,7 +67,7 @@ func (h *Handlers) InferenceXEvaluations(ctx context.Context, q *params.Query, s
 	if err := q.Err(); err != nil {
 		return err
 	}
-	return src.Evals(ctx, store.EvalListing{NewestFirst: true}, func(e *model.Eval) error { return emit(h.shapes().Evaluation(e)) })
+	return src.VisitEvals(ctx, store.EvalListing{NewestFirst: true}, func(e *model.Eval) error { return emit(h.shapes().Evaluation(e)) })
 }
 
 // InferenceXReliability gives the job counts, newest first.

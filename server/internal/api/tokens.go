@@ -16,7 +16,7 @@ type TokenList struct {
 
 // ListTokens lists the tokens.
 func (h *Handlers) ListTokens(c echo.Context, _ report.NoParams) (TokenList, error) {
-	tokens, err := h.Store.Tokens(c.Request().Context())
+	tokens, err := h.Store.TokenRecords(c.Request().Context())
 	return TokenList{tokens}, err
 }
 

@@ -57,7 +57,7 @@ func (h *Handlers) bareFrame(c echo.Context) web.Frame {
 	// A path that starts with two slashes would link to another host.
 	frame.Path = "/" + strings.TrimLeft(c.Request().URL.EscapedPath(), "/")
 	if token := transport.Actor(c); token.Scope != "" {
-		frame.Token = &token
+		frame.Token, frame.SignInEnd = &token, auth.SignInEnd(c)
 	}
 	for name, values := range c.Request().URL.Query() {
 		for _, value := range values {

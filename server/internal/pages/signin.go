@@ -81,7 +81,7 @@ func (h *Handlers) Account(c echo.Context) error {
 		return h.Auth.RedirectToSignIn(c)
 	}
 	transport.NoStore(c)
-	return render(c, http.StatusOK, web.AccountPage(h.bareFrame(c), auth.SignInEnd(c)))
+	return render(c, http.StatusOK, web.AccountPage(h.bareFrame(c)))
 }
 
 // localTarget returns the path and query of a link if it leads to this server, and otherwise those of the chart.

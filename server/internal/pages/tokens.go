@@ -16,7 +16,7 @@ import (
 func (h *Handlers) Tokens(c echo.Context) error { return h.showTokens(c, web.Tokens{}) }
 
 func (h *Handlers) showTokens(c echo.Context, page web.Tokens) (err error) {
-	if page.Tokens, err = h.Store.Tokens(c.Request().Context()); err != nil {
+	if page.Tokens, err = h.Store.TokenRecords(c.Request().Context()); err != nil {
 		return err
 	}
 	page.Frame, page.Today, page.HasConfiguredAdmin = h.bareFrame(c), h.Site.Today(), h.Auth.HasConfiguredAdmin()
@@ -45,7 +45,7 @@ func (h *Handlers) RevokeToken(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	tokens, err := h.Store.Tokens(c.Request().Context())
+	tokens, err := h.Store.TokenRecords(c.Request().Context())
 	if err != nil {
 		return err
 	}
