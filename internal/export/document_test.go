@@ -47,15 +47,20 @@ func TestOneShapeGivesJSONAndCSVAndASchema(t *testing.T) {
 		}
 		return string(text)
 	}
-	var table strings.Builder
-	if err := document.Write(&table, export.CSV); err != nil {
-		t.Fatal(err)
+	table := func(d export.Document) string {
+		var text strings.Builder
+		if err := d.Write(&text, export.CSV); err != nil {
+			t.Fatal(err)
+		}
+		return text.String()
 	}
+	reordered := document.StartingWith("count name")
 	schemas := export.Schemas{}
 	properties, _ := document.Schema(schemas)["properties"].(map[string]any)
 	for got, want := range map[string]string{
 		encode(document):            `{"name":"top","count":2,"books":[{"name":"a","author":{"name":"x"}},{"name":"b","author":null}],"owner":null}`,
-		table.String():              "name,author_name,count\na,x,2\nb,,2\n",
+		table(document):             "name,author_name,count\na,x,2\nb,,2\n",
+		table(reordered):            "count,name,author_name\n2,a,x\n2,b,\n",
 		encode(properties["name"]):  `{"enum":["top",null],"nullable":true,"type":"string"}`,
 		encode(properties["owner"]): `{"allOf":[{"$ref":"#/components/schemas/export_test.author"}],"nullable":true}`,
 		encode(schemas["export_test.author"]): `{"properties":{"born":{"nullable":true,"type":"integer"},"name":{"description":"As printed.","type":"string"}},` +

@@ -33,12 +33,14 @@ func omitEmpty(write WriteFunc) WriteFunc {
 		if seen.used == nil {
 			return write(w, format)
 		}
-		narrow := format
-		narrow.NewEncoder = func(w io.Writer, fields []Field) (Encoder, error) {
-			encoder, err := format.NewEncoder(w, keep(nil, fields, seen.used))
-			return &narrowEncoder{Encoder: encoder, used: seen.used}, err
-		}
-		return write(w, narrow)
+		return write(w, format.picking(func([]Field) (picked []int) {
+			for i, used := range seen.used {
+				if used {
+					picked = append(picked, i)
+				}
+			}
+			return picked
+		}))
 	}
 }
 
@@ -59,23 +61,3 @@ func (u *usedColumns) Encode(cells []Cell) error {
 }
 
 func (*usedColumns) Close() error { return nil }
-
-type narrowEncoder struct {
-	Encoder
-	used  []bool
-	cells []Cell
-}
-
-func (e *narrowEncoder) Encode(cells []Cell) error {
-	e.cells = keep(e.cells[:0], cells, e.used)
-	return e.Encoder.Encode(e.cells)
-}
-
-func keep[T any](kept, all []T, used []bool) []T {
-	for i, item := range all {
-		if used[i] {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}

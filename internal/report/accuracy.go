@@ -57,7 +57,7 @@ func (a Accuracy) Document() export.Document {
 			export.TimeColumn("date", func(a row) time.Time { return a.Date }).NotNull(),
 			syntheticColumn[row](a.synthetic),
 		},
-	), a.Board)
+	), a.Board).StartingWith(releasedAccuracyColumns)
 }
 
 // headlineColumns are an accuracy in short, as it stands beside a series.

@@ -138,7 +138,8 @@ func (h History) Document() export.Document {
 		export.TimeColumn("from", History.Start),
 		export.TextColumn("y_metric", func(History) string { return h.Metric().Name }).NotNull(),
 	)
-	return export.Object(head, export.Rows("series", func(h History) []line { return h.Lines }, export.Object(columns, steps))).Document(h)
+	lines := export.Rows("series", func(h History) []line { return h.Lines }, export.Object(columns, steps))
+	return export.Object(head, lines).Document(h).StartingWith(releasedHistoryColumns)
 }
 
 type historyStep struct {

@@ -60,7 +60,7 @@ func (m Models) Document() export.Document {
 		}, pricedEstimateColumns(m.view))
 	workloads := export.Rows("workloads", func(o overview) []*analysis.WorkloadOverview { return o.Workloads }, export.Object(workloadColumns, leader))
 	rows := export.Rows("models", func(m Models) []overview { return m.Overviews }, export.Object(columns, workloads))
-	return export.Object(targetColumns[Models](m.TargetParams, m.view), rows).Document(m)
+	return export.Object(targetColumns[Models](m.TargetParams, m.view), rows).Document(m).StartingWith(releasedModelsColumns)
 }
 
 var workloadColumns = func() export.Table[*analysis.WorkloadOverview] {

@@ -137,7 +137,7 @@ func (r Ranking) Document() export.Document {
 	return export.Object(head,
 		export.Rows("series", func(r Ranking) []row { return analysis.Entries(r.Groups) }, export.Object(columns, bestMeasured)),
 		export.Value("unmeasured", "The lengths asked for that a model was never measured at.", func(r Ranking) []Unmeasured { return r.Unmeasured }),
-	).Document(r)
+	).Document(r).StartingWith(releasedRankingColumns)
 }
 
 func entryColumns(view export.View) export.Table[*analysis.Entry] {

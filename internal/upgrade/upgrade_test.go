@@ -44,12 +44,14 @@ func TestAReleasedDatabaseGivesTheSameReplies(t *testing.T) {
 		must(t, err)
 		replies, err := os.ReadFile(filepath.Join(release, "replies.gz"))
 		must(t, err)
+		headers, err := os.ReadFile(filepath.Join(release, "headers.txt"))
+		must(t, err)
 
 		t.Run(filepath.Base(release)+" in place", func(t *testing.T) {
 			t.Parallel()
 			url := postgrestest.Database(t, nil)
 			recreate(t, url, gunzip(t, backup))
-			check(t, url, gunzip(t, replies))
+			check(t, url, gunzip(t, replies), string(headers))
 		})
 		t.Run(filepath.Base(release)+" from a backup, under a running server", func(t *testing.T) {
 			t.Parallel()
@@ -58,7 +60,7 @@ func TestAReleasedDatabaseGivesTheSameReplies(t *testing.T) {
 			_, err := store.Restore(t.Context(), url, bytes.NewReader(backup))
 			must(t, err)
 			must(t, running.Read(t.Context(), func(*store.Snapshot) error { return nil }))
-			check(t, url, gunzip(t, replies))
+			check(t, url, gunzip(t, replies), string(headers))
 		})
 	}
 }
@@ -105,22 +107,32 @@ func recreate(t *testing.T, url, backup string) {
 	}
 }
 
-func check(t *testing.T, url, replies string) {
+func check(t *testing.T, url, replies, headers string) {
 	st := storetest.Open(t, store.Options{URL: url})
 	checkNames(t, st)
 	handler := server.New(st, server.Config{AdminToken: adminToken, Logger: slog.New(slog.DiscardHandler)})
-	wantReply := func(method, path, body, want string) {
+	send := func(method, path, body string) []byte {
 		request, response := httptest.NewRequest(method, "/api/v1/"+path, strings.NewReader(body)), httptest.NewRecorder()
 		request.Header.Set("Authorization", "Bearer "+adminToken)
 		handler.ServeHTTP(response, request)
+		return response.Body.Bytes()
+	}
+	wantReply := func(method, path, body, want string) {
 		var gotValue, wantValue any
-		must(t, json.Unmarshal(response.Body.Bytes(), &gotValue))
+		must(t, json.Unmarshal(send(method, path, body), &gotValue))
 		must(t, json.Unmarshal([]byte(want), &wantValue))
 		wantAll(t, path, gotValue, wantValue)
 	}
 	for line := range strings.Lines(replies) {
 		path, want, _ := strings.Cut(line, " ")
 		wantReply(http.MethodGet, path, "", want)
+	}
+	for line := range strings.Lines(headers) {
+		// The results' one extra number follows the fixed columns, however many those are.
+		path, want, _ := strings.Cut(strings.TrimSuffix(strings.TrimSpace(line), ",cache_hits"), " ")
+		if got, _, _ := strings.Cut(string(send(http.MethodGet, path, "")), "\n"); !strings.HasPrefix(got+",", want+",") {
+			t.Errorf("%s has the header\n%s\nwant it to start with\n%s", path, got, want)
+		}
 	}
 
 	// What the release stored of its runs outlasts further writes.

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Makes the test data of a release: a backup of a small database of synthetic results, and that release's replies from it.
+# Makes the test data of a release: a backup of a small database of synthetic results, and that release's replies and CSV headers from it.
 #
 #   git worktree add /tmp/release a3ba2ee && (cd /tmp/release && go build ./cmd/paretoboard)
 #   ./record.sh /tmp/release/paretoboard schema6
@@ -47,5 +47,8 @@ for path in 'results?scope=all' results 'frontiers?model=synthetic-70b' 'frontie
 	uploads events tokens 'evals?scope=all' plans deprecations price-books; do
 	echo "$path $(api "$path" | tr -d '\n')"
 done | gzip -n >"$out/replies.gz"
+for path in {results,ranking,history,models,coverage,accuracy,evals,job-success,job-counts}.csv; do
+	echo "$path $(api "$path" | sed -n 1p)"
+done >"$out/headers.txt"
 "$release" backup --force "$out/backup.gz" --data-dir "$data/db"
 chmod 644 "$out/backup.gz"
