@@ -215,9 +215,7 @@ func (f fixture) uploadNights(from, to, spread int) *model.Receipt {
 			})
 		}
 	}
-	receipt, err := f.Upload(f.t.Context(), storetest.Admin, upload, false)
-	f.must(err)
-	return receipt
+	return f.send(upload)
 }
 
 func TestTheLatestAccuracyNeedsNoEarlierHistory(t *testing.T) {

@@ -148,8 +148,7 @@ func TestUploadsCommute(t *testing.T) {
 		sent := slices.Concat(uploads, uploads[:4])
 		random.Shuffle(len(sent), func(i, j int) { sent[i], sent[j] = sent[j], sent[i] })
 		for i, upload := range sent {
-			_, err := f.Upload(t.Context(), storetest.Admin, upload, false)
-			f.must(err)
+			f.send(upload)
 			if i%4 == 3 {
 				f.wantCharts(name, sent[:i+1], fmt.Sprintf("after %d uploads", i+1))
 			}

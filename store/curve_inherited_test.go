@@ -55,12 +55,6 @@ func growingCurve(f fixture) []*model.Upload {
 	return uploads
 }
 
-func (f fixture) send(upload *model.Upload) *model.Receipt {
-	receipt, err := f.Upload(f.t.Context(), storetest.Admin, upload, false)
-	f.must(err)
-	return receipt
-}
-
 func TestCurvesThatGrowForEverTakeLinearSpaceAndReadBackWhole(t *testing.T) {
 	t.Parallel()
 	url := storetest.URL(t)
@@ -113,7 +107,7 @@ func TestCurvesThatGrowForEverTakeLinearSpaceAndReadBackWhole(t *testing.T) {
 
 func TestTheHistoryOfAGrowingCurveKeepsToBoundsAndCountsAllThatMissThem(t *testing.T) {
 	t.Parallel()
-	f := openOn(t, storetest.URL(t))
+	f := open(t)
 	growingCurve(f)
 	// The best recipes at the heaviest load miss one, and the worst at the lightest miss the other.
 	bounds := model.Bounds{{Metric: model.TotalThroughput, Limit: 415}, {Metric: model.TotalThroughput, Min: true, Limit: 125}}
@@ -149,7 +143,7 @@ func TestTheHistoryOfAGrowingCurveKeepsToBoundsAndCountsAllThatMissThem(t *testi
 
 func TestAGrowingCurveRewindsToBeforeABackdatedRun(t *testing.T) {
 	t.Parallel()
-	f := openOn(t, storetest.URL(t))
+	f := open(t)
 	growingCurve(f)
 	look := func(seen model.Seen) (now model.Seen, current curve.Summary, history []curve.Outline) {
 		f.read(func(s *store.Snapshot) error {

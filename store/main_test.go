@@ -59,7 +59,12 @@ func (f fixture) must(err error) {
 
 func (f fixture) upload(run model.Run, results ...*model.Result) *model.Receipt {
 	f.t.Helper()
-	receipt, err := f.Upload(f.t.Context(), storetest.Admin, uploadOf(run, results...), false)
+	return f.send(uploadOf(run, results...))
+}
+
+func (f fixture) send(upload *model.Upload) *model.Receipt {
+	f.t.Helper()
+	receipt, err := f.Upload(f.t.Context(), storetest.Admin, upload, false)
 	f.must(err)
 	return receipt
 }

@@ -31,8 +31,7 @@ func TestDerivedTablesAreRebuiltOnceWhenTheRulesChange(t *testing.T) {
 	uploads := randomUploads(rand.New(rand.NewPCG(1, 3)), "m")
 	uploads[0].Results[0].Extras = []model.Extra{{Name: "hits", Value: 1}}
 	for _, upload := range uploads {
-		_, err := f.Upload(t.Context(), storetest.Admin, upload, false)
-		f.must(err)
+		f.send(upload)
 	}
 	const derived = `SELECT curves::text FROM curves UNION ALL SELECT series::text FROM series ORDER BY 1`
 	want := queryTexts(t, url, derived)

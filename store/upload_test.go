@@ -93,8 +93,7 @@ func TestADryRunStoresNothing(t *testing.T) {
 	if stored := f.list(store.Listing{All: true}); len(stored) > 0 {
 		t.Fatalf("%d results were stored", len(stored))
 	}
-	done, err := f.Upload(t.Context(), storetest.Admin, upload, false)
-	f.must(err)
+	done := f.send(upload)
 	wantCounts(t, done, 2, 1, 0)
 	if done.Upload != "1" {
 		t.Errorf("the first upload has the id %s", done.Upload)

@@ -166,12 +166,10 @@ func TestAfterAWithdrawalAllIsAsIfTheUploadHadNeverBeenSent(t *testing.T) {
 		uploads := mixedUploads(random, name, seed)
 		var mistakes []*model.Receipt
 		for _, upload := range slices.Concat(uploads, uploads[:4]) {
-			receipt, err := withdrawing.Upload(t.Context(), storetest.Admin, upload, false)
-			if withdrawing.must(err); random.IntN(3) == 0 {
+			if receipt := withdrawing.send(upload); random.IntN(3) == 0 {
 				mistakes = append(mistakes, receipt)
 			} else {
-				_, err = neverSent.Upload(t.Context(), storetest.Admin, upload, false)
-				neverSent.must(err)
+				neverSent.send(upload)
 			}
 			if len(mistakes) > 0 && random.IntN(6) == 0 {
 				withdrawing.withdraw(mistakes[0])
