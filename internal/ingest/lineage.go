@@ -53,8 +53,9 @@ func (l *lineage) moveTo(own curve.Summary, appends bool) (before, after curve.S
 	measured := own.PointKeys()
 	if l.inherited.size <= curve.FewMarks {
 		before = l.marks()
-	}
-	if replaced := l.inherited.remove(measured); before == nil {
+		l.inherited.remove(measured)
+	} else {
+		replaced := l.inherited.remove(measured)
 		before = slices.Concat(l.last.OwnMarks(), replaced, l.inherited.contenders)
 	}
 	_, kept := l.last.OwnMarks().Split(measured)
