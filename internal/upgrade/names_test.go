@@ -8,11 +8,9 @@ import (
 )
 
 // Another module can't name an internal type, but it can pass on a value of one. This file imports none, and must go on compiling.
-var _ = []any{web.AccountPage(web.Frame{}), web.PlansPage(web.Frame{}, nil), web.HistoryMetrics} //nolint:staticcheck // released names
+var _ = []any{web.AccountPage(web.Frame{}), web.PlansPage(web.Frame{}, nil), web.HistoryMetrics}
 
 // checkNames reads a release's database as a program written against that release would.
-//
-//nolint:staticcheck // released names
 func checkNames(t *testing.T, st *store.Store) {
 	t.Helper()
 	ctx, filter := t.Context(), web.Selection{}.Filter
